@@ -1,7 +1,7 @@
 import { cp } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { languageOf } from "../../src/code/languages/parse.ts";
-import { roleOf } from "../../src/code/search/file_roles.ts";
+import { purposeOf } from "../../src/code/search/file_roles.ts";
 import { git, nulSeparated } from "../../src/project/git.ts";
 
 /** A task, and the source files that were changed to do it. */
@@ -85,7 +85,7 @@ export async function multiplied(corpus: Corpus, copies: number): Promise<Corpus
 /** Whether a path is code other than tests, examples and the like. */
 export function isSource(path: string): boolean {
   const language = languageOf(path);
-  return language !== undefined && roleOf({ path, language }) === "source";
+  return language !== undefined && purposeOf({ path, language }) === "source";
 }
 
 /** How many lines of code a corpus has. */

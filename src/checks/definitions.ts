@@ -20,7 +20,7 @@ export function projectChecks({ root, config }: Pick<Project, "root" | "config">
 }
 
 /** What a run that starts now must remember. */
-export async function runSetup(project: Project): Promise<RunSetup> {
+export async function setupOfNewRun(project: Project): Promise<RunSetup> {
   const { approval, runs: { maxRetries } } = project.config;
   const checks = projectChecks(project);
   const [tree, dirty] = await Promise.all([currentTree(project), uncommittedPaths(project)]);

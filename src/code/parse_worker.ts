@@ -1,5 +1,5 @@
 import { messageOf } from "../errors.ts";
-import { digest, textOf } from "./index/digest.ts";
+import { parseFile, textOf } from "./index/digest.ts";
 import type { ParseJob, ParseReply } from "./index/parse_pool.ts";
 
 /** An engine that was stopped mid-job cannot stop its threads, so they end by themselves. */
@@ -15,7 +15,7 @@ host.onmessage = ({ data: engine }) => {
     clearTimeout(idle);
     idle = setTimeout(() => self.close(), IDLE_LIMIT_MS);
     previous = previous
-      .then(async () => ({ result: await (want === "text" ? textOf : digest)(path, bytes) }))
+      .then(async () => ({ result: await (want === "text" ? textOf : parseFile)(path, bytes) }))
       .catch((error) => ({ error: messageOf(error) }))
       .then((reply: ParseReply) => engine.postMessage(reply));
   };

@@ -10,7 +10,7 @@ import { diffSince, filesBetween } from "./git.ts";
 import { commitMessage } from "./merge_queue.ts";
 import { allowableCommands, verdictOf, workerPrompt } from "./prompt.ts";
 import { findRole, roleNamed, writes } from "./roles.ts";
-import { checkSetback, Setback } from "./setback.ts";
+import { AttemptFailure, checkFailure } from "./setback.ts";
 import { runWorker, type WorkerReport } from "./worker.ts";
 import type { Worktree } from "./worktree.ts";
 
@@ -19,7 +19,7 @@ const LONGEST_RESULT = 20_000;
 type Bounds = Awaited<ReturnType<Crew["project"]["engine"]["crew"]["boundsOf"]>>;
 
 /** A claimed task and what it was given. */
-export interface Assignment {
+export interface TaskAssignment {
   task: Task;
   harness: string;
   worktree: Worktree;
@@ -32,9 +32,9 @@ export interface Assignment {
 }
 
 /** One try at a task, from a clean worktree to its completion. It throws if the task does not land. */
-export async function attemptTask(crew: Crew, assignment: Assignment): Promise<void> {
+export async function attemptTask(crew: Crew, assignment: TaskAssignment): Promise<void> {
   const { task, signal } = assignment;
-  const { project, queue, places: { run } } = crew;
+  const { project, queue, crewPaths: { run } } = crew;
   const role = roleNamed(task.agent);
   const bounds = await project.engine.crew.boundsOf(run, task.id);
   const checks = writes(role) ? bounds.checks : task.checks;
@@ -57,23 +57,23 @@ export async function attemptTask(crew: Crew, assignment: Assignment): Promise<v
   if (work) await crew.unmerged.release(work.branch, work.commit);
 }
 
-async function produce(crew: Crew, assignment: Assignment, role: Agent, bounds: Bounds) {
+async function produce(crew: Crew, assignment: TaskAssignment, role: Agent, bounds: Bounds) {
   const { task, worktree, signal } = assignment;
   const base = crew.queue.tip;
-  const trespasses = trespassTest(crew.places.prefix, role, bounds);
+  const isOutsideOwnership = ownershipTest(crew.crewPaths.prefix, role, bounds);
   await worktree.checkOut(base);
   if (writes(role)) await worktree.setUp(signal);
-  const continues = await carryOver(crew, assignment, base, trespasses);
-  occupy(crew.places, worktree.name, { task: task.id, base });
+  const continues = await carryOver(crew, assignment, base, isOutsideOwnership);
+  occupy(crew.crewPaths, worktree.name, { task: task.id, base });
 
   const report = await work(crew, assignment, role, bounds, continues);
   assignment.onSpent(report.usage);
   const message = crew.project.redact(commitMessage(task, report.fault ?? report.answer));
   const captured = await captureWork(crew, crew.unmerged, worktree.name, message).catch((error) => {
-    throw new Setback(`Its work cannot be committed: ${messageOf(error)}`);
+    throw new AttemptFailure(`Its work cannot be committed: ${messageOf(error)}`);
   });
   try {
-    await judge(crew, task, role, report, captured, trespasses);
+    await judge(crew, task, role, report, captured, isOutsideOwnership);
     if (captured && !crew.queue.isClearFor(base)) await checkAlone(crew, assignment, bounds.checks);
   } catch (error) {
     if (captured) crew.log.event(`Its work is kept on ${captured.branch}`, task.id);
@@ -83,7 +83,7 @@ async function produce(crew: Crew, assignment: Assignment, role: Agent, bounds: 
 }
 
 /** A test for the files, from the top of the worktree, that a task may not change. */
-function trespassTest(prefix: string, role: Agent, { paths, siblings, owned }: Bounds) {
+function ownershipTest(prefix: string, role: Agent, { paths, siblings, owned }: Bounds) {
   const isOurs = coveredBy(paths.length > 0 ? paths : ["**"]);
   const isTheirs = coveredBy(owned ? [] : siblings.flatMap(({ owns }) => owns));
   return (file: string) => {
@@ -95,31 +95,31 @@ function trespassTest(prefix: string, role: Agent, { paths, siblings, owned }: B
 /** Brings back the last attempt's edits to the task's own files, if they still apply. */
 async function carryOver(
   { unmerged }: Crew,
-  { task, worktree }: Assignment,
+  { task, worktree }: TaskAssignment,
   base: string,
-  trespasses: (file: string) => boolean,
+  isOutsideOwnership: (file: string) => boolean,
 ): Promise<boolean> {
   const earlier = unmerged.branches(task.id).at(-1);
   if (!earlier) return false;
   const files = await filesBetween(worktree.path, `${earlier}^`, earlier);
-  if (files.every(trespasses)) return false;
+  if (files.every(isOutsideOwnership)) return false;
   if (await worktree.apply(earlier)) {
     await worktree.checkOut(base);
     return false;
   }
-  await worktree.undo(files.filter(trespasses));
+  await worktree.undo(files.filter(isOutsideOwnership));
   return true;
 }
 
 async function work(
   crew: Crew,
-  given: Assignment,
+  given: TaskAssignment,
   role: Agent,
   bounds: Bounds,
   continues: boolean,
 ) {
   const { task, harness, worktree, budgetUsd, signal } = given;
-  const { project, settings, places: { run } } = crew;
+  const { project, settings, crewPaths: { run } } = crew;
   const rights = !writes(role) ? "read" : settings.bypassPermissions ? "unrestricted" : "write";
   const lines = Object.values(crew.checks).map(({ command }) => command);
   const commands = rights === "write"
@@ -136,7 +136,7 @@ async function work(
   const log = crew.log.output(task.id);
   return await runWorker({
     ...{ harness, prompt, rights, commands, budgetUsd, settings, signal, log },
-    ...{ cwd: worktree.root, env: crew.env, scratch: crew.places.scratch },
+    ...{ cwd: worktree.root, env: crew.env, scratch: crew.crewPaths.scratch },
   });
 }
 
@@ -147,32 +147,32 @@ async function judge(
   role: Agent,
   { answer, fault }: WorkerReport,
   work: Work | undefined,
-  trespasses: (file: string) => boolean,
+  isOutsideOwnership: (file: string) => boolean,
 ): Promise<void> {
-  if (fault) throw new Setback(fault);
-  const outside = work?.files.filter(trespasses) ?? [];
+  if (fault) throw new AttemptFailure(fault);
+  const outside = work?.files.filter(isOutsideOwnership) ?? [];
   if (outside.length > 0) {
-    throw new Setback(`It changed ${quoteList(outside)}, which it does not own`);
+    throw new AttemptFailure(`It changed ${quoteList(outside)}, which it does not own`);
   }
   const verdict = verdictOf(answer);
   const words = clip(answer, LONGEST_RESULT);
-  if (verdict === "blocked") throw new Setback(words, { retry: false });
-  if (verdict === "partial") throw new Setback(words);
+  if (verdict === "blocked") throw new AttemptFailure(words, { retry: false });
+  if (verdict === "partial") throw new AttemptFailure(words);
   if (verdict === "fix") {
     const repair = await repairFor(crew, task, words);
-    throw new Setback(words, { retry: repair !== undefined, repair });
+    throw new AttemptFailure(words, { retry: repair !== undefined, repair });
   }
   if (work) return;
-  if (!answer) throw new Setback("It ended with no answer and no change");
+  if (!answer) throw new AttemptFailure("It ended with no answer and no change");
   const hadToEdit = writes(role) && (task.owns.length > 0 || task.dependsOn.length === 0);
   if (hadToEdit && verdict !== "unchanged") {
-    throw new Setback(`It changed no file, though it answered: ${clip(answer, 600)}`);
+    throw new AttemptFailure(`It changed no file, though it answered: ${clip(answer, 600)}`);
   }
 }
 
 /** The task that mends what a review found, within the files of the writers that it followed. */
-async function repairFor({ project, places }: Crew, review: Task, findings: string) {
-  const upstream = await project.engine.crew.upstreamTasks(places.run, review.id);
+async function repairFor({ project, crewPaths }: Crew, review: Task, findings: string) {
+  const upstream = await project.engine.crew.upstreamTasks(crewPaths.run, review.id);
   const authors = upstream.filter(({ agent }) => findRole(agent)?.access === "write");
   if (authors.length === 0) return undefined;
   const union = (key: "owns" | "checks") => [...new Set(authors.flatMap((task) => task[key]))];
@@ -186,16 +186,16 @@ async function repairFor({ project, places }: Crew, review: Task, findings: stri
 }
 
 /** Runs the checks in the worker's own worktree, so that work which fails holds nobody up. */
-async function checkAlone(crew: Crew, { worktree, signal }: Assignment, names: string[]) {
+async function checkAlone(crew: Crew, { worktree, signal }: TaskAssignment, names: string[]) {
   const checks = Object.entries(pick(crew.checks, names));
   if (checks.length === 0) return;
   await worktree.setUp(signal).catch((error) => {
-    throw error instanceof Refusal ? new Setback(error.message) : error;
+    throw error instanceof Refusal ? new AttemptFailure(error.message) : error;
   });
   for (const [name, check] of checks) {
     const ran = await runCheck({ ...crew.project, root: worktree.root }, check, signal);
-    if (ran.timedOut) throw checkSetback(name, "timed out", ran.output);
-    if (ran.exitCode !== 0) throw checkSetback(name, `exited with ${ran.exitCode}`, ran.output);
+    if (ran.timedOut) throw checkFailure(name, "timed out", ran.output);
+    if (ran.exitCode !== 0) throw checkFailure(name, `exited with ${ran.exitCode}`, ran.output);
   }
 }
 

@@ -4,10 +4,10 @@ import { ifPresent, readTextIfPresent } from "../project/files.ts";
 import { nulSeparated } from "../project/git.ts";
 import { quoteList } from "../text/phrases.ts";
 import { crewGit } from "./git.ts";
-import type { Places } from "./places.ts";
+import type { CrewPaths } from "./places.ts";
 import { editedSubmodules } from "./submodules.ts";
 import type { Unmerged } from "./unmerged.ts";
-import type { Site } from "./worktree.ts";
+import type { CrewContext } from "./worktree.ts";
 
 const NESTED_REPOSITORY = ":000000 160000";
 
@@ -26,22 +26,22 @@ export interface Work {
   files: string[];
 }
 
-const noteFile = ({ worktrees }: Places, name: string) => join(worktrees, `${name}.json`);
+const noteFile = ({ worktrees }: CrewPaths, name: string) => join(worktrees, `${name}.json`);
 
 /** Notes that a worker is about to edit a worktree. */
-export function occupy(places: Places, name: string, occupancy: Occupancy): void {
-  Deno.writeTextFileSync(noteFile(places, name), JSON.stringify(occupancy));
+export function occupy(crewPaths: CrewPaths, name: string, occupancy: Occupancy): void {
+  Deno.writeTextFileSync(noteFile(crewPaths, name), JSON.stringify(occupancy));
 }
 
 /** Whose uncaptured edits a worktree may hold. */
-export function occupancyOf(places: Places, name: string): Occupancy | undefined {
-  const note = readTextIfPresent(noteFile(places, name));
+export function occupancyOf(crewPaths: CrewPaths, name: string): Occupancy | undefined {
+  const note = readTextIfPresent(noteFile(crewPaths, name));
   return note ? JSON.parse(note) : undefined;
 }
 
 /** Notes that a worktree holds nothing that would be missed. */
-export function vacate(places: Places, name: string): void {
-  ifPresent(() => Deno.removeSync(noteFile(places, name)));
+export function vacate(crewPaths: CrewPaths, name: string): void {
+  ifPresent(() => Deno.removeSync(noteFile(crewPaths, name)));
 }
 
 /**
@@ -49,17 +49,17 @@ export function vacate(places: Places, name: string): void {
  * keeps the commit on a branch. If nothing changed there is no commit.
  */
 export async function captureWork(
-  { places, provisions, identity }: Site,
+  { crewPaths, worktreeSetup, identity }: CrewContext,
   unmerged: Unmerged,
   name: string,
   message: string,
 ): Promise<Work | undefined> {
-  const { task, base } = occupancyOf(places, name)!;
-  const path = join(places.worktrees, name);
+  const { task, base } = occupancyOf(crewPaths, name)!;
+  const path = join(crewPaths.worktrees, name);
   await crewGit(path, ["add", "--all"]);
-  if (provisions.included.length > 0) {
+  if (worktreeSetup.included.length > 0) {
     // They are often secrets, and this worktree's ignore rules may not be the user's.
-    const paths = provisions.included.map((file) => `${file}\0`).join("");
+    const paths = worktreeSetup.included.map((file) => `${file}\0`).join("");
     await crewGit(path, ["update-index", "--force-remove", "-z", "--stdin"], paths);
   }
   const [tree, raw] = await Promise.all([
@@ -81,6 +81,6 @@ export async function captureWork(
     const commit = await crewGit(path, [...identity, "commit-tree", "-p", base, tree], message);
     work = { commit, files, branch: await unmerged.keep(task, commit) };
   }
-  vacate(places, name);
+  vacate(crewPaths, name);
   return work;
 }

@@ -6,26 +6,26 @@ import type { Project } from "../sandbox/project.ts";
 import { captureWork, occupancyOf, vacate } from "./capture.ts";
 import { asSupervisor } from "./control.ts";
 import { CrewLog } from "./log.ts";
-import { type Places, placesOf } from "./places.ts";
-import { provisionsOf } from "./provisions.ts";
+import { type CrewPaths, crewPathsOf } from "./places.ts";
+import { worktreeSetupOf } from "./provisions.ts";
 import { Unmerged } from "./unmerged.ts";
-import { fallbackIdentity, removeWorktree, type Site } from "./worktree.ts";
+import { type CrewContext, fallbackIdentity, removeWorktree } from "./worktree.ts";
 
 /** The worktree that holds the run's branch. */
 export const MERGE_WORKTREE = "merge";
 
 /** Gathers what the worktrees of a run's crew share. */
-export async function siteOf(project: Project, run: string): Promise<Site> {
-  const places = placesOf(project, run);
-  const [provisions, identity] = await Promise.all([
-    provisionsOf(project, places),
-    fallbackIdentity(places.top),
+export async function crewContextOf(project: Project, run: string): Promise<CrewContext> {
+  const crewPaths = crewPathsOf(project, run);
+  const [worktreeSetup, identity] = await Promise.all([
+    worktreeSetupOf(project, crewPaths),
+    fallbackIdentity(crewPaths.top),
   ]);
-  return { project, places, provisions, identity };
+  return { project, crewPaths, worktreeSetup, identity };
 }
 
 /** The names of a crew's worktrees. */
-export function worktreeNames({ worktrees }: Places): string[] {
+export function worktreeNames({ worktrees }: CrewPaths): string[] {
   const entries = ifPresent(() => [...Deno.readDirSync(worktrees)]) ?? [];
   return [...new Set(entries.map(({ name }) => name.replace(/\.json$/, "")))];
 }
@@ -34,35 +34,48 @@ export function worktreeNames({ worktrees }: Places): string[] {
  * Commits what interrupted workers left, and removes a crew's worktrees. One whose files cannot be
  * committed stays. The caller holds the crew's lock.
  */
-export async function clearSite(site: Site, unmerged: Unmerged, log: CrewLog): Promise<void> {
-  const { places } = site;
+export async function removeWorktrees(
+  crewContext: CrewContext,
+  unmerged: Unmerged,
+  log: CrewLog,
+): Promise<void> {
+  const { crewPaths } = crewContext;
   await Promise.all(
-    worktreeNames(places).map(async (name) => {
-      const path = join(places.worktrees, name);
-      const task = occupancyOf(places, name)?.task;
+    worktreeNames(crewPaths).map(async (name) => {
+      const path = join(crewPaths.worktrees, name);
+      const task = occupancyOf(crewPaths, name)?.task;
       try {
         if (task !== undefined && statIfPresent(path)) {
-          const work = await captureWork(site, unmerged, name, `Unfinished work on ${task}\n`);
+          const work = await captureWork(
+            crewContext,
+            unmerged,
+            name,
+            `Unfinished work on ${task}\n`,
+          );
           if (work) log.event(`Its unfinished work is on ${work.branch}`, task);
         }
       } catch (error) {
         return log.event(`Its work stays in "${path}": ${messageOf(error)}`, task);
       }
-      vacate(places, name);
-      await removeWorktree(places, name);
+      vacate(crewPaths, name);
+      await removeWorktree(crewPaths, name);
     }),
   );
-  ifPresent(() => Deno.removeSync(places.scratch, { recursive: true }));
-  if (worktreeNames(places).length === 0) ifPresent(() => Deno.removeSync(places.worktrees));
+  ifPresent(() => Deno.removeSync(crewPaths.scratch, { recursive: true }));
+  if (worktreeNames(crewPaths).length === 0) ifPresent(() => Deno.removeSync(crewPaths.worktrees));
 }
 
 /** Clears up after a supervisor that was killed. The caller holds the crew's lock. */
-export async function recover(site: Site, unmerged: Unmerged, log: CrewLog): Promise<void> {
-  const { project, places: { run } } = site;
+export async function recover(
+  crewContext: CrewContext,
+  unmerged: Unmerged,
+  log: CrewLog,
+): Promise<void> {
+  const { project, crewPaths: { run } } = crewContext;
   const crew = (await project.engine.crew.listCrews()).find((crew) => crew.run === run);
   const killed = crew !== undefined && crew.endedAt === undefined;
   if (killed) log.event("Its supervisor was killed");
-  await clearSite(site, unmerged, log);
+  await removeWorktrees(crewContext, unmerged, log);
   if (!killed) return;
   const end = { run, reason: "its supervisor was killed" };
   await withTree(project, (tree) => project.engine.crew.endCrew(end, tree));
@@ -70,11 +83,11 @@ export async function recover(site: Site, unmerged: Unmerged, log: CrewLog): Pro
 
 /** Does {@linkcode recover} for a crew unless it is at work, and says whether it did. */
 export async function recoverIfIdle(project: Project, run: string): Promise<boolean> {
-  const site = await siteOf(project, run);
-  const log = new CrewLog(project, site.places, () => {});
+  const crewContext = await crewContextOf(project, run);
+  const log = new CrewLog(project, crewContext.crewPaths, () => {});
   return asSupervisor(
-    site.places,
+    crewContext.crewPaths,
     0,
-    async () => recover(site, await Unmerged.of(site.places), log),
+    async () => recover(crewContext, await Unmerged.of(crewContext.crewPaths), log),
   );
 }

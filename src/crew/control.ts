@@ -3,13 +3,13 @@
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ifPresent } from "../project/files.ts";
-import { type Places, safeName } from "./places.ts";
+import { type CrewPaths, safeName } from "./places.ts";
 
 const RETRY_MS = 25;
 
-const lockFile = ({ records }: Places) => join(records, "lock");
+const lockFile = ({ records }: CrewPaths) => join(records, "lock");
 
-function stopFile({ records }: Places, task?: string): string {
+function stopFile({ records }: CrewPaths, task?: string): string {
   return join(records, "stop", task === undefined ? "crew" : `task-${safeName(task)}`);
 }
 
@@ -28,29 +28,33 @@ export async function whileLocked(
 }
 
 /** Does something as a crew's only supervisor, and says whether it could. */
-export function asSupervisor(places: Places, patienceMs: number, action: () => Promise<unknown>) {
-  return whileLocked(lockFile(places), patienceMs, action);
+export function asSupervisor(
+  crewPaths: CrewPaths,
+  patienceMs: number,
+  action: () => Promise<unknown>,
+) {
+  return whileLocked(lockFile(crewPaths), patienceMs, action);
 }
 
 /** Whether a supervisor is at work. */
-export function isSupervised(places: Places): boolean {
-  using file = ifPresent(() => Deno.openSync(lockFile(places)));
+export function isSupervised(crewPaths: CrewPaths): boolean {
+  using file = ifPresent(() => Deno.openSync(lockFile(crewPaths)));
   return file !== undefined && !file.tryLockSync(false);
 }
 
 /** Asks the supervisor to stop, or to stop one task's worker. */
-export function requestStop(places: Places, task?: string): void {
-  Deno.mkdirSync(join(places.records, "stop"), { recursive: true });
-  Deno.writeTextFileSync(stopFile(places, task), "");
+export function requestStop(crewPaths: CrewPaths, task?: string): void {
+  Deno.mkdirSync(join(crewPaths.records, "stop"), { recursive: true });
+  Deno.writeTextFileSync(stopFile(crewPaths, task), "");
 }
 
 /** Whether a stop was asked for. A request is answered once. */
-export function takeStopRequest(places: Places, task?: string): boolean {
-  return ifPresent(() => (Deno.removeSync(stopFile(places, task)), true)) ?? false;
+export function takeStopRequest(crewPaths: CrewPaths, task?: string): boolean {
+  return ifPresent(() => (Deno.removeSync(stopFile(crewPaths, task)), true)) ?? false;
 }
 
 /** Drops the requests that were meant for an earlier supervisor. */
-export function dropStopRequests({ records }: Places): void {
+export function dropStopRequests({ records }: CrewPaths): void {
   ifPresent(() => Deno.removeSync(join(records, "stop"), { recursive: true }));
 }
 

@@ -10,17 +10,17 @@ import type { CrewLog } from "./log.ts";
 import { landedTasks, MergeQueue } from "./merge_queue.ts";
 import { type CrewSettings, workerEnvironment } from "./staffing.ts";
 import type { Unmerged } from "./unmerged.ts";
-import { type Site, Worktree } from "./worktree.ts";
+import { type CrewContext, Worktree } from "./worktree.ts";
 
 /** What the caller brings to a crew. */
-export interface Outfit extends Site {
+export interface CrewOptions extends CrewContext {
   settings: CrewSettings;
   unmerged: Unmerged;
   log: CrewLog;
 }
 
 /** A crew that has its branch and has taken over its run. */
-export interface Crew extends Outfit {
+export interface Crew extends CrewOptions {
   /** The commit that the branch grows from. */
   base: string;
   queue: MergeQueue;
@@ -35,9 +35,12 @@ export interface Crew extends Outfit {
 }
 
 /** Checks out the run's branch, new or not, moves the run there and requeues what failed. */
-export async function assemble(outfit: Outfit, open: (root: string) => Project): Promise<Crew> {
-  const { project, places, settings } = outfit;
-  const { run, top, branch } = places;
+export async function setUpCrew(
+  crewOptions: CrewOptions,
+  open: (root: string) => Project,
+): Promise<Crew> {
+  const { project, crewPaths, settings } = crewOptions;
+  const { run, top, branch } = crewPaths;
   const [crews, head, existing] = await Promise.all([
     project.engine.crew.listCrews(),
     commitOf(top, "HEAD"),
@@ -48,11 +51,13 @@ export async function assemble(outfit: Outfit, open: (root: string) => Project):
   const base = earlierBase ?? tip;
   if (!existing) await crewGit(top, ["update-ref", `refs/heads/${branch}`, tip, ""]);
   // Worktrees hold copies of the user's ignored files.
-  Deno.mkdirSync(places.worktrees, { recursive: true, mode: 0o700 });
-  const mergeWorktree = new Worktree(outfit, MERGE_WORKTREE);
+  Deno.mkdirSync(crewPaths.worktrees, { recursive: true, mode: 0o700 });
+  const mergeWorktree = new Worktree(crewOptions, MERGE_WORKTREE);
   await mergeWorktree.checkOut(branch, { detach: false });
   // A package inside a repository counts as a project only with this folder, which may be ignored.
-  if (places.prefix) Deno.mkdirSync(join(mergeWorktree.root, ".graphyloop"), { recursive: true });
+  if (crewPaths.prefix) {
+    Deno.mkdirSync(join(mergeWorktree.root, ".graphyloop"), { recursive: true });
+  }
 
   const checks = projectChecks(project);
   const mayGainChecks = !project.config.checks && Object.keys(checks).length === 0;
@@ -66,8 +71,8 @@ export async function assemble(outfit: Outfit, open: (root: string) => Project):
   await retryRun(merged, { run });
   await merged.engine.crew.adoptRun({ run, base, startTree });
   return {
-    ...{ ...outfit, base, checks, mergeWorktree },
-    queue: new MergeQueue(outfit, mergeWorktree, merged, tip),
+    ...{ ...crewOptions, base, checks, mergeWorktree },
+    queue: new MergeQueue(crewOptions, mergeWorktree, merged, tip),
     env: workerEnvironment(project, settings).env,
     holder: { session: `crew-${crypto.randomUUID()}`, pid: Deno.pid },
     landed: await landedTasks(top, base, tip),

@@ -6,17 +6,17 @@ import { Refusal } from "../errors.ts";
 import type { Project } from "../sandbox/project.ts";
 import { isSupervised, until } from "./control.ts";
 import { alreadyRunning } from "./execute.ts";
-import { placesOf } from "./places.ts";
+import { crewPathsOf } from "./places.ts";
 
 /** Within a tool call's time limit. A checkout that takes longer goes on all the same. */
 const PATIENCE_MS = 40_000;
 
 /** Starts `graphyloop crew --run` in a session of its own, and waits until it has the run. */
 export async function detachCrew(project: Project, run: string, flags: string[]): Promise<void> {
-  const places = placesOf(project, run);
-  if (isSupervised(places)) throw alreadyRunning(run);
-  Deno.mkdirSync(places.records, { recursive: true });
-  const outputFile = join(places.records, "supervisor.out");
+  const crewPaths = crewPathsOf(project, run);
+  if (isSupervised(crewPaths)) throw alreadyRunning(run);
+  Deno.mkdirSync(crewPaths.records, { recursive: true });
+  const outputFile = join(crewPaths.records, "supervisor.out");
   const asked = Date.now();
   const output = openSync(outputFile, "w");
   const args = ["crew", "--run", run, "--project", project.root, "--json", ...flags];

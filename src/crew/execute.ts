@@ -4,15 +4,15 @@ import { withTree } from "../checks/tree.ts";
 import { verify } from "../checks/verify.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Project } from "../sandbox/project.ts";
-import { clearSite, recover, siteOf } from "./cleanup.ts";
+import { crewContextOf, recover, removeWorktrees } from "./cleanup.ts";
 import { asSupervisor, dropStopRequests, takeStopRequest } from "./control.ts";
-import { assemble, type Crew } from "./crew.ts";
+import { type Crew, setUpCrew } from "./crew.ts";
 import { commitOf, tryCrewGit } from "./git.ts";
 import { CrewLog, type LogLine } from "./log.ts";
 import type { CrewSettings } from "./staffing.ts";
 import { Supervisor } from "./supervisor.ts";
 import { Unmerged } from "./unmerged.ts";
-import type { Site } from "./worktree.ts";
+import type { CrewContext } from "./worktree.ts";
 
 /** `crew status` holds the lock for a moment, and that is no rival. */
 const LOCK_PATIENCE_MS = 1_000;
@@ -35,20 +35,24 @@ export function alreadyRunning(run: string): Refusal {
 
 /** Executes a run, or what is left of it. However it ends, no worker runs on and no work is lost. */
 export async function executeRun(project: Project, run: string, options: ExecuteOptions) {
-  const site = await siteOf(project, run);
-  const ran = await asSupervisor(site.places, LOCK_PATIENCE_MS, () => execute(site, options));
+  const crewContext = await crewContextOf(project, run);
+  const ran = await asSupervisor(
+    crewContext.crewPaths,
+    LOCK_PATIENCE_MS,
+    () => execute(crewContext, options),
+  );
   if (!ran) throw alreadyRunning(run);
 }
 
-async function execute(site: Site, options: ExecuteOptions): Promise<void> {
-  const { project, places, places: { run } } = site;
-  dropStopRequests(places);
-  const log = new CrewLog(project, places, options.onEvent);
-  const unmerged = await Unmerged.of(places);
-  await recover(site, unmerged, log);
+async function execute(crewContext: CrewContext, options: ExecuteOptions): Promise<void> {
+  const { project, crewPaths, crewPaths: { run } } = crewContext;
+  dropStopRequests(crewPaths);
+  const log = new CrewLog(project, crewPaths, options.onEvent);
+  const unmerged = await Unmerged.of(crewPaths);
+  await recover(crewContext, unmerged, log);
   try {
-    const crew = await assemble(
-      { ...site, settings: options.settings, unmerged, log },
+    const crew = await setUpCrew(
+      { ...crewContext, settings: options.settings, unmerged, log },
       options.open,
     );
     const supervisor = new Supervisor(crew, options.signal);
@@ -58,13 +62,15 @@ async function execute(site: Site, options: ExecuteOptions): Promise<void> {
     const end = { run, reason, usage: supervisor.interrupted };
     await withTree(merged, (tree) => merged.engine.crew.endCrew(end, tree));
   } finally {
-    await clearSite(site, unmerged, log);
-    await dropEmptyBranch(site);
+    await removeWorktrees(crewContext, unmerged, log);
+    await dropEmptyBranch(crewContext);
   }
 }
 
 /** Deletes the run's branch if nothing landed, so that the next try starts from the user's commit. */
-async function dropEmptyBranch({ project, places: { run, top, branch } }: Site): Promise<void> {
+async function dropEmptyBranch(
+  { project, crewPaths: { run, top, branch } }: CrewContext,
+): Promise<void> {
   const base = (await project.engine.crew.listCrews()).find((crew) => crew.run === run)?.base;
   const [tip, start] = await Promise.all([commitOf(top, branch), commitOf(top, base ?? "HEAD")]);
   // Git refuses if the user has it checked out, and then it stays.
@@ -73,7 +79,7 @@ async function dropEmptyBranch({ project, places: { run, top, branch } }: Site):
 
 /** Works through the run, asking a person where one is needed. Returns why it ended early. */
 async function supervise(crew: Crew, supervisor: Supervisor, { confirm, signal }: ExecuteOptions) {
-  const { queue: { project }, places: { run } } = crew;
+  const { queue: { project }, crewPaths: { run } } = crew;
   while (true) {
     const reason = await supervisor.run();
     if (reason) return reason;
@@ -88,18 +94,18 @@ async function supervise(crew: Crew, supervisor: Supervisor, { confirm, signal }
 
 /** Runs the run's checks on the branch's last commit, where the last merge ran only some. */
 async function verifyBranch(
-  { queue, places, log, mergeWorktree }: Crew,
+  { queue, crewPaths, log, mergeWorktree }: Crew,
   interrupt: AbortSignal,
 ) {
   // A project without checks may have got some from the crew.
   if (Object.keys(projectChecks(queue.project)).length === 0) return;
   log.event("Verifying the branch");
   const stop = new AbortController();
-  const watch = setInterval(() => takeStopRequest(places) && stop.abort(), 200);
+  const watch = setInterval(() => takeStopRequest(crewPaths) && stop.abort(), 200);
   const signal = AbortSignal.any([interrupt, stop.signal]);
   try {
     await mergeWorktree.setUp(signal);
-    await verify(queue.project, { run: places.run }, { signal });
+    await verify(queue.project, { run: crewPaths.run }, { signal });
   } finally {
     clearInterval(watch);
   }

@@ -5,7 +5,7 @@ import { drawRun } from "../pictures/tree.ts";
 import type { Project } from "../sandbox/project.ts";
 import { isSupervised } from "./control.ts";
 import { type LogLine, logReader } from "./log.ts";
-import { placesOf } from "./places.ts";
+import { crewPathsOf } from "./places.ts";
 import { logPainter } from "./screens.ts";
 
 const FRAME_MS = 250;
@@ -34,10 +34,10 @@ export async function followLog(
   { run, task, signal, lasts }: Following,
   take: (lines: LogLine[]) => void | Promise<void>,
 ): Promise<void> {
-  const places = placesOf(project, run);
-  const read = logReader(places);
+  const crewPaths = crewPathsOf(project, run);
+  const read = logReader(crewPaths);
   while (true) {
-    const goesOn = !signal.aborted && (lasts?.() ?? isSupervised(places));
+    const goesOn = !signal.aborted && (lasts?.() ?? isSupervised(crewPaths));
     await take(read().filter((line) => task === undefined || line.task === task));
     if (!goesOn) return;
     await sleep(FRAME_MS);

@@ -4,7 +4,7 @@ import { ifPresent } from "../project/files.ts";
 import type { Location } from "../project/location.ts";
 import { redactorFor } from "../secrets/redactor.ts";
 import { clip } from "../text/phrases.ts";
-import type { Places } from "./places.ts";
+import type { CrewPaths } from "./places.ts";
 
 const LONGEST_LINE = 2_000;
 /** What one attempt may add to the log, so that a worker in a loop cannot fill the disk. */
@@ -20,7 +20,7 @@ export interface LogLine {
 }
 
 /** The file of a crew's log: a JSON object on each line. */
-export function logFile({ records }: Places): string {
+export function logFile({ records }: CrewPaths): string {
   return join(records, "log.jsonl");
 }
 
@@ -28,7 +28,7 @@ export function logFile({ records }: Places): string {
 export class CrewLog {
   constructor(
     private readonly location: Location,
-    private readonly places: Places,
+    private readonly crewPaths: CrewPaths,
     private readonly onEvent: (line: LogLine) => void,
   ) {}
 
@@ -52,16 +52,16 @@ export class CrewLog {
       .map((line) => clip(line.replace(/\p{Cc}/gu, " ").trimEnd(), LONGEST_LINE)).filter(Boolean)
       .map((text) => ({ at: Date.now(), ...source, text }));
     const records = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
-    Deno.writeTextFileSync(logFile(this.places), records, { append: true });
+    Deno.writeTextFileSync(logFile(this.crewPaths), records, { append: true });
     return lines;
   }
 }
 
 /** A function that returns the lines added to a crew's log since it was last called. */
-export function logReader(places: Places): () => LogLine[] {
+export function logReader(crewPaths: CrewPaths): () => LogLine[] {
   let offset = 0;
   return () => {
-    using file = ifPresent(() => Deno.openSync(logFile(places)));
+    using file = ifPresent(() => Deno.openSync(logFile(crewPaths)));
     if (!file) return [];
     const bytes = new Uint8Array(Math.max(0, file.statSync().size - offset));
     file.seekSync(offset, Deno.SeekMode.Start);

@@ -9,7 +9,7 @@ import { recoverIfIdle } from "./cleanup.ts";
 import { isSupervised, requestStop, takeStopRequest, until } from "./control.ts";
 import { commitOf, conflictedFiles, crewGit, isMerged } from "./git.ts";
 import { logFile } from "./log.ts";
-import { placesOf, repositoryOf } from "./places.ts";
+import { crewPathsOf, repositoryOf } from "./places.ts";
 import { type CrewStatus, crewStatus } from "./status.ts";
 import { fallbackIdentity } from "./worktree.ts";
 
@@ -17,16 +17,16 @@ const STOP_PATIENCE_MS = 40_000;
 
 /** Stops a crew, or one task's worker, and waits for that. Says whether it was at work. */
 export async function stopCrew(project: Project, run: string, task?: string): Promise<boolean> {
-  const places = placesOf(project, run);
+  const crewPaths = crewPathsOf(project, run);
   const isAtWork = async () => {
-    if (!isSupervised(places)) return false;
+    if (!isSupervised(crewPaths)) return false;
     if (task === undefined) return true;
     const { tasks } = await project.engine.runs.viewRun({ run, withFiles: false });
     return tasks.some(({ id, status }) => id === task && status === "running");
   };
   if (!await isAtWork()) return false;
   // Asked again and again, since a supervisor that is just starting drops earlier requests.
-  const hasStopped = async () => !await isAtWork() || (requestStop(places, task), false);
+  const hasStopped = async () => !await isAtWork() || (requestStop(crewPaths, task), false);
   const stopped = await until(hasStopped, STOP_PATIENCE_MS);
   if (!stopped) {
     throw new Refusal(
@@ -34,7 +34,7 @@ export async function stopCrew(project: Project, run: string, task?: string): Pr
       `Cannot stop the crew of run "${run}": its supervisor does not answer`,
     );
   }
-  takeStopRequest(places, task);
+  takeStopRequest(crewPaths, task);
   return true;
 }
 
@@ -93,15 +93,15 @@ export async function resetCrew(project: Project, run: string): Promise<string[]
   if (!await recoverIfIdle(project, run)) {
     throw new Refusal("conflict", `Cannot reset run "${run}": its crew is at work. Stop it first`);
   }
-  const places = placesOf(project, run);
+  const crewPaths = crewPathsOf(project, run);
   const { branch, applied, unmerged } = await crewStatus(project, run);
   // What is merged only into a detached HEAD would be lost at the next checkout.
-  const spare = applied && (await tryGit(places.top, ["symbolic-ref", "-q", "HEAD"])).code === 0;
+  const spare = applied && (await tryGit(crewPaths.top, ["symbolic-ref", "-q", "HEAD"])).code === 0;
   const kept = [...branch && !spare ? [branch] : [], ...unmerged];
-  if (spare) await crewGit(places.top, ["branch", "--delete", "--force", places.branch]);
-  await rm(logFile(places), { force: true });
+  if (spare) await crewGit(crewPaths.top, ["branch", "--delete", "--force", crewPaths.branch]);
+  await rm(logFile(crewPaths), { force: true });
   if (kept.length > 0) return kept;
-  await rm(places.records, { recursive: true, force: true });
+  await rm(crewPaths.records, { recursive: true, force: true });
   await project.engine.crew.forgetCrew(run);
   return kept;
 }
@@ -112,7 +112,7 @@ export async function resetCrew(project: Project, run: string): Promise<string[]
  */
 export async function removeCrewFiles(project: Project, run: string): Promise<void> {
   if (!project.git) return;
-  const { records } = placesOf(project, run);
+  const { records } = crewPathsOf(project, run);
   if (!statIfPresent(records) || !await recoverIfIdle(project, run)) return;
   await rm(records, { recursive: true, force: true });
 }

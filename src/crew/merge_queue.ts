@@ -5,8 +5,8 @@ import type { Project } from "../sandbox/project.ts";
 import { clip, quoteList } from "../text/phrases.ts";
 import type { Work } from "./capture.ts";
 import { crewGit } from "./git.ts";
-import { checkSetback, Setback } from "./setback.ts";
-import type { Site, Worktree } from "./worktree.ts";
+import { AttemptFailure, checkFailure } from "./setback.ts";
+import type { CrewContext, Worktree } from "./worktree.ts";
 
 const TRAILER = "GraphyLoop-Task: ";
 
@@ -45,7 +45,7 @@ export class MergeQueue {
 
   /** `project` is the one in `worktree`, which holds the branch, whose commit is `tip`. */
   constructor(
-    private readonly site: Site,
+    private readonly crewContext: CrewContext,
     private readonly worktree: Worktree,
     readonly project: Project,
     public tip: string,
@@ -56,7 +56,7 @@ export class MergeQueue {
     return this.#waiting === 0 && this.tip === base;
   }
 
-  /** Waits its turn, then merges, verifies and commits, or throws a {@linkcode Setback}. */
+  /** Waits its turn, then merges, verifies and commits, or throws a {@linkcode AttemptFailure}. */
   land(landing: Landing): Promise<void> {
     this.#waiting++;
     const turn = this.#last.then(() => this.#take(landing)).finally(() => this.#waiting--);
@@ -72,13 +72,13 @@ export class MergeQueue {
     try {
       const conflicts = work && await this.worktree.apply(work.commit);
       if (conflicts) {
-        throw new Setback(
+        throw new AttemptFailure(
           `It conflicts with work that landed meanwhile, in ${quoteList(conflicts)}`,
         );
       }
       tree = await this.#verify(landing);
     } catch (error) {
-      await this.worktree.checkOut(this.site.places.branch, { detach: false });
+      await this.worktree.checkOut(this.crewContext.crewPaths.branch, { detach: false });
       throw error;
     }
     if (work) {
@@ -90,28 +90,28 @@ export class MergeQueue {
         "-C",
         work.commit,
       ];
-      await crewGit(path, [...this.site.identity, ...commit]);
+      await crewGit(path, [...this.crewContext.identity, ...commit]);
       this.tip = await crewGit(path, ["rev-parse", "HEAD"]);
     }
     await landing.complete(tree);
   }
 
   async #verify({ taskId, checks, signal }: Landing): Promise<string> {
-    const { project, site: { places: { run } } } = this;
+    const { project, crewContext: { crewPaths: { run } } } = this;
     if (checks.length === 0) return await currentTree(project);
     try {
       const plan = await planChecks(project, { run, taskId, checks });
       await this.worktree.setUp(signal);
       const tree = await runChecks(project, plan, { signal });
       // Not the task's own standing, which overlooks its siblings' files: here nobody else edits.
-      const standings = await project.engine.runs.standings(plan.checks, tree);
-      const failed = standings.find(({ passed }) => !passed);
-      if (failed) throw checkSetback(failed.name, failed.reason!, failed.evidence?.output);
+      const statuses = await project.engine.runs.checkStatuses(plan.checks, tree);
+      const failed = statuses.find(({ passed }) => !passed);
+      if (failed) throw checkFailure(failed.name, failed.reason!, failed.evidence?.output);
       return tree;
     } catch (error) {
       if (!(error instanceof Refusal) || signal.aborted) throw error;
       // The work changed a check, or broke the setup.
-      throw new Setback(error.message);
+      throw new AttemptFailure(error.message);
     }
   }
 }

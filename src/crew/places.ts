@@ -7,7 +7,7 @@ import { slugOf } from "../runs/create_run.ts";
 import { sha256 } from "../text/digest.ts";
 
 /** Where one crew keeps its things. */
-export interface Places {
+export interface CrewPaths {
   run: string;
   /** The top of the user's worktree. */
   top: string;
@@ -38,7 +38,7 @@ export function repositoryOf({ root, git }: Location): NonNullable<Location["git
 }
 
 /** The places of a run's crew. */
-export function placesOf(location: Location, run: string): Places {
+export function crewPathsOf(location: Location, run: string): CrewPaths {
   const { top } = repositoryOf(location);
   const below = projectPath(top, location.root);
   return {

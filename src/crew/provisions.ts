@@ -7,7 +7,7 @@ import { nulSeparated } from "../project/git.ts";
 import type { Project } from "../sandbox/project.ts";
 import { quoteList } from "../text/phrases.ts";
 import { crewGit } from "./git.ts";
-import type { Places } from "./places.ts";
+import type { CrewPaths } from "./places.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
 
@@ -27,7 +27,7 @@ const DEPENDENCY_FILES = [
 ].map((name) => `:(glob)**/${name}`);
 
 /** What a worktree needs that git does not check out. */
-export interface Provisions {
+export interface WorktreeSetup {
   /** The user's ignored files and folders that `.worktreeinclude` names, from the top. */
   included: string[];
   setup?: string;
@@ -35,9 +35,9 @@ export interface Provisions {
 }
 
 /** Works out what the worktrees of a project need. */
-export async function provisionsOf(
+export async function worktreeSetupOf(
   project: Project,
-  { top, prefix }: Pick<Places, "top" | "prefix">,
+  { top, prefix }: Pick<CrewPaths, "top" | "prefix">,
 ) {
   const included = statIfPresent(join(top, INCLUDE_FILE)) ? await includedPaths(top) : [];
   const has = (name: string) => statIfPresent(join(project.root, name)) !== undefined;
@@ -51,7 +51,7 @@ export async function provisionsOf(
   const warnings = unmet.map((folder) =>
     `Worktrees will lack ${folder}. If checks need it, set "crew.setup" or list it in ${INCLUDE_FILE}`
   );
-  return { included, setup: (setup ?? installer) || undefined, warnings } satisfies Provisions;
+  return { included, setup: (setup ?? installer) || undefined, warnings } satisfies WorktreeSetup;
 }
 
 async function includedPaths(top: string): Promise<string[]> {
@@ -65,7 +65,7 @@ async function includedPaths(top: string): Promise<string[]> {
 }
 
 /** Gives a worktree the included files that it lacks: copies, so that no worker edits the user's. */
-export function copyIncluded({ included }: Provisions, top: string, worktree: string): void {
+export function copyIncluded({ included }: WorktreeSetup, top: string, worktree: string): void {
   const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
   for (const path of included) {
     const copy = join(worktree, path);
@@ -79,7 +79,7 @@ export function dependencyStamp(worktree: string): Promise<string> {
 }
 
 /** Runs the setup command in a project's root, and refuses if it fails or leaves a change. */
-export async function runSetup(project: Project, command: string, signal: AbortSignal) {
+export async function runWorktreeSetup(project: Project, command: string, signal: AbortSignal) {
   const refuse = (fault: string) =>
     new Refusal("unavailable", `Cannot set up a worktree: "${command}" ${fault}`);
   const changes = async () =>

@@ -5,8 +5,8 @@ import { Refusal } from "../errors.ts";
 import type { Project } from "../sandbox/project.ts";
 import { quoteList } from "../text/phrases.ts";
 import { commitOf } from "./git.ts";
-import { isCrewWorktree, placesOf, repositoryOf } from "./places.ts";
-import { provisionsOf } from "./provisions.ts";
+import { crewPathsOf, isCrewWorktree, repositoryOf } from "./places.ts";
+import { worktreeSetupOf } from "./provisions.ts";
 import { roleNamed, writes } from "./roles.ts";
 import { type CrewSettings, harnessFor, staffingWarnings } from "./staffing.ts";
 
@@ -32,7 +32,7 @@ export async function startWarnings(project: Project, settings: CrewSettings, ag
   );
   const [dirty, { setup, warnings }] = await Promise.all([
     uncommittedPaths(project),
-    provisionsOf(project, placesOf(project, "")),
+    worktreeSetupOf(project, crewPathsOf(project, "")),
   ]);
   const unchecked = Object.keys(projectChecks(project)).length === 0 &&
     agents.some((name) => writes(roleNamed(name)));

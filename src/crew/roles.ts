@@ -44,18 +44,18 @@ export function writes(role: Agent): boolean {
 }
 
 /** The size of a crew and, if they were named, the role of each of its tasks. */
-export interface Lineup {
+export interface RoleList {
   workers: number;
   roles?: string[];
 }
 
 /** Whether a word is meant as a line-up rather than as the start of a goal. */
-export function isLineup(word: string): boolean {
+export function isRoleList(word: string): boolean {
   return /^\d+([:+]\S*)?$/.test(word);
 }
 
 /** Reads `3` or `2:explore+1:code-reviewer`. */
-export function parseLineup(text: string): Lineup {
+export function parseRoleList(text: string): RoleList {
   const refuse = (fault: string) => new Refusal("usage", `Cannot use crew "${text}": ${fault}`);
   const groups = text.split("+").map((part) => {
     const [, amount, role] = /^(\d+)(?::([\w-]+))?$/.exec(part) ?? [];

@@ -26,11 +26,11 @@ export function logPainter(): (line: LogLine, columns?: number) => string {
 /** A crew's run as a tree, then where its work is and what to do next. */
 export function drawStatus(status: CrewStatus): string {
   const columns = Deno.stdout.isTerminal() ? Deno.consoleSize().columns : Infinity;
-  return `${drawRun(status.view, { columns, now: Date.now() })}\n\n${whereabouts(status)}`;
+  return `${drawRun(status.view, { columns, now: Date.now() })}\n\n${statusText(status)}`;
 }
 
 /** How a crew stands, where its work is and what to do next. */
-export function whereabouts({ run, state, reason, branch, applied, unmerged, view }: CrewStatus) {
+export function statusText({ run, state, reason, branch, applied, unmerged, view }: CrewStatus) {
   const { completed, total } = view.tally;
   const { cancelled } = view.run;
   const opening = {

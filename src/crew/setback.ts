@@ -3,7 +3,7 @@ import type { TaskSpec } from "../runs/model.ts";
 const SHOWN_OUTPUT = 1_100;
 
 /** Why an attempt does not land. The next attempt's brief quotes it. */
-export class Setback extends Error {
+export class AttemptFailure extends Error {
   constructor(
     message: string,
     /** Whether trying again can help, and any work that must land first. */
@@ -14,7 +14,7 @@ export class Setback extends Error {
 }
 
 /** The setback of a failed check, with the end of what it printed. */
-export function checkSetback(name: string, reason: string, output = ""): Setback {
+export function checkFailure(name: string, reason: string, output = ""): AttemptFailure {
   const end = output.trim().slice(-SHOWN_OUTPUT).toWellFormed();
-  return new Setback(`Check "${name}" ${reason}${end && `:\n${end}`}`);
+  return new AttemptFailure(`Check "${name}" ${reason}${end && `:\n${end}`}`);
 }

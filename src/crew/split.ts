@@ -3,12 +3,12 @@ import { git, nulSeparated } from "../project/git.ts";
 import type { TaskSpec } from "../runs/model.ts";
 import type { Project } from "../sandbox/project.ts";
 import { count } from "../text/phrases.ts";
-import { allRoles, type Lineup, writes } from "./roles.ts";
+import { allRoles, type RoleList, writes } from "./roles.ts";
 
 const LISTED_FILES = 300;
 
 /** The question that splits a goal into tasks. */
-export async function splitPrompt(project: Project, goal: string, { workers, roles }: Lineup) {
+export async function splitPrompt(project: Project, goal: string, { workers, roles }: RoleList) {
   const offered = allRoles().filter(({ name, primary }) => roles ? roles.includes(name) : !primary);
   const checks = Object.entries(projectChecks(project));
   const size = roles
@@ -77,7 +77,7 @@ export function tasksIn(answer: string): unknown {
 }
 
 /** How a plan departs from the roles that were asked for, if it does. */
-export function lineupFault(tasks: TaskSpec[], { roles }: Lineup): string | undefined {
+export function roleListFault(tasks: TaskSpec[], { roles }: RoleList): string | undefined {
   const [asked, planned] = [
     roles?.toSorted().join(", "),
     tasks.map(({ agent }) => agent).sort().join(", "),

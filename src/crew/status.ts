@@ -7,7 +7,7 @@ import { clip, quoteList } from "../text/phrases.ts";
 import { recoverIfIdle, worktreeNames } from "./cleanup.ts";
 import { isSupervised } from "./control.ts";
 import { commitOf, isMerged } from "./git.ts";
-import { placesOf } from "./places.ts";
+import { crewPathsOf } from "./places.ts";
 import { Unmerged } from "./unmerged.ts";
 
 /** How a crew and its run stand. */
@@ -29,7 +29,7 @@ export interface CrewStatus {
 }
 
 /** Whose crew a command is about, and which of its tasks. */
-export interface Target {
+export interface CrewTarget {
   run?: string;
   task?: string;
 }
@@ -38,7 +38,9 @@ export interface Target {
 export async function knownCrews(project: Project): Promise<CrewRecord[]> {
   const crews = await project.engine.crew.listCrews();
   const killed = crews
-    .filter(({ run, endedAt }) => endedAt === undefined && !isSupervised(placesOf(project, run)));
+    .filter(({ run, endedAt }) =>
+      endedAt === undefined && !isSupervised(crewPathsOf(project, run))
+    );
   for (const { run } of killed) await recoverIfIdle(project, run);
   return killed.length > 0 ? await project.engine.crew.listCrews() : crews;
 }
@@ -46,8 +48,8 @@ export async function knownCrews(project: Project): Promise<CrewRecord[]> {
 /** The crew named, or else the latest, running ones first. `run` may also name one of its tasks. */
 export async function findCrew(
   project: Project,
-  target: Target,
-): Promise<Target & { run: string }> {
+  target: CrewTarget,
+): Promise<CrewTarget & { run: string }> {
   const crews = await knownCrews(project);
   const named = crews.find(({ run }) => run === target.run);
   const crew = named ?? crews.find(({ endedAt }) => endedAt === undefined) ?? crews[0];
@@ -79,14 +81,14 @@ export async function crewStatus(
   run: string,
   { task, ended }: { task?: string; ended?: boolean } = {},
 ): Promise<CrewStatus> {
-  const places = placesOf(project, run);
+  const crewPaths = crewPathsOf(project, run);
   // Looked at first, so that a crew which is said to have ended has written everything.
-  const running = !ended && isSupervised(places);
+  const running = !ended && isSupervised(crewPaths);
   const [crews, view, tip, unmerged] = await Promise.all([
     project.engine.crew.listCrews(),
     project.engine.runs.viewRun({ run, withFiles: false }),
-    commitOf(places.top, `refs/heads/${places.branch}`),
-    Unmerged.of(places),
+    commitOf(crewPaths.top, `refs/heads/${crewPaths.branch}`),
+    Unmerged.of(crewPaths),
   ]);
   const crew = crews.find((crew) => crew.run === run);
   const landed = tip !== undefined && tip !== crew?.base;
@@ -96,14 +98,16 @@ export async function crewStatus(
   const broken = failed > 0 || unmet.some((check) => check.failed || !crew?.reason);
   const done = completed === total && unmet.length === 0;
   const ending = broken ? "failed" : done ? "succeeded" : "stopped";
-  const kept = running ? [] : worktreeNames(places).map((name) => join(places.worktrees, name));
+  const kept = running
+    ? []
+    : worktreeNames(crewPaths).map((name) => join(crewPaths.worktrees, name));
   return {
     run,
     state: running ? "running" : ending,
     reason: crew?.reason,
     base: crew?.base,
-    branch: landed ? places.branch : undefined,
-    applied: landed && await isMerged(places.top, tip),
+    branch: landed ? crewPaths.branch : undefined,
+    applied: landed && await isMerged(crewPaths.top, tip),
     unmerged: [...unmerged.branches(task), ...kept],
     view,
   };

@@ -5,7 +5,7 @@ import { totalUsage } from "../runs/usage.ts";
 import type { Project } from "../sandbox/project.ts";
 import { clip } from "../text/phrases.ts";
 import { consult } from "./consult.ts";
-import { placesOf, safeName } from "./places.ts";
+import { crewPathsOf, safeName } from "./places.ts";
 import type { CrewSettings } from "./staffing.ts";
 import type { CrewStatus } from "./status.ts";
 
@@ -39,7 +39,7 @@ export async function writeSummary(project: Project, status: CrewStatus, options
     }
   }
   const summary = project.redact(`# Crew ${status.run}\n\n${overview}${facts}`);
-  const { records } = placesOf(project, status.run);
+  const { records } = crewPathsOf(project, status.run);
   const file = join(records, task === undefined ? "summary.md" : `summary-${safeName(task)}.md`);
   Deno.mkdirSync(records, { recursive: true });
   Deno.writeTextFileSync(file, summary);

@@ -9,7 +9,7 @@ import { occupancyOf } from "./capture.ts";
 import { takeStopRequest } from "./control.ts";
 import type { Crew } from "./crew.ts";
 import { roleNamed } from "./roles.ts";
-import { Setback } from "./setback.ts";
+import { AttemptFailure } from "./setback.ts";
 import { affordableWorkers, harnessFor } from "./staffing.ts";
 import { Worktree } from "./worktree.ts";
 
@@ -39,7 +39,7 @@ export class Supervisor {
 
   /** Works until nothing is left to do. If something else ended it, it returns what. */
   async run(): Promise<string | undefined> {
-    this.#spent = await this.crew.project.engine.crew.spentOn(this.crew.places.run);
+    this.#spent = await this.crew.project.engine.crew.spentOn(this.crew.crewPaths.run);
     while (true) {
       this.#changed = Promise.withResolvers();
       const wasIdle = this.#attempts.size === 0;
@@ -51,19 +51,19 @@ export class Supervisor {
 
   /** Heeds stops, renews leases and starts what it can. Returns the limit that holds work back. */
   async #step(): Promise<string | undefined> {
-    const { project: { engine }, places, settings } = this.crew;
-    if (takeStopRequest(places) || this.signal.aborted) this.#halt.abort("it was stopped");
+    const { project: { engine }, crewPaths, settings } = this.crew;
+    if (takeStopRequest(crewPaths) || this.signal.aborted) this.#halt.abort("it was stopped");
     if (performance.now() > this.#deadline) {
       this.#halt.abort(`it reached "crew.runMinutes" (${settings.runMinutes})`);
     }
     if (this.#halt.signal.aborted) return;
-    for (const [id, stop] of this.#attempts) if (takeStopRequest(places, id)) stop.abort();
+    for (const [id, stop] of this.#attempts) if (takeStopRequest(crewPaths, id)) stop.abort();
     if (Date.now() - this.#renewedAt > LEASE_MS / 4) {
       this.#renewedAt = Date.now();
-      await engine.crew.renewLeases(places.run, LEASE_MS);
+      await engine.crew.renewLeases(crewPaths.run, LEASE_MS);
     }
     if (this.#free === 0) return;
-    const ready = (await engine.crew.claimable(places.run, this.#free + this.#attempts.size))
+    const ready = (await engine.crew.claimable(crewPaths.run, this.#free + this.#attempts.size))
       .filter(({ id }) => !this.#attempts.has(id)).slice(0, this.#free);
     const limit = ready.length > 0 ? this.#limitReached() : undefined;
     if (!limit) { for (const task of ready) await this.#start(task); }
@@ -80,7 +80,7 @@ export class Supervisor {
   }
 
   async #start(task: Task): Promise<void> {
-    const { project, places: { run }, settings, holder, log } = this.crew;
+    const { project, crewPaths: { run }, settings, holder, log } = this.crew;
     const role = roleNamed(task.agent);
     const harness = harnessFor(settings, role);
     try {
@@ -113,7 +113,7 @@ export class Supervisor {
     const release = () => {
       if (!held) return;
       held = false;
-      if (!occupancyOf(crew.places, worktree.name)) this.#idle.push(worktree);
+      if (!occupancyOf(crew.crewPaths, worktree.name)) this.#idle.push(worktree);
       this.#free++;
       this.#changed.resolve(true);
     };
@@ -127,9 +127,9 @@ export class Supervisor {
         onVacated: () => crew.settings.workers > 1 && release(),
       });
     } catch (error) {
-      const setback = stop.aborted ? new Setback("It was stopped", { retry: false }) : error;
-      if (setback instanceof Setback && !halted.aborted) {
-        return await this.#fail(task, setback, usage);
+      const failure = stop.aborted ? new AttemptFailure("It was stopped", { retry: false }) : error;
+      if (failure instanceof AttemptFailure && !halted.aborted) {
+        return await this.#fail(task, failure, usage);
       }
       if (usage) this.interrupted[task.id] = usage;
       if (!halted.aborted) throw error;
@@ -140,12 +140,12 @@ export class Supervisor {
 
   #newWorktree(): Worktree {
     let name: string;
-    do name = `worker-${++this.#worktrees}`; while (occupancyOf(this.crew.places, name));
+    do name = `worker-${++this.#worktrees}`; while (occupancyOf(this.crew.crewPaths, name));
     return new Worktree(this.crew, name);
   }
 
-  async #fail(task: Task, { message, next }: Setback, usage?: Usage): Promise<void> {
-    const { queue: { project }, places: { run }, holder, log } = this.crew;
+  async #fail(task: Task, { message, next }: AttemptFailure, usage?: Usage): Promise<void> {
+    const { queue: { project }, crewPaths: { run }, holder, log } = this.crew;
     const request = { run, taskId: task.id, holder, error: message, usage, ...next };
     const again = await withTree(project, (tree) => project.engine.crew.failTask(request, tree));
     const outcome = again

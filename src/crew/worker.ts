@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { WORKER_VARIABLE } from "../checks/approval.ts";
 import { runProcessTree } from "../checks/process_tree.ts";
-import type { Job, Launch, Transcript } from "../harnesses/launch.ts";
+import type { Launch, Transcript, WorkerJob } from "../harnesses/launch.ts";
 import { LAUNCHES } from "../harnesses/profiles/mod.ts";
 import { readTextIfPresent } from "../project/files.ts";
 import type { Usage } from "../runs/model.ts";
@@ -13,7 +13,7 @@ const LONGEST_LINE = 16_000_000;
 const KEPT_STRAY_LINES = 6;
 
 /** One conversation of a headless client. */
-export interface WorkerRequest extends Pick<Job, "rights" | "commands" | "budgetUsd"> {
+export interface WorkerRequest extends Pick<WorkerJob, "rights" | "commands" | "budgetUsd"> {
   harness: string;
   prompt: string;
   cwd: string;

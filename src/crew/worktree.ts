@@ -4,15 +4,20 @@ import { nulSeparated } from "../project/git.ts";
 import type { Project } from "../sandbox/project.ts";
 import { whileLocked } from "./control.ts";
 import { conflictedFiles, crewGit, tryCrewGit } from "./git.ts";
-import type { Places } from "./places.ts";
-import { copyIncluded, dependencyStamp, type Provisions, runSetup } from "./provisions.ts";
+import type { CrewPaths } from "./places.ts";
+import {
+  copyIncluded,
+  dependencyStamp,
+  runWorktreeSetup,
+  type WorktreeSetup,
+} from "./provisions.ts";
 
 /** What all worktrees of a crew share. */
-export interface Site {
+export interface CrewContext {
   /** The user's. */
   project: Project;
-  places: Places;
-  provisions: Provisions;
+  crewPaths: CrewPaths;
+  worktreeSetup: WorktreeSetup;
   /** Git's arguments that name an author, where the user has set none. */
   identity: string[];
 }
@@ -23,29 +28,29 @@ export class Worktree {
   #exists = false;
   #setUpFor?: string;
 
-  constructor(private readonly site: Site, readonly name: string) {
-    this.path = join(site.places.worktrees, name);
+  constructor(private readonly crewContext: CrewContext, readonly name: string) {
+    this.path = join(crewContext.crewPaths.worktrees, name);
   }
 
   /** The project's folder in it. */
   get root(): string {
-    return join(this.path, this.site.places.prefix.slice(0, -1));
+    return join(this.path, this.crewContext.crewPaths.prefix.slice(0, -1));
   }
 
   /** Makes its files exactly those of a commit, or of a branch that it then holds. */
   async checkOut(target: string, { detach = true } = {}): Promise<void> {
-    const { places, provisions } = this.site;
+    const { crewPaths, worktreeSetup } = this.crewContext;
     const mode = detach ? ["--detach"] : [];
     if (this.#exists) await crewGit(this.path, ["clean", "-fdq"]);
-    else await administer(places, ["add", "--no-checkout", ...mode, this.path, target]);
+    else await changeWorktrees(crewPaths, ["add", "--no-checkout", ...mode, this.path, target]);
     await crewGit(this.path, ["checkout", "--quiet", "--force", ...mode, target, "--"]);
-    copyIncluded(provisions, places.top, this.path);
+    copyIncluded(worktreeSetup, crewPaths.top, this.path);
     this.#exists = true;
   }
 
   /** Stages a commit's changes. If they conflict, it returns the files and is left in a mess. */
   async apply(commit: string): Promise<string[] | undefined> {
-    const args = [...this.site.identity, "cherry-pick", "--no-commit", commit];
+    const args = [...this.crewContext.identity, "cherry-pick", "--no-commit", commit];
     const { code, stderr } = await tryCrewGit(this.path, args);
     if (code === 0) return undefined;
     const files = await conflictedFiles(this.path);
@@ -67,30 +72,30 @@ export class Worktree {
 
   /** Runs the setup command, unless it has run for the dependencies that are now staged. */
   async setUp(signal: AbortSignal): Promise<void> {
-    const { project, provisions: { setup } } = this.site;
+    const { project, worktreeSetup: { setup } } = this.crewContext;
     if (!setup) return;
     const stamp = await dependencyStamp(this.path);
     if (stamp === this.#setUpFor) return;
     this.#setUpFor = undefined;
-    await runSetup({ ...project, root: this.root }, setup, signal);
+    await runWorktreeSetup({ ...project, root: this.root }, setup, signal);
     this.#setUpFor = stamp;
   }
 }
 
 /** Deletes a crew's worktree, whatever is in it. */
-export async function removeWorktree(places: Places, name: string): Promise<void> {
-  const path = join(places.worktrees, name);
+export async function removeWorktree(crewPaths: CrewPaths, name: string): Promise<void> {
+  const path = join(crewPaths.worktrees, name);
   await rm(path, { recursive: true, force: true });
   // Git does not know a worktree that was being added when its supervisor died.
-  await administer(places, ["remove", "--force", "--force", path]).catch(() => {});
+  await changeWorktrees(crewPaths, ["remove", "--force", "--force", path]).catch(() => {});
 }
 
 let lastTurn: Promise<unknown> = Promise.resolve();
 
 /** Git fails on meeting a half-made worktree, so all crews add and remove theirs in turn. */
-function administer(places: Places, args: string[]): Promise<unknown> {
-  const lock = join(places.records, "..", "lock");
-  const command = () => crewGit(places.top, ["worktree", ...args]);
+function changeWorktrees(crewPaths: CrewPaths, args: string[]): Promise<unknown> {
+  const lock = join(crewPaths.records, "..", "lock");
+  const command = () => crewGit(crewPaths.top, ["worktree", ...args]);
   const turn = lastTurn.then(() => whileLocked(lock, Infinity, command));
   lastTurn = turn.catch(() => {});
   return turn;

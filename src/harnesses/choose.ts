@@ -1,9 +1,9 @@
 import { VERSION } from "../../embedded.ts";
 import { Refusal } from "../errors.ts";
 import { statIfPresent } from "../project/files.ts";
-import type { Scope } from "./installer.ts";
+import type { InstallScope } from "./installer.ts";
 import type { Installation, Manifest, Skippable } from "./manifest.ts";
-import { folderOf, type Machine, relocations } from "./paths.ts";
+import { harnessFolder, type Machine, relocations } from "./paths.ts";
 import { layoutAt } from "./plan/pieces.ts";
 import type { Harness } from "./profile.ts";
 import { HARNESSES, harnessNamed } from "./profiles/mod.ts";
@@ -16,7 +16,7 @@ export function detect(machine: Machine): Harness[] {
   return HARNESSES.filter((harness) => {
     const { layout: { server }, locate } = layoutAt({ harness, machine });
 
-    return statIfPresent(folderOf(harness, machine))?.isDirectory ||
+    return statIfPresent(harnessFolder(harness, machine))?.isDirectory ||
       server?.files.some((file) => statIfPresent(locate(file)));
   });
 }
@@ -35,11 +35,11 @@ export function harnessesNamed(words: string[]): Harness[] {
 }
 
 /** A new installation. A relocated one has its own name, so a work profile can sit beside another. */
-export function installationOf(harness: Harness, scope: Scope, skip: Skippable[]): Named {
+export function installationOf(harness: Harness, scope: InstallScope, skip: Skippable[]): Named {
   const { machine, project } = scope;
   const variables = project ? {} : relocations(harness, machine);
-  const folder = folderOf(harness, { ...machine, variables });
-  const moved = folder !== folderOf(harness, { ...machine, variables: {} });
+  const folder = harnessFolder(harness, { ...machine, variables });
+  const moved = folder !== harnessFolder(harness, { ...machine, variables: {} });
   const owner = moved ? `${harness.id} (${folder})` : harness.id;
   return [owner, { harness: harness.id, version: VERSION, variables, skip }];
 }

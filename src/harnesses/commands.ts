@@ -8,7 +8,7 @@ import {
   type Named,
 } from "./choose.ts";
 import { chooseExecutable, pathAdvice, removeExecutable } from "./executable.ts";
-import { Installer, type Outcome, type Scope } from "./installer.ts";
+import { Installer, type InstallOutcome, type InstallScope } from "./installer.ts";
 import type { Skippable } from "./manifest.ts";
 import type { Harness } from "./profile.ts";
 import { loadSquad, type Squad } from "./squad.ts";
@@ -16,7 +16,7 @@ import { leaveUnpacked, removeUnpacked } from "./unpacked.ts";
 
 /** What `install`, `update` or `uninstall` did. */
 export interface Summary {
-  outcomes: Outcome[];
+  outcomes: InstallOutcome[];
   /** The program that harnesses start, and what became of it. */
   executable?: { path: string; action: "copied" | "unchanged" | "removed" };
   backups?: string;
@@ -32,14 +32,22 @@ export interface InstallOptions {
 }
 
 /** Wires harnesses to this program. Running it again changes nothing. */
-export function install(scope: Scope, harnesses: Harness[], options: InstallOptions = {}): Summary {
+export function install(
+  scope: InstallScope,
+  harnesses: Harness[],
+  options: InstallOptions = {},
+): Summary {
   using installer = new Installer(scope);
   const wanted = harnesses.map((harness) => installationOf(harness, scope, options.skip ?? []));
   return wireAll(installer, scope, wanted, options);
 }
 
 /** Refreshes what is installed, where and as it was installed. */
-export function update(scope: Scope, harnesses: Harness[], options: InstallOptions = {}): Summary {
+export function update(
+  scope: InstallScope,
+  harnesses: Harness[],
+  options: InstallOptions = {},
+): Summary {
   using installer = new Installer(scope);
   const wanted = installationsOf(installer.manifest, harnesses);
   if (wanted.length > 0) return wireAll(installer, scope, wanted, options);
@@ -52,7 +60,7 @@ export function update(scope: Scope, harnesses: Harness[], options: InstallOptio
 
 function wireAll(
   installer: Installer,
-  scope: Scope,
+  scope: InstallScope,
   wanted: Named[],
   { folder, skip, squad = loadSquad() }: InstallOptions,
 ): Summary {
@@ -86,7 +94,7 @@ function wireAll(
 }
 
 /** Removes these harnesses' installations, or all, and the executable after the last. */
-export function uninstall(scope: Scope, harnesses: Harness[]): Summary {
+export function uninstall(scope: InstallScope, harnesses: Harness[]): Summary {
   using installer = new Installer(scope);
   const outcomes = installationsOf(installer.manifest, harnesses)
     .map(([owner]) => installer.unwire(owner));
@@ -107,7 +115,7 @@ export interface UpdateCheck {
 }
 
 /** Says whether `update` would change anything, and writes nothing. */
-export function checkForUpdate(scope: Scope, harnesses: Harness[]): UpdateCheck {
+export function checkForUpdate(scope: InstallScope, harnesses: Harness[]): UpdateCheck {
   const dry = { ...scope, dryRun: true, force: false };
   const versions = installationsOf(new Installer(dry).manifest, harnesses)
     .map(([, { version }]) => version)

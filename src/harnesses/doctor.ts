@@ -6,17 +6,17 @@ import { detect, installationsOf } from "./choose.ts";
 import { Document } from "./edit/document.ts";
 import { type Key, same, valueAt } from "./edit/editor.ts";
 import { pathAdvice } from "./executable.ts";
-import { Installer, type Outcome, type Scope } from "./installer.ts";
+import { Installer, type InstallOutcome, type InstallScope } from "./installer.ts";
 import type { Manifest, Part } from "./manifest.ts";
 import { Draft } from "./plan/draft.ts";
 import { findPart } from "./plan/parts.ts";
-import { layoutAt, type Site } from "./plan/pieces.ts";
+import { type InstallTarget, layoutAt } from "./plan/pieces.ts";
 import { probeHook, probeServer } from "./probe.ts";
-import type { Harness, Trust } from "./profile.ts";
+import type { Harness, TrustStep } from "./profile.ts";
 import { loadSquad } from "./squad.ts";
 
 /** One harness's health. `null` means that the question does not arise or cannot be answered. */
-export interface Health {
+export interface HarnessHealth {
   id: string;
   name: string;
   /** Its files and settings are as this version writes them, apart from the user's edits. */
@@ -33,7 +33,7 @@ export interface Diagnosis {
   ok: boolean;
   version: string;
   executable?: string;
-  harnesses: Health[];
+  harnesses: HarnessHealth[];
   /** Harnesses that are on this machine but not wired. */
   notWired: string[];
   notes: string[];
@@ -50,7 +50,7 @@ interface Registered {
 }
 
 /** Examines the installations of these harnesses, or all. It writes nothing. */
-export async function diagnose(scope: Scope, harnesses: Harness[]): Promise<Diagnosis> {
+export async function diagnose(scope: InstallScope, harnesses: Harness[]): Promise<Diagnosis> {
   using installer = new Installer({ ...scope, dryRun: true });
   const { manifest } = installer;
   const squad = loadSquad();
@@ -75,7 +75,11 @@ export async function diagnose(scope: Scope, harnesses: Harness[]): Promise<Diag
   };
 }
 
-function registered(manifest: Manifest, owner: string, { machine, project }: Scope): Registered[] {
+function registered(
+  manifest: Manifest,
+  owner: string,
+  { machine, project }: InstallScope,
+): Registered[] {
   const draft = new Draft(project ?? machine.home, project !== undefined);
   return Object.entries(manifest.shared).flatMap(([name, { format, parts }]) => {
     const own = parts.filter(({ owners }) => owners.includes(owner));
@@ -89,13 +93,13 @@ function registered(manifest: Manifest, owner: string, { machine, project }: Sco
 }
 
 async function examine(
-  site: Site,
-  { id, name, changes, error }: Outcome,
+  site: InstallTarget,
+  { id, name, changes, error }: InstallOutcome,
   parts: Registered[],
   probes: Map<string, Promise<string | undefined>>,
-): Promise<Health> {
+): Promise<HarnessHealth> {
   const written = !error && changes.length === 0;
-  const health: Health = { id, name, written, connected: null, trusted: null, problems: [] };
+  const health: HarnessHealth = { id, name, written, connected: null, trusted: null, problems: [] };
   const command = `graphyloop update${site.project ? " --project ." : ""}`;
   const complain = (problem: string, repair: string) => health.problems.push({ problem, repair });
   if (error) complain(error, `Correct that, then run "${command}"`);
@@ -159,8 +163,8 @@ function startOf(
 }
 
 function isTrusted(
-  { harness, machine, project }: Site,
-  { files, format = "jsonc", granted }: Trust,
+  { harness, machine, project }: InstallTarget,
+  { files, format = "jsonc", granted }: TrustStep,
   hooks: Registered[],
 ): boolean {
   const { locate, layout } = layoutAt({ harness, machine });

@@ -1,9 +1,12 @@
 import { bold, dim, green, red, yellow } from "@std/fmt/colors";
 import { fitToTerminal } from "../text/wrap.ts";
-import type { Diagnosis, Health } from "./doctor.ts";
+import type { Diagnosis, HarnessHealth } from "./doctor.ts";
 import { paragraphs } from "./report.ts";
 
-function healthLines({ name, written, connected, trusted, problems }: Health, width: number) {
+function healthLines(
+  { name, written, connected, trusted, problems }: HarnessHealth,
+  width: number,
+) {
   const mark = (state: boolean | null, word: string, fault = red("✗")) =>
     state === null ? [] : state ? `${green("✓")} ${word}` : `${fault} not ${word}`;
   const marks = [

@@ -3,7 +3,7 @@ import { detect } from "./choose.ts";
 import type { Machine } from "./paths.ts";
 import type { Harness } from "./profile.ts";
 import { HARNESSES } from "./profiles/mod.ts";
-import { diffs, overview, type Report } from "./report.ts";
+import { changesOverview, diffs, type Report } from "./report.ts";
 
 /** The width of the bar that the prompts draw on the left. */
 const GUTTER = 3;
@@ -26,11 +26,11 @@ export async function pickHarnesses(machine: Machine, suggested: Harness[]): Pro
 }
 
 /** Shows a dry run and asks whether to go ahead. */
-export async function approve(preview: Report): Promise<boolean> {
+export async function confirmChanges(preview: Report): Promise<boolean> {
   const { harnesses, executable } = preview;
   const idle = harnesses.every(({ changes }) => changes.length === 0);
   if (idle && executable?.action !== "copied") return true;
-  log.message(overview(preview, GUTTER).join("\n"));
+  log.message(changesOverview(preview, GUTTER).join("\n"));
   while (true) {
     const answer = await select({
       message: "Install? Your files are backed up first",

@@ -1,5 +1,5 @@
 import type { Machine } from "./paths.ts";
-import type { HookEvent, Hooks } from "./profile.ts";
+import type { HookBinding, Hooks } from "./profile.ts";
 
 /** One hook as the harness's config holds it. */
 export interface HookItem {
@@ -24,7 +24,7 @@ export function quoteProgram(path: string, os: Machine["os"]): string {
 /** The five hooks of a harness. */
 export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os"]): HookItem[] {
   return Object.keys(hooks.events).map((event) => {
-    const { name, matcher } = hooks.events[event as HookEvent];
+    const { name, matcher } = hooks.events[event as HookBinding];
     const args = ["hook", id, event];
     const direct = os === "windows" && hooks.windows === "arguments";
     const start = direct

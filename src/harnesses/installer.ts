@@ -12,12 +12,12 @@ import {
   type Skippable,
   withPaths,
 } from "./manifest.ts";
-import { folderOf, type Machine } from "./paths.ts";
+import { harnessFolder, type Machine } from "./paths.ts";
 import type { Kept, Planning } from "./plan/context.ts";
-import { type Change, Draft, missingFolders } from "./plan/draft.ts";
+import { Draft, type FileChange, missingFolders } from "./plan/draft.ts";
 import { findLegacyEdits, planLegacyCore, planTakeover } from "./plan/legacy.ts";
 import { planOwnFiles } from "./plan/own_files.ts";
-import { layoutAt, piecesFor, serverValue, type Site } from "./plan/pieces.ts";
+import { type InstallTarget, layoutAt, piecesFor, serverValue } from "./plan/pieces.ts";
 import { planSharedFiles } from "./plan/shared_files.ts";
 import { NAME } from "./profile.ts";
 import { HARNESSES, harnessNamed } from "./profiles/mod.ts";
@@ -25,7 +25,7 @@ import type { Squad } from "./squad.ts";
 import { checkWritable, removeEmptyFolders, Transactions } from "./transaction.ts";
 
 /** Whose files are changed, and how firmly. */
-export interface Scope {
+export interface InstallScope {
   machine: Machine;
   /** The repository, for a team's install. Otherwise it is the user's home. */
   project?: string;
@@ -34,10 +34,10 @@ export interface Scope {
 }
 
 /** What happened, or would happen, to one installation. */
-export interface Outcome {
+export interface InstallOutcome {
   id: string;
   name: string;
-  changes: Change[];
+  changes: FileChange[];
   kept: Kept[];
   notes: string[];
   /** Why nothing was changed. */
@@ -50,14 +50,14 @@ export interface Outcome {
 
 /** Changes a home or a project, one installation at a time, each whole or not at all. */
 export class Installer implements Disposable {
-  readonly #scope: Scope;
+  readonly #scope: InstallScope;
   readonly #transactions?: Transactions;
   readonly #draft: Draft;
   #manifest: Manifest;
   /** Found once, because taking over one harness removes the copies that the next is judged by. */
   #legacyEdits?: Set<string>;
 
-  constructor(scope: Scope) {
+  constructor(scope: InstallScope) {
     const { machine, project, dryRun } = scope;
     this.#scope = scope;
     this.#draft = new Draft(project ?? machine.home, project !== undefined);
@@ -81,7 +81,7 @@ export class Installer implements Disposable {
   }
 
   /** Where an installation is, by the variables that it was made with. */
-  siteOf({ harness, variables }: Installation): Site {
+  siteOf({ harness, variables }: Installation): InstallTarget {
     const { machine, project } = this.#scope;
     // A team's files are committed, so they cannot hold one person's path.
     const bin = this.#manifest.executable?.path ?? NAME;
@@ -115,7 +115,7 @@ export class Installer implements Disposable {
     installation: Installation,
     squad: Squad,
     skipOnce: Skippable[] = [],
-  ): Outcome {
+  ): InstallOutcome {
     const site = this.siteOf(installation);
     const skip = [...installation.skip, ...skipOnce];
     const outcome = this.#change(owner, { ...installation, skip }, (planning) => {
@@ -131,7 +131,7 @@ export class Installer implements Disposable {
       planning.manifest.version = VERSION;
     });
     if (site.harness.byHand && !site.project) {
-      const folder = folderOf(site.harness, site.machine);
+      const folder = harnessFolder(site.harness, site.machine);
       outcome.notes.push(`Give your client the rules and skills in "${folder}"`);
       return { ...outcome, paste: { text: entryToPaste(site)!.text } };
     }
@@ -145,7 +145,7 @@ export class Installer implements Disposable {
   }
 
   /** Removes an installation, going by the manifest alone. */
-  unwire(owner: string): Outcome {
+  unwire(owner: string): InstallOutcome {
     const installation = { ...this.#manifest.installations[owner]!, skip: [] };
     return this.#change(owner, installation, (planning) => {
       planSharedFiles(planning, []);
@@ -156,7 +156,7 @@ export class Installer implements Disposable {
 
   #change(owner: string, { harness, skip }: Installation, plan: (planning: Planning) => void) {
     const name = HARNESSES.find(({ id }) => id === harness)?.name ?? harness;
-    const outcome: Outcome = {
+    const outcome: InstallOutcome = {
       id: harness,
       name: name + owner.slice(harness.length),
       changes: [],
@@ -175,7 +175,7 @@ export class Installer implements Disposable {
     }
   }
 
-  #commit(manifest: Manifest): Change[] {
+  #commit(manifest: Manifest): FileChange[] {
     const draft = this.#draft;
     const changes = draft.changes();
     const written = changes.filter(({ after }) => after !== undefined).map(({ path }) => path);
@@ -216,7 +216,7 @@ export class Installer implements Disposable {
   }
 }
 
-function entryToPaste(site: Site): Outcome["paste"] {
+function entryToPaste(site: InstallTarget): InstallOutcome["paste"] {
   const { layout: { server }, locate } = layoutAt(site);
   if (!server) return undefined;
   const document = new Document("", server.format ?? "jsonc");

@@ -1,7 +1,7 @@
 import type { Usage } from "../runs/model.ts";
 
 /** What one headless worker may do. */
-export interface Job {
+export interface WorkerJob {
   /** `unrestricted` turns the client's permission checks off. Only the user can ask for it. */
   rights: "read" | "write" | "unrestricted";
   /** Shell commands that a writer may run, with any further arguments. */
@@ -29,7 +29,7 @@ export interface Launch<Event = never> {
   /** Variables that make it bill an API key in place of the user's subscription. */
   billingKeys: string[];
   /** Its arguments and variables, and the text that `job.sideFile` must hold. */
-  start(job: Job): { args: string[]; env?: Record<string, string>; sideText?: string };
+  start(job: WorkerJob): { args: string[]; env?: Record<string, string>; sideText?: string };
   /** Takes one event into the transcript, and returns what is worth a line in the log. */
   read(event: Event, transcript: Transcript): string | undefined;
   /** The usage in what the client wrote to `job.sideFile`. */

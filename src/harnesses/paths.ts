@@ -38,7 +38,7 @@ export function expand(pattern: PathPattern, machine: Machine, base: string): st
 }
 
 /** A harness's settings folder. */
-export function folderOf({ folder, windowsFolder }: Harness, machine: Machine): string {
+export function harnessFolder({ folder, windowsFolder }: Harness, machine: Machine): string {
   return expand(machine.os === "windows" && windowsFolder || folder, machine, machine.home);
 }
 

@@ -5,7 +5,7 @@ import { ifPresent } from "../project/files.ts";
 import { withValue } from "./edit/editor.ts";
 import { hookItems } from "./hooks.ts";
 import { promptFiles } from "./plan/pieces.ts";
-import { type Harness, type Layout, NAME } from "./profile.ts";
+import { type Harness, type HarnessLayout, NAME } from "./profile.ts";
 import { claudeAgents } from "./profiles/common.ts";
 import { harnessNamed } from "./profiles/mod.ts";
 import { withHeader } from "./render.ts";
@@ -22,7 +22,7 @@ const ABOUT = {
 const SERVER = { command: NAME, args: ["mcp"] };
 const SCHEMAS = "https://agent-plugins.org/schemas/1.0.0";
 
-function prompts(layout: Layout, squad: Squad): Files {
+function prompts(layout: HarnessLayout, squad: Squad): Files {
   const files = promptFiles(layout, squad, (folder) => folder);
   return Object.fromEntries(files.map(({ path, text }) => [path, text]));
 }

@@ -1,4 +1,4 @@
-import type { Format } from "./edit/document.ts";
+import type { ConfigFormat } from "./edit/document.ts";
 import type { Launch } from "./launch.ts";
 import type { Agent } from "./squad.ts";
 
@@ -16,15 +16,15 @@ export const BIN = "$BIN";
 export const NAME = "graphyloop";
 
 /** A config file that the harness and its user also write. */
-export interface Config {
+export interface ConfigFile {
   /** Files that the harness merges, strongest first. The last is created if none exists. */
   files: PathPattern[];
   /** By default JSON with comments. */
-  format?: Format;
+  format?: ConfigFormat;
 }
 
 /** Where and how the MCP server is registered. */
-export interface Server extends Config {
+export interface Server extends ConfigFile {
   /** The key of our entry, or of the list that holds it. */
   key: string[];
   value: Record<string, unknown>;
@@ -37,7 +37,7 @@ export type Rules =
   | {
     file: PathPattern;
     header?: Record<string, unknown>;
-    listedIn?: Config;
+    listedIn?: ConfigFile;
     hides?: PathPattern[];
   }
   | { block: PathPattern[]; hides?: PathPattern[] };
@@ -51,12 +51,12 @@ export interface AgentFormat {
 }
 
 /** What our hook command is told has happened. */
-export type HookEvent = "start" | "prompt" | "pre-edit" | "post-tool" | "stop";
+export type HookBinding = "start" | "prompt" | "pre-edit" | "post-tool" | "stop";
 
 /** How hooks are registered. */
-export interface Hooks extends Config {
+export interface Hooks extends ConfigFile {
   /** The harness's name for each event, and the tools it is limited to. */
-  events: Record<HookEvent, { name: string; matcher?: string }>;
+  events: Record<HookBinding, { name: string; matcher?: string }>;
   /** Whether handlers are listed directly, and not in `{ matcher, hooks }` groups. */
   flat?: boolean;
   /** In the harness's own unit. */
@@ -68,7 +68,7 @@ export interface Hooks extends Config {
 }
 
 /** Where a harness looks for each thing. It gets only those that are named. */
-export interface Layout {
+export interface HarnessLayout {
   server?: Server;
   rules?: Rules;
   agents?: { folder: PathPattern; format: AgentFormat };
@@ -82,11 +82,11 @@ export interface Layout {
   /** A script that stands in for hooks, from `templates/`. */
   plugin?: { file: PathPattern; template: string };
   /** The setting that makes the conductor the main agent. It is set only when absent. */
-  defaultAgent?: Config & { key: string[] };
+  defaultAgent?: ConfigFile & { key: string[] };
 }
 
 /** An approval that only the user can give, inside the harness. */
-export interface Trust extends Config {
+export interface TrustStep extends ConfigFile {
   /** Whether the parsed file grants it, for work in `project` and our hooks in `hookKeys`. */
   granted(config: unknown, facts: { project: string; hookKeys: string[] }): boolean;
   problem: string;
@@ -107,13 +107,13 @@ export interface Harness {
   windowsFolder?: PathPattern;
   /** Whether it is wired when no harness is detected. */
   fallback?: boolean;
-  user: Layout;
-  project: Layout;
-  trust?: Trust;
+  user: HarnessLayout;
+  project: HarnessLayout;
+  trust?: TrustStep;
   /** How to run it as a worker of a crew. */
   launch?: Launch;
   /** What takes the place of `trust` for a repository's files. */
-  projectTrust?: Trust;
+  projectTrust?: TrustStep;
   /** What the user still has to do after the first install. */
   note?: string;
   /** Whether no client reads its folder, so that the user must copy things from there. */

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { ASSET_ROOT } from "../../embedded.ts";
 import { tomlRows } from "./edit/toml.ts";
-import type { AgentFormat, Layout } from "./profile.ts";
-import type { Agent, Command, Skill, Squad } from "./squad.ts";
+import type { AgentFormat, HarnessLayout } from "./profile.ts";
+import type { Agent, Command, SkillPrompt, Squad } from "./squad.ts";
 import { restrictedTools } from "./tools.ts";
 
 /** A file's path within its folder, and its text. */
@@ -31,7 +31,7 @@ export function renderAgent(agent: Agent, format: AgentFormat): Rendered {
 /** A command in a harness's own format. */
 export function renderCommand(
   { name, description, body }: Command,
-  format: NonNullable<Layout["commands"]>["format"],
+  format: NonNullable<HarnessLayout["commands"]>["format"],
 ): Rendered {
   const taking = (words: string) => body.replaceAll("$ARGUMENTS", words);
   const unfilled = taking("(what the user wrote with this command)");
@@ -48,7 +48,7 @@ export function renderCommand(
 }
 
 /** The agents and commands as files of one skill, for a harness that has no place for them. */
-export function renderLibrary({ agents, commands }: Squad): Pick<Skill, "name" | "files"> {
+export function renderLibrary({ agents, commands }: Squad): Pick<SkillPrompt, "name" | "files"> {
   const guide = Deno.readTextFileSync(join(ASSET_ROOT, "templates", "harnesses", "library.md"));
   const index = agents.map(({ name, access, description }) =>
     `- \`${name}\`${access === "write" ? "" : " (read-only)"}: ${description}\n`

@@ -6,8 +6,8 @@ import { redactCredentials } from "../text/credentials.ts";
 import { count } from "../text/phrases.ts";
 import { fitToTerminal } from "../text/wrap.ts";
 import type { Summary } from "./commands.ts";
-import type { Outcome, Scope } from "./installer.ts";
-import type { Change } from "./plan/draft.ts";
+import type { InstallOutcome, InstallScope } from "./installer.ts";
+import type { FileChange } from "./plan/draft.ts";
 
 /** A summary as it is shown: it names files, and holds their text only as a dry run's diff. */
 export interface Report extends Omit<Summary, "outcomes"> {
@@ -16,7 +16,7 @@ export interface Report extends Omit<Summary, "outcomes"> {
   dryRun: boolean;
   home: string;
   project?: string;
-  harnesses: (Omit<Outcome, "changes"> & { changes: ShownChange[] })[];
+  harnesses: (Omit<InstallOutcome, "changes"> & { changes: ShownChange[] })[];
 }
 
 interface ShownChange {
@@ -39,10 +39,10 @@ const PERSONAL =
   /(\b(?:[A-Z][\w-]*|url|\w+Url)["']?\s*[:=]\s*)(?:"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*')/g;
 
 /** Prepares a summary for `--json` and for `reportText`. */
-export function toReport(verb: Report["verb"], scope: Scope, summary: Summary): Report {
+export function toReport(verb: Report["verb"], scope: InstallScope, summary: Summary): Report {
   const { outcomes, ...rest } = summary;
   const { machine: { home }, project, dryRun = false } = scope;
-  const show = (change: Change): ShownChange => ({
+  const show = (change: FileChange): ShownChange => ({
     path: change.path,
     action: change.before === undefined ? "create" : change.after === undefined ? "remove" : "edit",
     shared: change.precious === true,
@@ -60,7 +60,7 @@ export function toReport(verb: Report["verb"], scope: Scope, summary: Summary): 
   };
 }
 
-function diffOf({ before = "", after = "", precious }: Change): string {
+function diffOf({ before = "", after = "", precious }: FileChange): string {
   // Configs hold keys, so there are no lines of context.
   const { hunks } = structuredPatch("", "", before, after, "", "", { context: 0 });
   return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
@@ -101,7 +101,7 @@ function tally(changes: ShownChange[], dryRun: boolean): string {
 }
 
 /** What happened to each harness, without diffs, to be shown beside a margin. */
-export function overview(report: Report, margin = 0): string[] {
+export function changesOverview(report: Report, margin = 0): string[] {
   const short = (path: string) => shortPath(path, report);
   const width = Math.max(0, ...report.harnesses.map(({ name }) => name.length));
   return report.harnesses.flatMap(({ name, changes, kept, notes, error, paste }) => [
@@ -151,7 +151,7 @@ export function diffs(report: Report, sharedOnly = false): string[] {
 }
 
 /** A report for a person. */
-export function reportText(report: Report): string {
+export function installReportText(report: Report): string {
   const { verb, dryRun, executable, backups, harnesses } = report;
   if (harnesses.length === 0 && !executable) return "Nothing was changed";
   const short = (path: string) => shortPath(path, report);
@@ -168,7 +168,7 @@ export function reportText(report: Report): string {
   const footer = [program, backups && `Backups: ${short(backups)}`, ...report.notes, closing];
   return paragraphs(
     dryRun ? diffs(report) : [],
-    overview(report),
+    changesOverview(report),
     footer.flatMap((line) => line ? fitToTerminal(line) : []),
   );
 }

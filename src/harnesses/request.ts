@@ -6,7 +6,7 @@ import { userHome } from "../project/home.ts";
 import { locateProject } from "../project/location.ts";
 import { harnessesNamed, suggest } from "./choose.ts";
 import { checkForUpdate, install, type InstallOptions, uninstall, update } from "./commands.ts";
-import type { Scope } from "./installer.ts";
+import type { InstallScope } from "./installer.ts";
 import { thisMachine } from "./paths.ts";
 import type { Harness } from "./profile.ts";
 import { type Report, toReport } from "./report.ts";
@@ -28,7 +28,7 @@ export interface Flags {
 }
 
 /** Whose files the flags point at. */
-export function scopeOf({ home, project, force, dryRun, configDir }: Flags): Scope {
+export function scopeOf({ home, project, force, dryRun, configDir }: Flags): InstallScope {
   const machine = thisMachine(home === undefined ? userHome() : resolve(home));
   if (statIfPresent(machine.home)?.isDirectory === false) {
     throw new Refusal("invalid", `Cannot use "${machine.home}" as the home: it is not a folder`);
@@ -58,12 +58,14 @@ export async function runInstall(flags: Flags, interactive: boolean): Promise<Re
   const scope = scopeOf(flags);
   const named = namedBy(flags);
   let harnesses = named.length > 0 ? named : suggest(scope.machine);
-  const run = (scope: Scope) =>
+  const run = (scope: InstallScope) =>
     toReport("install", scope, install(scope, harnesses, optionsOf(flags)));
   if (!interactive || flags.yes || flags.dryRun) return run(scope);
-  const { approve, pickHarnesses } = await import("./guided.ts");
+  const { confirmChanges, pickHarnesses } = await import("./guided.ts");
   if (named.length === 0) harnesses = await pickHarnesses(scope.machine, harnesses);
-  if (harnesses.length > 0 && await approve(run({ ...scope, dryRun: true }))) return run(scope);
+  if (harnesses.length > 0 && await confirmChanges(run({ ...scope, dryRun: true }))) {
+    return run(scope);
+  }
   return { ...toReport("install", scope, { outcomes: [], notes: [] }), ok: false };
 }
 

@@ -22,7 +22,7 @@ export interface Agent extends Command {
 }
 
 /** A skill folder. */
-export interface Skill {
+export interface SkillPrompt {
   name: string;
   description: string;
   /** Whole files, `SKILL.md` included, by their path in the folder with forward slashes. */
@@ -34,7 +34,7 @@ export interface Squad {
   rules: string;
   agents: Agent[];
   commands: Command[];
-  skills: Skill[];
+  skills: SkillPrompt[];
 }
 
 const described = z.strictObject({ description: z.string().min(1) });
@@ -68,7 +68,7 @@ function readPrompts<Header>(folder: string, header: z.ZodType<Header>) {
     .sort((a, b) => a.name < b.name ? -1 : 1);
 }
 
-function readSkill(folder: string): Skill {
+function readSkill(folder: string): SkillPrompt {
   const { name, description } = readPrompt(join(folder, "SKILL.md"), skillHeader);
   return { name, description, files: Object.fromEntries(filesIn(folder)) };
 }

@@ -1,4 +1,4 @@
-import type { Harness, Layout } from "./profile.ts";
+import type { Harness, HarnessLayout } from "./profile.ts";
 import { HARNESSES, LAUNCHES } from "./profiles/mod.ts";
 
 function table(header: string[], rows: string[][]): string {
@@ -6,7 +6,9 @@ function table(header: string[], rows: string[][]): string {
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function features({ server, rules, agents, commands, skills, library, hooks, plugin }: Layout) {
+function features(
+  { server, rules, agents, commands, skills, library, hooks, plugin }: HarnessLayout,
+) {
   const otherwise = library ? "in one skill" : "no";
   return [
     server ? "yes" : "no",
@@ -20,7 +22,7 @@ function features({ server, rules, agents, commands, skills, library, hooks, plu
 
 function places({ name, folder, user, project }: Harness): string[] {
   const code = (path?: string) => path ? `\`${path}\`` : "none";
-  const server = (layout: Layout) => code(layout.server?.files.at(-1));
+  const server = (layout: HarnessLayout) => code(layout.server?.files.at(-1));
   return [name, code(folder), server(user), server(project)];
 }
 

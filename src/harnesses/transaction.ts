@@ -2,10 +2,10 @@ import { dirname, join, parse, relative } from "node:path";
 import { messageOf, Refusal } from "../errors.ts";
 import { ifPresent, projectPath, readTextIfPresent, statIfPresent } from "../project/files.ts";
 import { userFolder } from "../project/home.ts";
-import { type Change, missingFolders, readExactly } from "./plan/draft.ts";
+import { type FileChange, missingFolders, readExactly } from "./plan/draft.ts";
 
 interface Journal {
-  changes: Change[];
+  changes: FileChange[];
   folders: string[];
 }
 
@@ -48,7 +48,7 @@ export class Transactions implements Disposable {
   }
 
   /** Makes all the changes, in order, or none of them. */
-  apply(changes: Change[]): void {
+  apply(changes: FileChange[]): void {
     if (changes.length === 0) return;
     const written = changes.filter(({ after }) => after !== undefined);
     const journal = { changes, folders: missingFolders(written.map(({ path }) => path)) };
@@ -72,7 +72,7 @@ export class Transactions implements Disposable {
     Deno.removeSync(this.#journalPath);
   }
 
-  #backUp({ path, before, precious }: Change): void {
+  #backUp({ path, before, precious }: FileChange): void {
     if (!precious || before === undefined || this.#backedUp.has(path)) return;
     this.backups ??= join(this.#folder, "backups", new Date().toISOString().replace(/[:.]/g, "-"));
     const name = projectPath(this.#home, path) ??
@@ -110,7 +110,7 @@ export function isReadOnly(path: string): boolean {
 }
 
 /** Refuses changes to a read-only file or in a read-only folder. */
-export function checkWritable(changes: Change[]): void {
+export function checkWritable(changes: FileChange[]): void {
   const paths = changes.map(({ path }) => path);
   const existing = changes.filter(({ before }) => before !== undefined).map(({ path }) => path);
   const parents = [...paths, ...missingFolders(paths)].map((path) => dirname(path));
@@ -123,7 +123,7 @@ function temporaryFor(path: string): string {
 }
 
 /** Gives a file its new text in one step, keeping its mode and owner, or removes it. */
-function replaceFile(change: Change, text: string | undefined): void {
+function replaceFile(change: FileChange, text: string | undefined): void {
   const { path, precious, before } = change;
   if (text === undefined) return Deno.removeSync(path);
   const temporary = temporaryFor(path);

@@ -1,10 +1,10 @@
-import type { EventName, Harness } from "./event.ts";
+import type { EventName, HookedHarness } from "./event.ts";
 
 /** Begins all that we say, so that a prompt which is only our own words sent back can be told. */
 export const SIGNATURE = "GraphyLoop: ";
 
 /** What a hook has to say. With none of these it prints nothing. */
-export interface Answer {
+export interface HookAnswer {
   /** For the model to know. */
   context?: string;
   /** For the user to see. */
@@ -15,7 +15,7 @@ export interface Answer {
   hold?: string;
 }
 
-type Dialect = { [Kind in keyof Answer]: (text: string, event: EventName) => object };
+type Dialect = { [Kind in keyof HookAnswer]: (text: string, event: EventName) => object };
 
 function injecting(promptEvent: string): Dialect["context"] {
   return (additionalContext, event) => ({
@@ -39,7 +39,7 @@ const CLAUDE: Dialect = {
   hold: (reason) => ({ decision: "block", reason }),
 };
 
-const DIALECTS: Record<Harness, Dialect> = {
+const DIALECTS: Record<HookedHarness, Dialect> = {
   claude: CLAUDE,
   codex: CLAUDE,
   gemini: {
@@ -66,8 +66,8 @@ const DIALECTS: Record<Harness, Dialect> = {
 };
 
 /** An answer as the JSON that a harness reads, or "" if there is nothing to say. */
-export function formatAnswer(harness: Harness, event: EventName, answer: Answer): string {
-  const parts = (Object.keys(answer) as (keyof Answer)[]).flatMap((kind) =>
+export function formatAnswer(harness: HookedHarness, event: EventName, answer: HookAnswer): string {
+  const parts = (Object.keys(answer) as (keyof HookAnswer)[]).flatMap((kind) =>
     (answer[kind] && DIALECTS[harness][kind]?.(SIGNATURE + answer[kind], event)) || []
   );
   return parts.length > 0 ? JSON.stringify(Object.assign({}, ...parts)) : "";

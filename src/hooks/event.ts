@@ -1,18 +1,25 @@
 /** The harnesses whose hooks we answer. */
-export const HARNESSES = ["claude", "codex", "gemini", "copilot", "cursor", "opencode"] as const;
+export const HOOKED_HARNESSES = [
+  "claude",
+  "codex",
+  "gemini",
+  "copilot",
+  "cursor",
+  "opencode",
+] as const;
 
 /** The moments at which they call us. */
 export const EVENTS = ["start", "prompt", "pre-edit", "post-tool", "stop"] as const;
 
 /** One of `HARNESSES`. */
-export type Harness = typeof HARNESSES[number];
+export type HookedHarness = typeof HOOKED_HARNESSES[number];
 
 /** One of `EVENTS`. */
 export type EventName = typeof EVENTS[number];
 
 /** What a harness sent, in the same words for all of them. Absent text is "". */
 export interface HookEvent {
-  harness: Harness;
+  harness: HookedHarness;
   /** The conversation, which a subagent shares with its parent. */
   conversation: string;
   turn?: string;
@@ -33,7 +40,7 @@ export interface HookEvent {
 }
 
 /** Reads a harness's JSON. `undefined` means that it is not ours to answer. */
-export function parseEvent(harness: Harness, json: string): HookEvent | undefined {
+export function parseEvent(harness: HookedHarness, json: string): HookEvent | undefined {
   const raw = fieldsOf(parseJson(json));
   const text = (...values: unknown[]) =>
     values.find((value): value is string => typeof value === "string" && value !== "") ?? "";

@@ -1,9 +1,9 @@
 import { messageOf, Refusal } from "../errors.ts";
 import { statIfPresent } from "../project/files.ts";
 import { locateProject, type Location, stateFile } from "../project/location.ts";
-import { type Answer, formatAnswer } from "./answer.ts";
+import { formatAnswer, type HookAnswer } from "./answer.ts";
 import { isReadOnlyAgent } from "./edits.ts";
-import { type EventName, EVENTS, HARNESSES, type HookEvent, parseEvent } from "./event.ts";
+import { type EventName, EVENTS, HOOKED_HARNESSES, type HookEvent, parseEvent } from "./event.ts";
 import { intentOf } from "./intent.ts";
 
 /** Well inside the ten seconds that harnesses are told to allow. */
@@ -17,10 +17,10 @@ const LOST_APPROVAL =
  * event, whatever goes wrong, because harnesses take a failure for a refusal.
  */
 export async function runHook(harnessName: string, eventName: string): Promise<number> {
-  const harness = HARNESSES.find((known) => known === harnessName);
+  const harness = HOOKED_HARNESSES.find((known) => known === harnessName);
   const event = EVENTS.find((known) => known === eventName);
   if (!harness || !event) {
-    const usage = `graphyloop hook <${HARNESSES.join("|")}> <${EVENTS.join("|")}>`;
+    const usage = `graphyloop hook <${HOOKED_HARNESSES.join("|")}> <${EVENTS.join("|")}>`;
     console.error("%s", `Unknown hook "${harnessName} ${eventName}": use ${usage}`);
     // Not 2, the usual code for wrong usage: to a harness that would mean "block".
     return 1;
@@ -31,7 +31,7 @@ export async function runHook(harnessName: string, eventName: string): Promise<n
     limit.addEventListener("abort", () => reject(new Error(`it took over ${TIME_LIMIT_MS} ms`)))
   );
   let sent: HookEvent | undefined;
-  let said: Answer = {};
+  let said: HookAnswer = {};
   try {
     sent = parseEvent(harness, await Promise.race([readInput(), overdue]));
     if (sent) said = await Promise.race([answer(event, sent), overdue]);
@@ -47,7 +47,7 @@ export async function runHook(harnessName: string, eventName: string): Promise<n
   return 0;
 }
 
-async function answer(name: EventName, event: HookEvent): Promise<Answer> {
+async function answer(name: EventName, event: HookEvent): Promise<HookAnswer> {
   // Codex ignores the sandbox that an agent's definition asks for.
   if (event.harness === "codex" && name === "pre-edit" && isReadOnlyAgent(event.subagent)) {
     return { deny: `Cannot edit: "${event.subagent}" is read-only. Report the change instead` };

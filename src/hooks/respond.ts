@@ -1,14 +1,14 @@
 import type { Location } from "../project/location.ts";
 import { mapStrings } from "../text/map_strings.ts";
 import { quoteList } from "../text/phrases.ts";
-import type { Answer } from "./answer.ts";
+import type { HookAnswer } from "./answer.ts";
 import { editedPaths } from "./edits.ts";
 import type { EventName, HookEvent } from "./event.ts";
 import { asksUser, intentOf } from "./intent.ts";
 import { type HookProject, openForHook } from "./project.ts";
 import { toolUseOf } from "./tool_use.ts";
 
-type Handler = (project: HookProject, event: HookEvent) => Promise<Answer | void>;
+type Handler = (project: HookProject, event: HookEvent) => Promise<HookAnswer | void>;
 
 const HANDLERS: Record<EventName, Handler> = {
   async start({ engine: { conversations }, loadSecrets }, event) {
@@ -25,10 +25,10 @@ const HANDLERS: Record<EventName, Handler> = {
   async prompt(project, event) {
     const intent = intentOf(event.prompt);
     if (!isUsers(event) || intent.kind === "machine") return;
-    const { armLoop, endLoop, markWorker, hearUser, deferredBriefing } =
+    const { armLoop, endLoop, markWorker, notePrompt, deferredBriefing } =
       project.engine.conversations;
-    const recorders = { loop: armLoop, cancel: endLoop, worker: markWorker, other: hearUser };
-    const answer: Answer | void = intent.kind === "approve"
+    const recorders = { loop: armLoop, cancel: endLoop, worker: markWorker, other: notePrompt };
+    const answer: HookAnswer | void = intent.kind === "approve"
       ? await approve(project, event, intent.run)
       : await recorders[intent.kind](event.conversation);
     const briefing = event.harness === "gemini" && await deferredBriefing(event.conversation);
@@ -42,7 +42,7 @@ const HANDLERS: Record<EventName, Handler> = {
   async "post-tool"({ engine }, event) {
     const use = toolUseOf(event);
     if (!use) return;
-    const { tie: works, noteViewed: saw, leave: left } = engine.conversations;
+    const { attachToRun: works, noteViewed: saw, leave: left } = engine.conversations;
     await { works, saw, left }[use.kind](event.conversation, use.run);
   },
 
@@ -62,7 +62,7 @@ export async function respond(
   name: EventName,
   event: HookEvent,
   location: Location,
-): Promise<Answer> {
+): Promise<HookAnswer> {
   const project = openForHook(location);
   const answer = await HANDLERS[name](project, event) ?? {};
   if (!Object.values(answer).some(Boolean)) return {};

@@ -6,7 +6,7 @@ import type { Locator } from "../operations/perform.ts";
 import { ifPresent } from "../project/files.ts";
 import { locateProject, locationAt } from "../project/location.ts";
 import { quoteList } from "../text/phrases.ts";
-import { LOOPBACK, refusal, turnAway } from "./http_guard.ts";
+import { LOOPBACK, refusal, reject } from "./http_guard.ts";
 import { MAX_REQUEST_BYTES } from "./limits.ts";
 import { createServer } from "./server.ts";
 
@@ -49,7 +49,7 @@ export async function serveHttp(options: HttpOptions, signal: AbortSignal): Prom
   const sessions = new Sessions(confinedTo(roots), signal, options.stateful === true);
 
   const handle = (request: Request) => {
-    const refused = turnAway(request, { token, hosts: allowHost, origins });
+    const refused = reject(request, { token, hosts: allowHost, origins });
     if (refused) return refused;
     if (new URL(request.url).pathname !== "/mcp") return refusal(404, "The endpoint is /mcp");
     return sessions.handle(request);

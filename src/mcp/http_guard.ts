@@ -21,7 +21,7 @@ export function refusal(status: number, message: string, headers?: HeadersInit):
 }
 
 /** Turns a request away, or returns `undefined` to let it in. */
-export function turnAway({ headers }: Request, { token, hosts, origins }: Admission) {
+export function reject({ headers }: Request, { token, hosts, origins }: Admission) {
   // A web page can point its own name at this machine, but cannot hide that name.
   const host = headers.get("host")?.toLowerCase() ?? "";
   const name = host.replace(/:\d+$/, "");

@@ -4,7 +4,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { VERSION } from "../../embedded.ts";
 import { callTool, offeredTools } from "../operations/call_tool.ts";
-import type { Caller, Consent } from "../operations/operation.ts";
+import type { ApprovalChannel, Caller } from "../operations/operation.ts";
 import type { Locator } from "../operations/perform.ts";
 import { replyText } from "./reply.ts";
 import { describeTool, INSTRUCTIONS } from "./tool_list.ts";
@@ -61,7 +61,7 @@ async function elicit(
   server: Server,
   message: string,
   relatedRequestId: string | number,
-): Promise<Consent | undefined> {
+): Promise<ApprovalChannel | undefined> {
   if (!server.getClientCapabilities()?.elicitation) return undefined;
   const answer = await server.elicitInput({
     message,

@@ -6,7 +6,7 @@ import { type Cited, Judge } from "./citations/judge.ts";
 import type { Episode } from "./episodes.ts";
 import type { Memory } from "./model.ts";
 import { citationsOf } from "./records.ts";
-import { isSkill, standingOf } from "./standing.ts";
+import { isSkill, trackRecordOf } from "./standing.ts";
 import { totals } from "./term_index.ts";
 
 /** A citation that is not fresh. `source` is a memory's id or a `path:line` of a document. */
@@ -71,7 +71,8 @@ export async function health(context: EngineContext): Promise<Health> {
   return {
     memories: totals(store).memories,
     stale: (await staleMemories(context)).length,
-    provenSkills: tried.filter((m) => isSkill(m) && standingOf(store, m).class === "proven").length,
+    provenSkills:
+      tried.filter((m) => isSkill(m) && trackRecordOf(store, m).class === "proven").length,
     episodes,
   };
 }

@@ -6,7 +6,7 @@ import { projectPath } from "../project/files.ts";
 import { type CheckReport, type Finding, reportOf } from "./check.ts";
 import { labelOf } from "./citations/citation.ts";
 import { Judge } from "./citations/judge.ts";
-import { entryAt, readSource, Source } from "./citations/source.ts";
+import { CitedFile, entryAt, readCitedFile } from "./citations/source.ts";
 import { citeLines } from "./citations/spans.ts";
 
 const REFERENCE =
@@ -38,7 +38,7 @@ export async function findDocumentCitations({ root }: EngineContext): Promise<Do
   const documents = walk(root).filter((path) => /\.(mdx?|markdown)$/i.test(path));
   return documents.filter((path) => !HISTORY.test(path)).sort().flatMap((document) => {
     let fence: string | undefined;
-    return (readSource(root, document)?.text.split("\n") ?? []).flatMap((text, at) => {
+    return (readCitedFile(root, document)?.text.split("\n") ?? []).flatMap((text, at) => {
       const marker = FENCE.exec(text)?.[1];
       if (marker && (fence === undefined || marker.startsWith(fence))) {
         fence = fence === undefined ? marker : undefined;
@@ -59,7 +59,7 @@ export async function checkDocuments(
   baselines: Baseline[],
 ): Promise<CheckReport> {
   const judge = new Judge(root, { thorough: true });
-  const sources = baselines.map(({ path, bytes }) => new Source(path, bytes));
+  const sources = baselines.map(({ path, bytes }) => new CitedFile(path, bytes));
   const judged: Finding[] = [];
   for (const { document, line, paths, start, end, baseline } of citations) {
     const then = baseline === undefined ? undefined : sources[baseline];
@@ -74,7 +74,7 @@ export async function checkDocuments(
       judged.push({ ...found, state, now: now && labelOf(now) });
       continue;
     }
-    const source = readSource(root, path);
+    const source = readCitedFile(root, path);
     // Without a folder, a name that is neither here nor in history may be a host and a port.
     if (!source && !then && !(path.includes("/") && languageOf(path))) continue;
     const exists = source && end <= source.lineCount;

@@ -2,7 +2,7 @@ import type { Store } from "../project/store.ts";
 import type { Citation } from "./citations/citation.ts";
 import type { Cited, Judge } from "./citations/judge.ts";
 import type { Memory, MemoryType } from "./model.ts";
-import { isSkill, standingOf } from "./standing.ts";
+import { isSkill, trackRecordOf } from "./standing.ts";
 
 const UNITS = [["y", 525_600], ["d", 1440], ["h", 60], ["m", 1]] as const;
 
@@ -36,7 +36,7 @@ export async function toHit(
   citations: Citation[],
 ): Promise<Hit> {
   const { id, type, content, metadata } = memory;
-  const avoid = isSkill(memory) && standingOf(store, memory).class === "anti-pattern";
+  const avoid = isSkill(memory) && trackRecordOf(store, memory).class === "anti-pattern";
   const { stale, files } = await judge.all(citations);
   return {
     id,

@@ -1,7 +1,7 @@
 import type { EngineContext } from "../project/engine_context.ts";
 import { clip } from "../text/phrases.ts";
 import { citeExistingPaths } from "./citations/capture.ts";
-import { digestOf } from "./digest.ts";
+import { shortHash } from "./digest.ts";
 import { readMark, writeMark } from "./marks.ts";
 import { isMemoryType, isObject, LIMITS } from "./model.ts";
 import { findDuplicate, findMemory, insertMemory } from "./records.ts";
@@ -39,7 +39,7 @@ export function importLegacyMemories(
       const content = clip(asText(row.content).trim(), LIMITS.content);
       // "evt-" rows are that version's log of its own doings.
       if (content === "" || String(id).startsWith("evt-")) continue;
-      const mark = `0.4 memory ${digestOf(JSON.stringify([id, timestamp, id ? null : content]))}`;
+      const mark = `0.4 memory ${shortHash(JSON.stringify([id, timestamp, id ? null : content]))}`;
       if (readMark(store, mark)) continue;
       writeMark(store, mark, "imported");
 

@@ -9,7 +9,7 @@ import {
   type MemoryType,
   type Trust,
 } from "./model.ts";
-import { type Check, listOf, natural, oneOf, optional, shaped, text } from "./shapes.ts";
+import { listOf, natural, oneOf, optional, shaped, text, type Validator } from "./shapes.ts";
 import type { Use } from "./standing.ts";
 
 /** The version of {@linkcode PortableRecord} that this program writes, and the newest it reads. */
@@ -38,10 +38,10 @@ export interface PortableRecord {
   history?: { origin: string; trust: Trust; shared: boolean; uses: Use[]; episode?: Episode };
 }
 
-const time: Check = (value) => natural(value) && (value as number) < Date.now() + CLOCK_SKEW_MS;
+const time: Validator = (value) => natural(value) && (value as number) < Date.now() + CLOCK_SKEW_MS;
 
 /** Whether a value can be a memory's id. */
-export const isRecordId: Check = (value) =>
+export const isRecordId: Validator = (value) =>
   typeof value === "string" && /^\w[\w.-]{0,79}$/.test(value);
 
 const FINGERPRINT = shaped<Fingerprint>({
@@ -99,7 +99,7 @@ const HISTORY = shaped<NonNullable<PortableRecord["history"]>>({
 const A_NAME = [optional(text(LIMITS.name)), `text of at most ${LIMITS.name} characters`] as const;
 const A_TIME = [optional(time), "epoch milliseconds, and not in the future"] as const;
 
-const FIELDS: Record<keyof PortableRecord, readonly [Check, string]> = {
+const FIELDS: Record<keyof PortableRecord, readonly [Validator, string]> = {
   format: [
     optional(oneOf(RECORD_FORMAT)),
     `the number ${RECORD_FORMAT}: a later format needs a newer GraphyLoop`,

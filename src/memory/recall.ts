@@ -3,9 +3,9 @@ import type { Store } from "../project/store.ts";
 import { Judge } from "./citations/judge.ts";
 import type { MemoryType } from "./model.ts";
 import { citationsOf, ensureIndex, memoryAt } from "./records.ts";
-import { pathMatcher, relatedMemories } from "./related.ts";
+import { citedPathMatcher, relatedMemories } from "./related.ts";
 import { renamedCitations } from "./renamed.ts";
-import { isSkill, standingOf } from "./standing.ts";
+import { isSkill, trackRecordOf } from "./standing.ts";
 import { totals } from "./term_index.ts";
 
 const MAX_PATHS = 100;
@@ -34,7 +34,7 @@ export async function recallFor(
 ): Promise<Recalled[]> {
   if (limit < 1 || totals(store).memories === 0) return [];
   ensureIndex(store);
-  const matchers = paths.slice(0, MAX_PATHS).map(pathMatcher);
+  const matchers = paths.slice(0, MAX_PATHS).map(citedPathMatcher);
   const judge = new Judge(root);
   const moved = await renamedCitations(store, judge, matchers);
   const candidates = store.read(() => {
@@ -44,7 +44,7 @@ export async function recallFor(
     return [...relevance].flatMap(([seq, score]) => {
       const memory = memoryAt(store, seq);
       if (!memory) return [];
-      const standing = standingOf(store, memory);
+      const standing = trackRecordOf(store, memory);
       if (!standing.inBriefs) return [];
       const earned = isSkill(memory) && standing.class === "proven" ? 1.5 : 1;
       const weight = { invariant: 1.5, episode: 0.6 }[memory.type as string] ?? earned;

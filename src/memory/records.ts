@@ -3,7 +3,7 @@ import type { Store } from "../project/store.ts";
 import { ANALYSER_VERSION } from "../text/analyser.ts";
 import { clip } from "../text/phrases.ts";
 import type { Citation } from "./citations/citation.ts";
-import { digestOf } from "./digest.ts";
+import { shortHash } from "./digest.ts";
 import { readMark, writeMark } from "./marks.ts";
 import type { Memory, MemoryType } from "./model.ts";
 import { addToIndex, clearIndex, removeFromIndex } from "./term_index.ts";
@@ -35,7 +35,7 @@ export function requireMemory(store: Store, id: string, action: string): Memory 
 export function findDuplicate(store: Store, type: MemoryType, content: string): Memory | undefined {
   return store.get<Memory>(
     "SELECT * FROM memories WHERE digest = ? AND type = ? ORDER BY retired IS NOT NULL, seq",
-    digestOf(content),
+    shortHash(content),
     type,
   );
 }
@@ -60,7 +60,7 @@ export function insertMemory(store: Store, given: NewMemory, citations: Citation
     given.id ?? newId(),
     given.type,
     given.content,
-    digestOf(given.content),
+    shortHash(given.content),
     given.metadata ?? null,
     given.agent ?? null,
     given.author ?? null,
@@ -90,7 +90,7 @@ export function updateMemory(
        origin = ?, trust = ?, shared = ?, updated_at = ?, retired = ? WHERE seq = ?`,
     memory.type,
     memory.content,
-    digestOf(memory.content),
+    shortHash(memory.content),
     memory.metadata,
     memory.agent,
     memory.author,
@@ -128,7 +128,7 @@ export function rebuildDerived(store: Store): void {
   store.write(() => {
     clearIndex(store);
     for (const memory of store.all<Memory & { digest: string }>("SELECT * FROM memories")) {
-      const digest = digestOf(memory.content);
+      const digest = shortHash(memory.content);
       if (digest !== memory.digest) {
         store.run("UPDATE memories SET digest = ? WHERE seq = ?", digest, memory.seq);
       }

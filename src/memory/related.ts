@@ -14,7 +14,7 @@ const IMAGINED_MEMORIES = 50;
 const BROAD_FOLDER = /^(?:src|lib|app|apps|packages|pkg|internal|source|tests?|docs?)?$/;
 
 /** A file, folder or glob that some work touches. */
-export interface PathMatcher {
+export interface CitedPathMatcher {
   /** The path, or the folder before a glob's first wildcard. */
   base: string;
   covers(path: string): boolean;
@@ -33,7 +33,7 @@ export interface CitedPath {
 export function relatedMemories(
   store: Store,
   text: string,
-  matchers: PathMatcher[],
+  matchers: CitedPathMatcher[],
   limit: number,
   moved: CitedPath[],
 ): Map<number, number> {
@@ -46,7 +46,7 @@ export function relatedMemories(
 }
 
 /** Reads a path or a glob. */
-export function pathMatcher(written: string): PathMatcher {
+export function citedPathMatcher(written: string): CitedPathMatcher {
   const pattern = written.replaceAll("\\", "/").replace(/^\.(?:\/|$)|\/+$/g, "");
   const wildcard = pattern.search(/[*?{]/);
   const end = wildcard < 0 ? undefined : Math.max(0, pattern.lastIndexOf("/", wildcard));
@@ -81,7 +81,7 @@ function bySubject(store: Store, text: string, wanted: string[], limit: number) 
 
 function byCitation(
   store: Store,
-  matchers: PathMatcher[],
+  matchers: CitedPathMatcher[],
   wanted: string[],
   limit: number,
   moved: CitedPath[],

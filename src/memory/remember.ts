@@ -17,7 +17,7 @@ import {
 import { totals } from "./term_index.ts";
 
 /** A memory as its writer gives it. */
-export interface Note {
+export interface MemoryInput {
   content: string;
   /** By default that of the memory it replaces, or else "event". */
   type?: MemoryType;
@@ -47,7 +47,7 @@ export interface Remembered {
 /** Stores a note, or merges it into the memory that already says the same. */
 export async function remember(
   { root, store }: EngineContext,
-  note: Note,
+  note: MemoryInput,
   cap?: number,
 ): Promise<Remembered> {
   const replaced = () =>
@@ -123,7 +123,7 @@ function refutedAmong(files: Cited[]): string[] | undefined {
   return refuted.length > 0 ? refuted : undefined;
 }
 
-function mergedMetadata(same: Memory | undefined, { metadata }: Note): string | null {
+function mergedMetadata(same: Memory | undefined, { metadata }: MemoryInput): string | null {
   if (!metadata) return same?.metadata ?? null;
   const text = JSON.stringify({ ...JSON.parse(same?.metadata ?? "{}"), ...metadata });
   if (text.length <= LIMITS.metadata) return text;

@@ -3,8 +3,8 @@ import { statIfPresent } from "../project/files.ts";
 import type { Store } from "../project/store.ts";
 import type { Citation } from "./citations/citation.ts";
 import type { Judge } from "./citations/judge.ts";
-import { readSource } from "./citations/source.ts";
-import type { CitedPath, PathMatcher } from "./related.ts";
+import { readCitedFile } from "./citations/source.ts";
+import type { CitedPath, CitedPathMatcher } from "./related.ts";
 
 const NEWEST_PATHS = 1000;
 const MOST_FOLLOWED = 50;
@@ -13,7 +13,7 @@ const MOST_FOLLOWED = 50;
 export async function renamedCitations(
   store: Store,
   judge: Judge,
-  matchers: PathMatcher[],
+  matchers: CitedPathMatcher[],
 ): Promise<CitedPath[]> {
   if (matchers.length === 0) return [];
   const gone = store.all<{ path: string }>(
@@ -21,7 +21,7 @@ export async function renamedCitations(
     NEWEST_PATHS,
   ).map(({ path }) => path).filter((path) => !statIfPresent(join(judge.root, path)));
   if (gone.length === 0) return [];
-  const files = matchers.map(({ base }) => readSource(judge.root, base));
+  const files = matchers.map(({ base }) => readCitedFile(judge.root, base));
   const orphans = store.all<{ seq: number; citation: string }>(
     `SELECT seq, citation FROM json_each(?) CROSS JOIN memory_citations AS c ON c.path = value
      CROSS JOIN memories ON seq = memory WHERE retired IS NULL AND trust != 'untrusted'

@@ -1,12 +1,12 @@
 import type { EngineContext } from "../project/engine_context.ts";
-import { digestOf } from "./digest.ts";
+import { shortHash } from "./digest.ts";
 import { readMark, writeMark } from "./marks.ts";
 import { type ExportedRecord, type Imported, importRecord, toRecord } from "./portable.ts";
 import { parseRecord, type PortableRecord } from "./portable_record.ts";
 import { findMemory } from "./records.ts";
 import { skillMemories } from "./skills.ts";
 import type { SkillClass } from "./model.ts";
-import { standingOf } from "./standing.ts";
+import { trackRecordOf } from "./standing.ts";
 
 // A SKILL.md and its memory merge three ways. The base is the version that this project last wrote
 // or read, so an edit on either side is told from no edit without trusting anyone's clock.
@@ -36,7 +36,7 @@ export function planSkillExport(
   store.read(() => {
     for (const memory of skillMemories(store)) {
       const record = toRecord(store, memory);
-      const standing = standingOf(store, memory);
+      const standing = trackRecordOf(store, memory);
       const file = present.get(memory.id);
       if (inAFile.has(versionOf(record))) plan.unchanged++;
       else if (file && versionOf(file.record) !== readMark(store, baseKey(memory.id))) {
@@ -88,7 +88,7 @@ function parseFiles(files: SkillFile[]): { path: string; record: ExportedRecord 
 }
 
 function versionOf({ type, content, retired }: PortableRecord): string {
-  return digestOf(JSON.stringify([type, content.replaceAll("\r\n", "\n"), Boolean(retired)]));
+  return shortHash(JSON.stringify([type, content.replaceAll("\r\n", "\n"), Boolean(retired)]));
 }
 
 function baseKey(id: string): string {

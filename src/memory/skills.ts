@@ -5,10 +5,11 @@ import { Judge } from "./citations/judge.ts";
 import { changeEach } from "./manage.ts";
 import { type Memory, SKILL_CLASSES, type SkillClass, type Trust } from "./model.ts";
 import { citationsOf, updateMemory } from "./records.ts";
-import { type Standing, standingOf } from "./standing.ts";
+import { type TrackRecord, trackRecordOf } from "./standing.ts";
 
 /** A lesson or a pattern, with how it has fared here. */
-export interface Skill extends Standing, Pick<Memory, "id" | "type" | "content" | "origin"> {
+export interface LearnedSkill
+  extends TrackRecord, Pick<Memory, "id" | "type" | "content" | "origin"> {
   trust: Trust;
   author?: string;
   stale: boolean;
@@ -26,16 +27,16 @@ export async function listSkills(
 ) {
   const all = store.read(() =>
     skillMemories(store).filter(({ retired }) => retired === null)
-      .map((memory) => ({ memory, standing: standingOf(store, memory) }))
+      .map((memory) => ({ memory, trackRecord: trackRecordOf(store, memory) }))
   );
-  const place = ({ class: skillClass }: Standing) => SKILL_CLASSES.indexOf(skillClass);
-  const chosen = all.filter(({ standing }) => !only || standing.class === only).sort((a, b) =>
-    place(a.standing) - place(b.standing) || b.standing.score - a.standing.score ||
+  const place = ({ class: skillClass }: TrackRecord) => SKILL_CLASSES.indexOf(skillClass);
+  const chosen = all.filter(({ trackRecord }) => !only || trackRecord.class === only).sort((a, b) =>
+    place(a.trackRecord) - place(b.trackRecord) || b.trackRecord.score - a.trackRecord.score ||
     b.memory.seq - a.memory.seq
   );
   const judge = new Judge(root);
-  const skills: Skill[] = [];
-  for (const { memory, standing } of chosen.slice(0, limit)) {
+  const skills: LearnedSkill[] = [];
+  for (const { memory, trackRecord } of chosen.slice(0, limit)) {
     const { id, type, content, origin, trust, author } = memory;
     const { stale } = await judge.all(citationsOf(store, memory.seq));
     skills.push({
@@ -46,7 +47,7 @@ export async function listSkills(
       trust,
       author: author ?? undefined,
       stale,
-      ...standing,
+      ...trackRecord,
     });
   }
   return { total: chosen.length, skills };
@@ -58,11 +59,11 @@ export function reportSkills({ store }: EngineContext) {
     const classes = { "proven": 0, "correctable": 0, "anti-pattern": 0, "noise": 0 };
     const imports = { untrusted: 0, onTrial: 0, failedTrial: 0 };
     for (const memory of skillMemories(store).filter(({ retired }) => retired === null)) {
-      const standing = standingOf(store, memory);
-      classes[standing.class]++;
+      const trackRecord = trackRecordOf(store, memory);
+      classes[trackRecord.class]++;
       if (memory.trust === "untrusted") imports.untrusted++;
-      else if (memory.trust === "trial" && standing.class !== "proven") {
-        imports[standing.inBriefs || standing.failed === 0 ? "onTrial" : "failedTrial"]++;
+      else if (memory.trust === "trial" && trackRecord.class !== "proven") {
+        imports[trackRecord.inBriefs || trackRecord.failed === 0 ? "onTrial" : "failedTrial"]++;
       }
     }
     const tasks = { verified: 0, reported: 0, failed: 0, open: 0 };
@@ -86,9 +87,9 @@ export function trial({ store }: EngineContext, ids: string[], { stop }: { stop:
     if (memory.retired !== null) {
       throw refuse(`it is retired. Run "graphyloop memory restore" first`);
     }
-    const standing = standingOf(store, memory);
-    const failing = standing.class === "anti-pattern" ||
-      (!standing.inBriefs && standing.failed > 0);
+    const trackRecord = trackRecordOf(store, memory);
+    const failing = trackRecord.class === "anti-pattern" ||
+      (!trackRecord.inBriefs && trackRecord.failed > 0);
     if (memory.trust === "trusted" && (stop || !failing)) throw refuse("it is already trusted");
     if (failing && !stop) store.run("DELETE FROM memory_uses WHERE memory = ?", seq);
     const trust = memory.trust === "trusted" ? "trusted" : stop ? "untrusted" : "trial";

@@ -18,7 +18,7 @@ export interface Use {
 }
 
 /** What this project's own evidence says about a memory. Nothing here is ever imported. */
-export interface Standing {
+export interface TrackRecord {
   class: SkillClass;
   /** Plus one for each verified run and minus one for each failed one, fading with age. */
   score: number;
@@ -46,7 +46,7 @@ export function usesOf(store: Store, seq: number): Use[] {
 }
 
 /** Classes a memory by the tasks that it went into. */
-export function standingOf(store: Store, memory: Memory, now: number = Date.now()): Standing {
+export function trackRecordOf(store: Store, memory: Memory, now: number = Date.now()): TrackRecord {
   const uses = usesOf(store, memory.seq);
   const decided = uses.filter(({ outcome }) => outcome === "verified" || outcome === "failed");
   const runs = [...Map.groupBy(decided, ({ run }) => run).values()].map((tasks) => ({

@@ -7,7 +7,7 @@ import { Judge } from "./citations/judge.ts";
 import { statedFacts } from "./citations/stated_facts.ts";
 import { LIMITS, type Memory } from "./model.ts";
 import { citationsOf, memoryAt, updateMemory } from "./records.ts";
-import { isSkill, standingOf, usesOf } from "./standing.ts";
+import { isSkill, trackRecordOf, usesOf } from "./standing.ts";
 import { saveUse } from "./uses.ts";
 
 const MENTIONED_PATH = /(?<![\w@./-])[\w@.-][\w@./-]{0,200}\.[a-z]\w{0,9}(?![\w/])/gi;
@@ -74,14 +74,14 @@ async function changeFor(store: Store, judge: Judge, memory: Memory): Promise<Ch
     ]);
     const detail = `cites ${citations.map(labelOf).join(", ")}`;
     if (citations.length > 0) return { memory, action: "backfilled", detail, citations };
-    const isNoise = isSkill(memory) && standingOf(store, memory).class === "noise";
+    const isNoise = isSkill(memory) && trackRecordOf(store, memory).class === "noise";
     if (!isNoise || !mayRetire) return undefined;
     return { memory, action: "retired", detail: "it names nothing in particular" };
   }
 
   const verdicts = [];
   for (const citation of cited) verdicts.push({ citation, ...await judge.verdict(citation) });
-  const isWarning = standingOf(store, memory).class === "anti-pattern";
+  const isWarning = trackRecordOf(store, memory).class === "anti-pattern";
   if (mayRetire && !isWarning && verdicts.every(({ state }) => state === "missing")) {
     return { memory, action: "retired", detail: "all the code it cites is gone" };
   }

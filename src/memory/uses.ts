@@ -1,7 +1,7 @@
 import type { EngineContext } from "../project/engine_context.ts";
 import type { Store } from "../project/store.ts";
 import { findMemory } from "./records.ts";
-import { standingOf, type Use } from "./standing.ts";
+import { trackRecordOf, type Use } from "./standing.ts";
 
 type TaskKey = Pick<Use, "run" | "task">;
 
@@ -10,7 +10,7 @@ export function noteOffered({ store }: EngineContext, { run, task }: TaskKey, id
   for (const id of ids) {
     const memory = findMemory(store, id);
     // A task that succeeds after being warned off some advice is no credit to that advice.
-    if (!memory || standingOf(store, memory).class === "anti-pattern") continue;
+    if (!memory || trackRecordOf(store, memory).class === "anti-pattern") continue;
     saveUse(store, memory.seq, { run, task, outcome: null, at: Date.now() });
   }
 }

@@ -4,7 +4,7 @@ import { followLog, logPrinter, watchCrew } from "../crew/follow.ts";
 import type { LogLine } from "../crew/log.ts";
 import { applyBranch, resetCrew, stopCrew } from "../crew/manage.ts";
 import { refuseWorkers } from "../crew/readiness.ts";
-import { drawPlan, drawStatus, drawTask, logPainter, whereabouts } from "../crew/screens.ts";
+import { drawPlan, drawStatus, drawTask, logPainter, statusText } from "../crew/screens.ts";
 import { withHarnesses } from "../crew/staffing.ts";
 import { type CrewStatus, crewStatus, findCrew, knownCrews } from "../crew/status.ts";
 import { writeSummary } from "../crew/summary.ts";
@@ -59,7 +59,7 @@ const start: Operation = operation({
       "plan" in started ? started : {
         ...{ ok: true, run: started.run, state: started.state, reason: started.reason },
         warnings: started.warnings.length > 0 ? started.warnings : undefined,
-        next: whereabouts(started),
+        next: statusText(started),
       },
     ),
   failed: (started) => !("plan" in started) && hasFailed(started),
@@ -179,7 +179,7 @@ const collect = operation({
       summary,
       warning,
       `Saved as ${file}`,
-      (status.branch || status.state !== "succeeded") && whereabouts(status),
+      (status.branch || status.state !== "succeeded") && statusText(status),
       fastForward === false &&
       'Your own commits were not part of its checks: run "graphyloop verify"',
     ].filter(Boolean).join("\n"),

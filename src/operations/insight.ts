@@ -28,10 +28,14 @@ const insight = operation({
   effect: "write",
   async run({ action, goal, form, run, item, answer }, { project }) {
     const { merge, progressOf, submit } = await import("./insight/protocol.ts");
-    const { runSetup } = await import("../checks/definitions.ts");
+    const { setupOfNewRun } = await import("../checks/definitions.ts");
     const { parseJsonc } = await import("../project/jsonc.ts");
     const thinking = action === "next" && goal && !run
-      ? await project.engine.insight.startInsight({ goal, form, setup: await runSetup(project) })
+      ? await project.engine.insight.startInsight({
+        goal,
+        form,
+        setup: await setupOfNewRun(project),
+      })
       : await project.engine.insight.readInsight(run);
     if (action === "next") return progressOf(thinking);
     if (action === "merge") return await merge(project, thinking);

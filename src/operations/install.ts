@@ -5,7 +5,8 @@ import { globalOperation, type Operation } from "./operation.ts";
 import { surroundingProject } from "./surrounding_project.ts";
 
 const request = () => import("../harnesses/request.ts");
-const text = async (report: Report) => (await import("../harnesses/report.ts")).reportText(report);
+const text = async (report: Report) =>
+  (await import("../harnesses/report.ts")).installReportText(report);
 
 const flag = z.boolean().optional();
 const path = z.string().min(1).optional();

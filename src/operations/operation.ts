@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Project } from "../sandbox/project.ts";
 
 /** How a person, and not the model, said yes. */
-export type Consent = "terminal" | "elicitation";
+export type ApprovalChannel = "terminal" | "elicitation";
 
 /** What an operation may know about, and ask of, whoever called it. */
 export interface Caller {
@@ -16,7 +16,7 @@ export interface Caller {
   /** Shows how far a long job has come. Each message replaces the last. */
   progress(message: string): void;
   /** Puts a yes-or-no question to a person. `undefined` means no, or that nobody can be asked. */
-  confirm(question: string): Promise<Consent | undefined>;
+  confirm(question: string): Promise<ApprovalChannel | undefined>;
 }
 
 /** One call of an operation on a project. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { PLAN_LANES } from "../runs/planning/goal.ts";
+import { WORK_KINDS } from "../runs/planning/goal.ts";
 import type { Project } from "../sandbox/project.ts";
 import { type Operation, operation } from "./operation.ts";
 import { lane } from "./task_input.ts";
@@ -12,7 +12,7 @@ const plan = operation({
   input: z.object({
     goal: z.string().trim().min(1).max(4000),
     size: lane.optional(),
-    lanes: z.array(z.enum(PLAN_LANES)).min(1).optional(),
+    lanes: z.array(z.enum(WORK_KINDS)).min(1).optional(),
     includeDeploy: z.boolean().optional(),
     maxParallel: z.int().min(1).max(16).default(4),
   }),

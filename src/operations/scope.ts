@@ -38,7 +38,7 @@ const set = operation({
   },
   effect: "write",
   async run({ run: id, lane, ...scope }, { project, confirm, session }) {
-    const { runSetup } = await import("../checks/definitions.ts");
+    const { setupOfNewRun } = await import("../checks/definitions.ts");
     const questions = scope.questions.map((q) => ({ ...q, answer: q.answer || undefined }));
     const {
       run,
@@ -57,7 +57,7 @@ const set = operation({
         session,
         lane,
         scope: { ...scope, questions },
-        setup: await runSetup(project),
+        setup: await setupOfNewRun(project),
       });
     const granted = await askForApproval(project, approval, confirm);
     return {

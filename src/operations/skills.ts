@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { SKILL_CLASSES } from "../memory/model.ts";
 import { count } from "../text/phrases.ts";
-import { importText, reportText, skillsText, withTotal } from "./memory/text.ts";
+import { importText, skillReportText, skillsText, withTotal } from "./memory/text.ts";
 import { type Operation, operation } from "./operation.ts";
 
 const files = () => import("./memory/skill_files.ts");
@@ -24,7 +24,7 @@ const report = operation({
   input: z.object({}),
   effect: "read",
   run: (_, { project }) => project.engine.memory.reportSkills(),
-  text: reportText,
+  text: skillReportText,
 });
 
 const trial = operation({
@@ -54,7 +54,7 @@ const exportAll = operation({
   positionals: ["folder"],
   help: { folder: "Where to write; .graphyloop/skills if absent", proven: "Only proven skills" },
   effect: "destroy",
-  run: async (options, { project }) => (await files()).exportSkills(project, options),
+  run: async (options, { project }) => (await files()).exportSkillFiles(project, options),
   text: ({ folder, written, unchanged, edited }) =>
     [
       `Wrote ${count(written.length, "skill")} to ${folder}; ${unchanged} already there`,
@@ -69,7 +69,7 @@ const importAll = operation({
   positionals: ["path"],
   help: { path: "A SKILL.md or a folder of them; .graphyloop/skills if absent" },
   effect: "write",
-  run: async ({ path }, { project }) => await (await files()).importSkills(project, path),
+  run: async ({ path }, { project }) => await (await files()).importSkillFiles(project, path),
   text: (counts) => importText({ ...counts, trusted: false }),
 });
 

@@ -27,9 +27,9 @@ const distribute = operation({
   },
   effect: "write",
   async run({ tasks, ...request }, { project, session }) {
-    const { runSetup } = await import("../checks/definitions.ts");
+    const { setupOfNewRun } = await import("../checks/definitions.ts");
     const { runs } = project.engine;
-    const setup = await runSetup(project);
+    const setup = await setupOfNewRun(project);
     const { run, repeated, cached, ending } = await runs.distribute(
       { ...request, tasks: tasks.map(toSpec), setup, session },
     );

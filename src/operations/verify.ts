@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Job, Jobs } from "../checks/jobs.ts";
 import { currentTree } from "../checks/tree.ts";
 import { Refusal } from "../errors.ts";
-import type { Standing } from "../runs/evidence.ts";
+import type { CheckStatus } from "../runs/evidence.ts";
 import type { VerifyPlan, VerifyRequest } from "../runs/verification.ts";
 import { type Call, type Operation, operation } from "./operation.ts";
 import { askingIfNeeded, shortList } from "./run_replies.ts";
@@ -22,7 +22,7 @@ async function jobFor(request: VerifyRequest, call: Call): Promise<Job<VerifyPla
   });
 }
 
-function describe({ name, passed, reason, evidence }: Standing) {
+function describe({ name, passed, reason, evidence }: CheckStatus) {
   return {
     ...{ name, passed, reason },
     command: evidence?.definition.command,

@@ -1,12 +1,12 @@
-import type { Pictured } from "./standing.ts";
+import type { TaskRow } from "./standing.ts";
 
 /**
  * The chain of dependent tasks that took longest, which no amount of parallel work could shorten.
  * Between equal times, such as before anything has run, the longer chain wins.
  */
-export function criticalPath(tasks: Pictured[]): { tasks: Pictured[]; durationMs: number } {
+export function criticalPath(tasks: TaskRow[]): { tasks: TaskRow[]; durationMs: number } {
   interface Link {
-    task: Pictured;
+    task: TaskRow;
     before?: Link;
     ms: number;
     length: number;

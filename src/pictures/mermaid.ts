@@ -1,39 +1,37 @@
 import type { RunView } from "../runs/view.ts";
-import { type Section, sectionsOf } from "./outline.ts";
-import { countStandings, GLYPHS, picturedTasks, type Standing } from "./standing.ts";
+import { type Section, taskSectionsOf } from "./outline.ts";
+import { countStates, GLYPHS, taskRowsOf, type TaskState } from "./standing.ts";
 import { fit } from "./words.ts";
 
 // Only outlines are coloured, so that the diagram suits light and dark pages alike.
 // deno-fmt-ignore
-const STROKES: Record<Standing, string> = {
+const STROKES: Record<TaskState, string> = {
   verified: "#1a9c5b", cached: "#1a9c5b", reported: "#c98a04", running: "#2f81f7",
   ready: "#8b949e", waiting: "#8b949e", blocked: "#8b949e", gated: "#a371f7", failed: "#e5484d",
 };
 
 /** A run as a Mermaid flowchart. Nodes are numbered, so no task's name is read as syntax. */
 export function drawMermaid(view: RunView, now: number): string {
-  const tasks = picturedTasks(view, now);
+  const tasks = taskRowsOf(view, now);
   const nodes = new Map(tasks.map(({ id }, at) => [id, `t${at}`]));
   let drawn = 0;
   const subgraph = ({ title, tasks, sections }: Section): string[] => [
     `subgraph s${drawn++}["${label(title)}"]`,
     ...[
-      ...tasks.map(({ id, standing, description }) =>
-        `${nodes.get(id)}["${GLYPHS[standing]} ${label(id)}<br>${
-          label(description)
-        }"]:::${standing}`
+      ...tasks.map(({ id, state, description }) =>
+        `${nodes.get(id)}["${GLYPHS[state]} ${label(id)}<br>${label(description)}"]:::${state}`
       ),
       ...sections.flatMap(subgraph),
     ].map((line) => `  ${line}`),
     "end",
   ];
   const lines = [
-    ...sectionsOf(tasks).flatMap(subgraph),
+    ...taskSectionsOf(tasks).flatMap(subgraph),
     ...tasks.flatMap(({ id, dependsOn }) =>
       dependsOn.map((upstream) => `${nodes.get(upstream)} --> ${nodes.get(id)}`)
     ),
-    ...countStandings(tasks).map(([standing]) =>
-      `classDef ${standing} stroke:${STROKES[standing]},stroke-width:2px`
+    ...countStates(tasks).map(([state]) =>
+      `classDef ${state} stroke:${STROKES[state]},stroke-width:2px`
     ),
   ];
   return ["flowchart LR", ...lines.map((line) => `  ${line}`)].join("\n");

@@ -1,13 +1,13 @@
 import type { Note } from "../runs/notes.ts";
-import type { Pictured } from "./standing.ts";
+import type { TaskRow } from "./standing.ts";
 
 /** A wave, an epic or a feature. */
 export interface Section {
   title: string;
   /** Every task in it, those of its sections included. */
-  all: Pictured[];
+  all: TaskRow[];
   /** The tasks directly in it. */
-  tasks: Pictured[];
+  tasks: TaskRow[];
   sections: Section[];
 }
 
@@ -18,15 +18,15 @@ export interface Thread {
 }
 
 /** A backlog as its epics and their features; any other run as its waves, or else by depth. */
-export function sectionsOf(tasks: Pictured[]): Section[] {
+export function taskSectionsOf(tasks: TaskRow[]): Section[] {
   const isBacklog = tasks.some(({ group }) => group);
   const hasWaves = tasks.some(({ wave }) => wave !== tasks[0]!.wave);
-  const pathOf = ({ group, wave, depth }: Pictured) => {
+  const pathOf = ({ group, wave, depth }: TaskRow) => {
     if (!isBacklog) return [hasWaves ? `Wave ${wave}` : `Step ${depth + 1}`];
     const names = group?.split("/").map((name) => name.trim()).filter(Boolean) ?? [];
     return names.length > 0 ? [names[0]!, names.slice(1).join("/")] : ["Ungrouped"];
   };
-  const divide = (members: Pictured[], depth: number): Section[] =>
+  const divide = (members: TaskRow[], depth: number): Section[] =>
     [...Map.groupBy(members, (task) => pathOf(task)[depth])].flatMap(([title, all]) =>
       !title ? [] : {
         title,

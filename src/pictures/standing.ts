@@ -15,11 +15,11 @@ export const GLYPHS = {
 } as const;
 
 /** Where a task stands, as every picture shows it. `blocked` is behind a failure. */
-export type Standing = keyof typeof GLYPHS;
+export type TaskState = keyof typeof GLYPHS;
 
 /** A task with what the pictures derive from the rest of its run. */
-export interface Pictured extends Task {
-  standing: Standing;
+export interface TaskRow extends Task {
+  state: TaskState;
   /** Time spent on all its tries. Absent if it was never claimed. */
   durationMs?: number;
   retries: number;
@@ -28,10 +28,10 @@ export interface Pictured extends Task {
 }
 
 /** A run's tasks, by wave, and within one after those they depend on. */
-export function picturedTasks(view: RunView, now: number): Pictured[] {
+export function taskRowsOf(view: RunView, now: number): TaskRow[] {
   const attempts = Map.groupBy(view.attempts, ({ task }) => task);
   const stuck = new Set<string>();
-  const standingOf = (task: Task): Standing => {
+  const standingOf = (task: Task): TaskState => {
     if (task.status === "completed") return task.proof ?? "reported";
     if (task.status !== "pending") return task.status;
     if (task.dependsOn.some((id) => stuck.has(id))) return "blocked";
@@ -41,17 +41,17 @@ export function picturedTasks(view: RunView, now: number): Pictured[] {
   const depths = depthsOf(view.tasks);
   const byDepth = view.tasks.toSorted((a, b) => depths.get(a.id)! - depths.get(b.id)!);
   return byDepth.map((task) => {
-    const standing = standingOf(task);
-    if (standing === "failed" || standing === "blocked") stuck.add(task.id);
+    const state = standingOf(task);
+    if (state === "failed" || state === "blocked") stuck.add(task.id);
     const tries = attempts.get(task.id) ?? [];
-    const spans = [...tries, ...standing === "running" ? [{ ...task, endedAt: now }] : []]
+    const spans = [...tries, ...state === "running" ? [{ ...task, endedAt: now }] : []]
       .flatMap(({ startedAt, endedAt }) => startedAt ? [Math.max(0, endedAt - startedAt)] : []);
     const setbacks = tries.filter(({ status }) => status === "failed" || status === "abandoned");
     return {
       ...task,
-      standing,
+      state,
       durationMs: spans.length > 0 ? spans.reduce((sum, span) => sum + span) : undefined,
-      retries: Math.max(0, setbacks.length - Number(standing === "failed")),
+      retries: Math.max(0, setbacks.length - Number(state === "failed")),
       depth: depths.get(task.id)!,
     };
   }).sort((a, b) => a.wave - b.wave);
@@ -74,14 +74,14 @@ function depthsOf(tasks: Task[]): Map<string, number> {
 }
 
 /** How many tasks stand each way, in the order of `GLYPHS` and without the zeros. */
-export function countStandings(tasks: Pictured[]): [Standing, number][] {
-  const groups = Map.groupBy(tasks, ({ standing }) => standing);
-  return (Object.keys(GLYPHS) as Standing[]).filter((standing) => groups.has(standing))
-    .map((standing) => [standing, groups.get(standing)!.length]);
+export function countStates(tasks: TaskRow[]): [TaskState, number][] {
+  const groups = Map.groupBy(tasks, ({ state }) => state);
+  return (Object.keys(GLYPHS) as TaskState[]).filter((state) => groups.has(state))
+    .map((state) => [state, groups.get(state)!.length]);
 }
 
 /** How a check stands: passing, failing on these very files, or yet to run on them. */
-export function checkStanding({ passed, failed }: RunView["checks"][number]): Standing {
+export function checkState({ passed, failed }: RunView["checks"][number]): TaskState {
   return passed ? "verified" : failed ? "failed" : "ready";
 }
 

@@ -1,6 +1,6 @@
 import { cyan, dim, green, magenta, red, yellow } from "@std/fmt/colors";
 import type { RunView } from "../runs/view.ts";
-import { GLYPHS, type Pictured, type Standing } from "./standing.ts";
+import { GLYPHS, type TaskRow, type TaskState } from "./standing.ts";
 import { cell, effort, fit, oneLine, widthOf } from "./words.ts";
 
 const LONGEST_ID = 28;
@@ -16,7 +16,7 @@ export type Paint = (text: string) => string;
 
 /** The colour of each standing of a task and each state of a run. */
 // deno-fmt-ignore
-export const PAINTS: Record<Standing | RunView["state"], Paint> = {
+export const PAINTS: Record<TaskState | RunView["state"], Paint> = {
   verified: green, cached: green, reported: yellow, unverified: yellow, running: cyan, open: cyan,
   ready: String, waiting: dim, blocked: dim, gated: magenta, "awaiting approval": magenta,
   failed: red,
@@ -26,12 +26,12 @@ export const PAINTS: Record<Standing | RunView["state"], Paint> = {
  * Lays tasks out in columns, at indents of up to `deepest`. As room runs out the agent goes, then
  * the dependencies, then the description. With unlimited room, a long text pushes the rest along.
  */
-export function taskLine(tasks: Pictured[], columns: number, deepest: number) {
-  const upstream = ({ dependsOn }: Pictured) =>
+export function taskLine(tasks: TaskRow[], columns: number, deepest: number) {
+  const upstream = ({ dependsOn }: TaskRow) =>
     dependsOn.length > 0 ? `← ${dependsOn.join(", ")}` : "";
-  const headline = ({ description }: Pictured) =>
+  const headline = ({ description }: TaskRow) =>
     fit(description.trim().split("\n", 1)[0]!, LONGEST_DESCRIPTION);
-  const widest = (textOf: (task: Pictured) => string, limit: number) =>
+  const widest = (textOf: (task: TaskRow) => string, limit: number) =>
     Math.min(limit, tasks.reduce((most, t) => Math.max(most, widthOf(oneLine(textOf(t)))), 0));
   let room = columns - deepest;
   const take = (cells: number) => {
@@ -50,7 +50,7 @@ export function taskLine(tasks: Pictured[], columns: number, deepest: number) {
 
   const column = (text: string, cells: number) =>
     cell(text, columns < Infinity ? cells : Math.max(cells, widthOf(oneLine(text))));
-  return (task: Pictured, indent: number): string => {
+  return (task: TaskRow, indent: number): string => {
     const join = (cells: (string | false)[]) => cells.filter(Boolean).join(" ".repeat(GAP));
     const main = join([
       column(task.id, idCells + deepest - indent),
@@ -61,7 +61,7 @@ export function taskLine(tasks: Pictured[], columns: number, deepest: number) {
       agentCells > 0 && column(task.agent, agentCells),
       upstreamCells > 0 && column(upstream(task), upstreamCells),
     ]).trimEnd();
-    const sign = PAINTS[task.standing](GLYPHS[task.standing]);
+    const sign = PAINTS[task.state](GLYPHS[task.state]);
     return `${sign} ${aside ? join([main, dim(aside)]) : main.trimEnd()}`;
   };
 }

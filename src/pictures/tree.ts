@@ -3,15 +3,15 @@ import type { Note } from "../runs/notes.ts";
 import { totalUsage } from "../runs/usage.ts";
 import type { RunView } from "../runs/view.ts";
 import { count } from "../text/phrases.ts";
-import { type Section, sectionsOf, threadsOf } from "./outline.ts";
+import { type Section, taskSectionsOf, threadsOf } from "./outline.ts";
 import {
-  checkStanding,
-  countStandings,
+  checkState,
+  countStates,
   GLYPHS,
   isFinished,
-  type Pictured,
-  picturedTasks,
-  type Standing,
+  type TaskRow,
+  taskRowsOf,
+  type TaskState,
 } from "./standing.ts";
 import { type Paint, PAINTS, taskLine } from "./task_line.ts";
 import { duration, fit, flow, oneLine, spending } from "./words.ts";
@@ -19,7 +19,7 @@ import { duration, fit, flow, oneLine, spending } from "./words.ts";
 const NARROWEST = 24;
 
 /** What to keep when not every task fits, the most urgent first. */
-const URGENCY: Standing[] = ["failed", "running", "ready", "gated", "blocked", "waiting"];
+const URGENCY: TaskState[] = ["failed", "running", "ready", "gated", "blocked", "waiting"];
 
 /** How to draw a run. */
 export interface DrawOptions {
@@ -40,12 +40,12 @@ interface Branch {
 export function drawRun(view: RunView, options: DrawOptions): string {
   const { now, rows = Infinity } = options;
   const columns = Math.max(NARROWEST, options.columns);
-  const tasks = picturedTasks(view, now);
+  const tasks = taskRowsOf(view, now);
   const [top, bottom] = [header(view, tasks, columns, now), footer(view, columns)];
   const room = rows - top.length - bottom.length;
   let lines = body(tasks, tasks, view.notes, columns);
   if (lines.length > room) {
-    const urgency = ({ standing }: Pictured) => URGENCY.indexOf(standing) >>> 0;
+    const urgency = ({ state }: TaskRow) => URGENCY.indexOf(state) >>> 0;
     const urgent = tasks.toSorted((a, b) => urgency(a) - urgency(b));
     for (let most = Math.min(room, tasks.length); most >= 0 && lines.length > room; most--) {
       const left = [[tasks.length - most, "more task"], [view.notes.length, "note"]] as const;
@@ -59,21 +59,21 @@ export function drawRun(view: RunView, options: DrawOptions): string {
   return [...top, ...lines.length > room ? [] : lines, ...bottom].slice(0, rows).join("\n");
 }
 
-function header(view: RunView, tasks: Pictured[], columns: number, now: number): string[] {
+function header(view: RunView, tasks: TaskRow[], columns: number, now: number): string[] {
   const { run, state, tally } = view;
-  const counts = countStandings(tasks);
+  const counts = countStates(tasks);
   const progress = `${tally.completed}/${tally.total} done in ${
     duration((run.endedAt ?? now) - run.createdAt)
   }`;
   const cells = Math.min(32, columns - progress.length - 1);
   let [bar, drawn, counted] = ["", 0, 0];
-  for (const [standing, amount] of cells >= 5 ? counts : []) {
+  for (const [state, amount] of cells >= 5 ? counts : []) {
     const end = Math.round((counted += amount) / tasks.length * cells);
-    const begun = standing === "running" || standing === "failed" ? "╍" : "─";
-    bar += PAINTS[standing]((URGENCY.includes(standing) ? begun : "━").repeat(end - drawn));
+    const begun = state === "running" || state === "failed" ? "╍" : "─";
+    bar += PAINTS[state]((URGENCY.includes(state) ? begun : "━").repeat(end - drawn));
     drawn = end;
   }
-  const legend = counts.map(([standing, amount]) => `${GLYPHS[standing]} ${amount} ${standing}`);
+  const legend = counts.map(([state, amount]) => `${GLYPHS[state]} ${amount} ${state}`);
   const label = run.cancelled ? "cancelled" : state;
   return [
     `${bold(fit(run.id, columns - label.length - 2))}  ${PAINTS[state](label)}`,
@@ -85,9 +85,9 @@ function header(view: RunView, tasks: Pictured[], columns: number, now: number):
   ];
 }
 
-function body(all: Pictured[], chosen: Pictured[], notes: Note[], columns: number): string[] {
+function body(all: TaskRow[], chosen: TaskRow[], notes: Note[], columns: number): string[] {
   const shown = new Set(chosen);
-  const sections = sectionsOf(all);
+  const sections = taskSectionsOf(all);
   const notesOf = Map.groupBy(notes, ({ task }) => task);
   const deepest = sections.some((section) => section.sections.length > 0) ? 6 : 3;
   const drawTask = taskLine(chosen, columns, deepest);
@@ -100,11 +100,11 @@ function body(all: Pictured[], chosen: Pictured[], notes: Note[], columns: numbe
     threadsOf(notesOf.get(task) ?? []).flatMap(({ topic, notes }) =>
       topic ? { ...text(`Side topic: ${topic}`), below: notes.map(remark) } : notes.map(remark)
     );
-  const leaf = (task: Pictured): Branch => ({
+  const leaf = (task: TaskRow): Branch => ({
     draw: (indent) => drawTask(task, indent),
     below: [
-      ...task.standing === "failed" && task.error ? [text(task.error, red)] : [],
-      ...task.standing === "gated" ? [text(`Needs approval: ${task.gate}`, magenta)] : [],
+      ...task.state === "failed" && task.error ? [text(task.error, red)] : [],
+      ...task.state === "gated" ? [text(`Needs approval: ${task.gate}`, magenta)] : [],
       ...remarks(task.id),
     ],
   });
@@ -141,9 +141,9 @@ function footer(view: RunView, columns: number): string[] {
   const outside = outsideScope.slice(0, 5).join(", ") + (outsideScope.length > 5 ? ", …" : "");
   const lines = [
     ...checks.flatMap((check) => {
-      const standing = checkStanding(check);
-      const line = `${GLYPHS[standing]} Check ${check.name} ${check.reason ?? "passes"}`;
-      return wrapped(line, PAINTS[standing]);
+      const state = checkState(check);
+      const line = `${GLYPHS[state]} Check ${check.name} ${check.reason ?? "passes"}`;
+      return wrapped(line, PAINTS[state]);
     }),
     ...files.length > 0 ? [dim(fit(`${count(files.length, "file")} changed`, columns))] : [],
     ...outside ? wrapped(`Outside the scope: ${outside}`, red) : [],

@@ -1,7 +1,7 @@
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunView } from "../runs/view.ts";
-import { GLYPHS, picturedTasks } from "./standing.ts";
+import { GLYPHS, taskRowsOf } from "./standing.ts";
 import { drawRun } from "./tree.ts";
 import { oneLine } from "./words.ts";
 
@@ -52,8 +52,8 @@ export const changeLog: Display = () => {
   };
   return {
     show(view) {
-      for (const { id, standing } of picturedTasks(view, Date.now())) {
-        if (standing !== "waiting") print(id, `${GLYPHS[standing]} ${oneLine(id)} ${standing}`);
+      for (const { id, state } of taskRowsOf(view, Date.now())) {
+        if (state !== "waiting") print(id, `${GLYPHS[state]} ${oneLine(id)} ${state}`);
       }
       print("", `Run ${view.run.id}: ${view.state}`);
     },

@@ -1,6 +1,6 @@
 import { grouped } from "../text/phrases.ts";
 import type { Usage } from "../runs/model.ts";
-import type { Pictured } from "./standing.ts";
+import type { TaskRow } from "./standing.ts";
 
 const GRAPHEMES = new Intl.Segmenter();
 const PLAIN = /^[ -~]*$/;
@@ -20,9 +20,9 @@ export function duration(ms: number): string {
 }
 
 /** What a task took, such as "↻1 12s" for one retry and twelve seconds. It may be "". */
-export function effort({ standing, retries, durationMs }: Pictured): string {
+export function effort({ state, retries, durationMs }: TaskRow): string {
   return [
-    standing === "cached" && "cached",
+    state === "cached" && "cached",
     retries > 0 && `↻${retries}`,
     durationMs !== undefined && duration(durationMs),
   ].filter(Boolean).join(" ");

@@ -4,7 +4,7 @@ import type { Store } from "../project/store.ts";
 import { records } from "./rows.ts";
 
 /** A name that tasks can be recorded under. Registering one starts nothing. */
-export interface Agent {
+export interface RegisteredAgent {
   id: string;
   type: string;
   role: string;
@@ -17,9 +17,9 @@ export interface Agent {
 /** Registers an agent. The same registration again changes nothing. */
 export function registerAgent(
   { store }: EngineContext,
-  { id, type, role, capabilities }: Pick<Agent, "id" | "type" | "role" | "capabilities">,
+  { id, type, role, capabilities }: Pick<RegisteredAgent, "id" | "type" | "role" | "capabilities">,
   session: string,
-): Agent {
+): RegisteredAgent {
   return store.write(() => {
     const [known] = selectAgents(store, "WHERE id = ?", id);
     if (known?.status === "active" && known.type !== type) {
@@ -36,8 +36,8 @@ export function registerAgent(
 }
 
 /** The agents that a SQL clause selects. */
-export function selectAgents(store: Store, clause: string, ...values: string[]): Agent[] {
-  return records<Omit<Agent, "capabilities"> & { capabilities: string }>(
+export function selectAgents(store: Store, clause: string, ...values: string[]): RegisteredAgent[] {
+  return records<Omit<RegisteredAgent, "capabilities"> & { capabilities: string }>(
     store,
     `SELECT id, type, role, capabilities, status, completed AS tasks_completed,
        failed AS tasks_failed FROM agents ${clause}`,

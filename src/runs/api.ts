@@ -13,5 +13,10 @@ export { claimHolders, retryTasks } from "./retry.ts";
 export { setScope } from "./scope_set.ts";
 export { assignmentsOf, listRuns, projectStatus, runStatus } from "./status.ts";
 export { snapshotTree } from "./tree/snapshot.ts";
-export { judgeVerification, planVerification, recordEvidence, standings } from "./verification.ts";
+export {
+  checkStatuses,
+  judgeVerification,
+  planVerification,
+  recordEvidence,
+} from "./verification.ts";
 export { viewRun } from "./view.ts";

@@ -1,5 +1,5 @@
 import type { EngineContext } from "../project/engine_context.ts";
-import { standingOf } from "./evidence.ts";
+import { checkStatusOf } from "./evidence.ts";
 import type { Checks, Task } from "./model.ts";
 import { coveredBy } from "../project/globs.ts";
 import { checkChanges, pinnedChecks } from "./pins.ts";
@@ -60,7 +60,7 @@ export class ResultCache {
     const stillPasses = (name: string) => {
       const [check, pinnedThen] = [now.pinned[name], then.pinned[name]];
       if (!check || !pinnedThen || checkChanges(pinnedThen, check).length > 0) return false;
-      const { passed, evidence } = standingOf(this.context, name, check, tree);
+      const { passed, evidence } = checkStatusOf(this.context, name, check, tree);
       return passed || !evidence;
     };
     if (!task.checks.every(stillPasses)) return false;

@@ -30,7 +30,7 @@ export interface Evidence {
 }
 
 /** Whether a check holds for some bytes, and if not, why. */
-export interface Standing {
+export interface CheckStatus {
   name: string;
   passed: boolean;
   reason?: string;
@@ -70,13 +70,13 @@ export function siblingPaths(store: Store, task: Task): (path: string) => boolea
  * Judges a check by its latest result in this worktree on the bytes of `tree`, apart from
  * `ignored` files. Who asked for that result does not matter, so one run at a join serves all.
  */
-export function standingOf(
+export function checkStatusOf(
   { store, root }: EngineContext,
   name: string,
   definition: CheckDefinition | undefined,
   tree: string,
   ignored: (path: string) => boolean = () => false,
-): Standing {
+): CheckStatus {
   const recent = selectEvidence(
     store,
     "WHERE worktree = ? AND name = ? ORDER BY id DESC LIMIT ?",

@@ -3,7 +3,7 @@ import type { EngineContext } from "../project/engine_context.ts";
 import type { Store } from "../project/store.ts";
 import { clip } from "../text/phrases.ts";
 import { attemptsOf } from "./attempts.ts";
-import { selectEvidence, type Standing, standingOf, succeeded } from "./evidence.ts";
+import { type CheckStatus, checkStatusOf, selectEvidence, succeeded } from "./evidence.ts";
 import type { Run, RunOutcome, Task } from "./model.ts";
 import { coveredBy } from "../project/globs.ts";
 import { pinnedChecks } from "./pins.ts";
@@ -34,10 +34,10 @@ export function finishRun(context: EngineContext, run: Run, snapshot?: string): 
   const pinned = pinnedChecks(store, run.id);
   const required = checksOfRun(store, run.id, tasks);
   // A check that no task names is not required, but one seen to fail on these bytes still counts.
-  const standings = [...new Set([...required, ...Object.keys(pinned)])]
-    .map((name) => standingOf(context, name, pinned[name], tree))
+  const checkStatuses = [...new Set([...required, ...Object.keys(pinned)])]
+    .map((name) => checkStatusOf(context, name, pinned[name], tree))
     .filter(({ name, evidence }) => required.includes(name) || evidence?.run === run.id);
-  const ending = judge(run, tasks, standings);
+  const ending = judge(run, tasks, checkStatuses);
   // The outcome is about the worktree in which the work ended.
   store.run(
     "UPDATE runs SET outcome = ?, end_tree = ?, ended_at = ?, worktree = iif(?, worktree, ?) WHERE id = ?",
@@ -53,7 +53,7 @@ export function finishRun(context: EngineContext, run: Run, snapshot?: string): 
     goal: run.goal,
     outcome: ending.outcome,
     files,
-    evidence: standings.filter(({ evidence }) => evidence)
+    evidence: checkStatuses.filter(({ evidence }) => evidence)
       .map(({ name, passed }) => ({ check: name, passed })),
     setbacks: setbacksOf(store, run, tasks, files, tree),
     lessons: attempts.flatMap(({ lesson }) => lesson ?? []),
@@ -64,12 +64,12 @@ export function finishRun(context: EngineContext, run: Run, snapshot?: string): 
   return outside.length > 0 ? { ...ending, outsideScope: outside } : ending;
 }
 
-function judge(run: Run, tasks: Task[], standings: Standing[]): RunEnding {
+function judge(run: Run, tasks: Task[], checkStatuses: CheckStatus[]): RunEnding {
   if (run.cancelled) return { outcome: "failed", reason: "it was cancelled" };
   const failed = tasks.find(({ status }) => status === "failed");
   if (failed) return { outcome: "failed", reason: `task "${failed.id}" failed` };
-  if (standings.length === 0) return { outcome: "unverified", reason: "it has no checks" };
-  const lacking = standings.find(({ passed }) => !passed);
+  if (checkStatuses.length === 0) return { outcome: "unverified", reason: "it has no checks" };
+  const lacking = checkStatuses.find(({ passed }) => !passed);
   if (!lacking) return { outcome: "verified" };
   return {
     outcome: "unverified",

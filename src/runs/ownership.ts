@@ -1,7 +1,7 @@
 import { alternatives, nameMatches, WILDCARD } from "../project/globs.ts";
 
 /** Paths held by tasks, arranged so that finding a clash does not visit every holder. */
-export class Holdings {
+export class OwnedPaths {
   readonly #at = new Map<string, Holding[]>();
   readonly #below = new Map<string, Holding[]>();
 

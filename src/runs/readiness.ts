@@ -1,6 +1,6 @@
 import type { Store } from "../project/store.ts";
 import type { Task, TaskStatus } from "./model.ts";
-import { Holdings } from "./ownership.ts";
+import { OwnedPaths } from "./ownership.ts";
 import { selectTasks } from "./rows.ts";
 
 /** The earliest wave that is not complete. Later ones wait for it. */
@@ -53,8 +53,8 @@ export function unfinishedUpstream(store: Store, task: Task): string[] {
 }
 
 /** The paths held by a run's running tasks and, unless `onlyRunning`, by those handed out. */
-export function heldPaths(store: Store, run: string, { onlyRunning = false } = {}): Holdings {
-  const holdings = new Holdings();
+export function heldPaths(store: Store, run: string, { onlyRunning = false } = {}): OwnedPaths {
+  const holdings = new OwnedPaths();
   const holders = store.all<{ id: string; owns: string }>(
     `SELECT id, spec ->> '$.owns' AS owns FROM tasks INDEXED BY tasks_by_status
      WHERE run = ? AND status IN ('running', ?) AND dispatched = 1`,

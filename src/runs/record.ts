@@ -7,9 +7,9 @@ import { creditAgent } from "./agents.ts";
 import { awaitsGate, HOW_TO_APPROVE } from "./approval.ts";
 import { closeAttempt } from "./attempts.ts";
 import { isReusable } from "./cache.ts";
-import { siblingPaths, standingOf } from "./evidence.ts";
+import { checkStatusOf, siblingPaths } from "./evidence.ts";
 import type { Deviation, Proof, Run, Task, Usage } from "./model.ts";
-import { Holdings } from "./ownership.ts";
+import { OwnedPaths } from "./ownership.ts";
 import { pinnedChecks } from "./pins.ts";
 import { countDispatched, heldPaths, readyTasks, unfinishedUpstream } from "./readiness.ts";
 import { findTask, touch } from "./rows.ts";
@@ -156,7 +156,7 @@ function begin(
 
 /** A claim out of the offered order takes back the unclaimed offers that it overlaps. */
 function withdrawOverlapping(store: Store, task: Task): void {
-  const held = new Holdings();
+  const held = new OwnedPaths();
   held.add(task.id, task.owns);
   for (const { id, owns } of readyTasks(store, task.run, { dispatched: true })) {
     if (!held.clash(owns)) continue;
@@ -174,7 +174,7 @@ function complete(
   if (task.checks.length > 0) {
     const [pinned, ignored] = [pinnedChecks(store, task.run), siblingPaths(store, task)];
     const lacking = task.checks
-      .map((name) => standingOf(context, name, pinned[name], needTree(tree), ignored))
+      .map((name) => checkStatusOf(context, name, pinned[name], needTree(tree), ignored))
       .filter(({ passed }) => !passed).map(({ name, reason }) => `check "${name}" ${reason}`);
     if (lacking.length > 0) {
       throw new Refusal(

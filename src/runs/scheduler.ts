@@ -5,7 +5,7 @@ import { awaitsGate } from "./approval.ts";
 import { ResultCache } from "./cache.ts";
 import { finishRun, type RunEnding } from "./finish.ts";
 import type { Proof, Run, Task } from "./model.ts";
-import type { Holdings } from "./ownership.ts";
+import type { OwnedPaths } from "./ownership.ts";
 import { countDispatched, currentWave, hasTask, heldPaths, readyTasks } from "./readiness.ts";
 
 /** What moved after a change to a run. */
@@ -42,7 +42,7 @@ export function advance(context: EngineContext, run: Run, tree?: string): Advanc
     }
   } while (moved.cached.length > reused);
 
-  let held: Holdings | undefined;
+  let held: OwnedPaths | undefined;
   for (const task of ready) {
     if (awaitsGate(task)) {
       moved.gated.push(task.id);

@@ -2,7 +2,7 @@ import { Refusal } from "../errors.ts";
 import type { EngineContext } from "../project/engine_context.ts";
 import { quoteList } from "../text/phrases.ts";
 import { HOW_TO_APPROVE, pendingApproval } from "./approval.ts";
-import { type Evidence, siblingPaths, type Standing, standingOf } from "./evidence.ts";
+import { type CheckStatus, checkStatusOf, type Evidence, siblingPaths } from "./evidence.ts";
 import { checksOfRun, finishRun } from "./finish.ts";
 import type { Checks, Run } from "./model.ts";
 import { checkChanges, pinChecks, pinnedChecks, proposeChecks, proposedChecks } from "./pins.ts";
@@ -114,8 +114,8 @@ export function recordEvidence({ store, root }: EngineContext, evidence: Omit<Ev
 }
 
 /** How each of the checks stands for exactly this tree, in this worktree. */
-export function standings(context: EngineContext, checks: Checks, tree: string): Standing[] {
-  return Object.entries(checks).map(([name, check]) => standingOf(context, name, check, tree));
+export function checkStatuses(context: EngineContext, checks: Checks, tree: string): CheckStatus[] {
+  return Object.entries(checks).map(([name, check]) => checkStatusOf(context, name, check, tree));
 }
 
 /** Judges a plan's checks on the tree as it now is, and lets an unverified run profit. */
@@ -124,7 +124,7 @@ export function judgeVerification(context: EngineContext, plan: VerifyPlan, tree
   const task = plan.taskId ? findTask(store, plan.taskId, plan.run).task : undefined;
   const ignored = task && siblingPaths(store, task);
   const results = Object.entries(plan.checks)
-    .map(([name, check]) => standingOf(context, name, check, tree, ignored));
+    .map(([name, check]) => checkStatusOf(context, name, check, tree, ignored));
   const passed = results.every((result) => result.passed);
   const run = plan.run ? runById(store, plan.run) : currentRun(context);
   // Unless it was named, an ended run is only judged again on the very bytes it ended with.

@@ -1,7 +1,7 @@
 import type { EngineContext } from "../project/engine_context.ts";
 import { type Approval, approvalsOf, type PendingApproval, pendingApproval } from "./approval.ts";
 import { type Attempt, attemptsOf } from "./attempts.ts";
-import { type Evidence, selectEvidence, standingOf } from "./evidence.ts";
+import { checkStatusOf, type Evidence, selectEvidence } from "./evidence.ts";
 import { checksOfRun } from "./finish.ts";
 import type { Run, Task } from "./model.ts";
 import { type Note, notesOf } from "./notes.ts";
@@ -62,7 +62,7 @@ export function viewRun(
     const pinned = pinnedChecks(store, run.id);
     const checks = !tree ? [] : checksOfRun(store, run.id, tasks).map((check) => {
       const there = { ...context, root: run.worktree };
-      const { name, passed, reason, evidence } = standingOf(there, check, pinned[check], tree);
+      const { name, passed, reason, evidence } = checkStatusOf(there, check, pinned[check], tree);
       return { name, passed, failed: !passed && evidence !== undefined, reason };
     });
     const files = filesChanged(store, run, tree);

@@ -1,6 +1,6 @@
 import { bold, dim, green, red, yellow } from "@std/fmt/colors";
 import type { SyncResult } from "./env_sync.ts";
-import type { Finding } from "./exposure.ts";
+import type { Exposure } from "./exposure.ts";
 import type { preflight } from "./preflight.ts";
 import type { KeyStatus, ProviderStatus } from "./status.ts";
 
@@ -47,7 +47,7 @@ export function describeSync(result: SyncResult & { next?: string; notices?: str
 export function describePreflight(
   { ok, stack, blockers, warnings, plan }: Awaited<ReturnType<typeof preflight>>,
 ): string {
-  const finding = ({ code, key, file, fix }: Finding) =>
+  const finding = ({ code, key, file, fix }: Exposure) =>
     `  ${[code, key, file].filter(Boolean).join("  ")}\n    ${dim(fix)}`;
   const steps = plan.map(({ run, cwd, why, gate }, at) =>
     [

@@ -21,7 +21,7 @@ import { storedValues } from "./vault.ts";
 const MAX_SCANNED_BYTES = 4 << 20;
 
 /** Something that stands in the way, or that the user should know first. */
-export interface Finding {
+export interface Exposure {
   target: "db" | "deploy" | "all";
   code: string;
   key?: string;
@@ -30,17 +30,17 @@ export interface Finding {
 }
 
 /** Blockers and warnings. */
-export interface Findings {
-  blockers: Finding[];
-  warnings: Finding[];
+export interface Exposures {
+  blockers: Exposure[];
+  warnings: Exposure[];
 }
 
 /** Finds secrets that the browser or git would get. */
-export async function findExposure(location: Location): Promise<Findings> {
+export async function findExposure(location: Location): Promise<Exposures> {
   const { root } = location;
   const secrets = knownSecrets(location);
   const files = findEnvFiles(root);
-  const findings: Findings = { blockers: [], warnings: [] };
+  const findings: Exposures = { blockers: [], warnings: [] };
   const stored = Object.entries(storedValues(location)).map(([key, { value }]) => ({ key, value }));
   for (const { path, variables } of [{ path: undefined, variables: stored }, ...files]) {
     for (const { key, value } of variables) {
@@ -79,7 +79,7 @@ export async function findExposure(location: Location): Promise<Findings> {
 async function scanTrackedFiles(
   root: string,
   matcher: ValueMatcher,
-  { blockers, warnings }: Findings,
+  { blockers, warnings }: Exposures,
 ) {
   for (const path of new Set(nulSeparated(await git(root, ["ls-files", "-z"])))) {
     const info = ifPresent(() => Deno.lstatSync(join(root, path)));

@@ -4,7 +4,7 @@ import { detectStack } from "../project/stack.ts";
 import { findEnvFiles } from "./env_files.ts";
 import { selectVariables } from "./env_sync.ts";
 import { applications, publicPrefix } from "./env_target.ts";
-import { findExposure, type Finding, type Findings } from "./exposure.ts";
+import { type Exposure, type Exposures, findExposure } from "./exposure.ts";
 import {
   ormPackages,
   ormSteps,
@@ -20,7 +20,7 @@ import { type StoredValue, storedValues } from "./vault.ts";
 /** A long list of findings says no more than its start, and a model pays for all of it. */
 const MAX_FINDINGS = 20;
 
-interface Survey extends PlanFacts, Findings {
+interface Survey extends PlanFacts, Exposures {
   stored: Record<string, StoredValue>;
   keys: KeyStatus[];
 }
@@ -153,13 +153,13 @@ function projectRef({ root, stored }: Survey): string | undefined {
     find("SUPABASE_URL", /^https:\/\/([a-z0-9]{20})\.supabase\.co\/?$/);
 }
 
-function requireKeys({ keys, blockers }: Survey, target: Finding["target"], start: string): void {
+function requireKeys({ keys, blockers }: Survey, target: Exposure["target"], start: string): void {
   for (const { key, required, present } of keys) {
     if (required && !present && key.startsWith(start)) blockers.push(missing(target, key));
   }
 }
 
-function missing(target: Finding["target"], key: string): Finding {
+function missing(target: Exposure["target"], key: string): Exposure {
   return {
     target,
     code: "missing-secret",
@@ -172,7 +172,7 @@ function isPresent(keys: KeyStatus[], name: string): boolean {
   return keys.some(({ key, present }) => key === name && present);
 }
 
-function capped(findings: Finding[]): Finding[] {
+function capped(findings: Exposure[]): Exposure[] {
   if (findings.length <= MAX_FINDINGS) return findings;
   const fix = `${findings.length - MAX_FINDINGS} more are not shown: clear these and check again`;
   return [...findings.slice(0, MAX_FINDINGS), { target: "all", code: "more", fix }];

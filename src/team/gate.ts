@@ -2,7 +2,7 @@ import { projectChecks } from "../checks/definitions.ts";
 import { currentTree } from "../checks/tree.ts";
 import { verify, type VerifyOptions } from "../checks/verify.ts";
 import { type Config, loadConfig } from "../project/config.ts";
-import type { Standing } from "../runs/evidence.ts";
+import type { CheckStatus } from "../runs/evidence.ts";
 import type { Project } from "../sandbox/project.ts";
 import { quoteList } from "../text/phrases.ts";
 import { ownApprovals } from "./approvals.ts";
@@ -56,11 +56,13 @@ export async function judgeGate(
   const hasChecks = Object.keys(checks).length > 0;
   const ran = options.verify && hasChecks ? await verify(project, {}, following) : undefined;
   // A pass must be on the very tree that the other conditions were judged on.
-  const standings = ran?.passed === false
+  const checkStatuses = ran?.passed === false
     ? ran.results
-    : await project.engine.runs.standings(checks, tree);
+    : await project.engine.runs.checkStatuses(checks, tree);
   const conditions = [
-    ...hasChecks ? standings.map((standing) => checkCondition(standing, options)) : [NO_CHECKS],
+    ...hasChecks
+      ? checkStatuses.map((checkStatus) => checkCondition(checkStatus, options))
+      : [NO_CHECKS],
     ...others,
   ];
   return { passed: conditions.every(({ passed }) => passed), tree, conditions };
@@ -82,7 +84,7 @@ function strictest(policies: Partial<Policy>[]): Policy {
   };
 }
 
-function checkCondition({ name, passed, reason, evidence }: Standing, options: GateOptions) {
+function checkCondition({ name, passed, reason, evidence }: CheckStatus, options: GateOptions) {
   const hint = evidence || options.verify ? "" : ". Add --verify to run it";
   return {
     name: `check ${name}`,

@@ -8,7 +8,7 @@ export const ROLES = ["viewer", "contributor", "admin"] as const;
 export const VERDICTS = ["approve", "reject", "quarantine", "release", "delete"] as const;
 
 /** One of {@linkcode VERDICTS}. */
-export type Verdict = typeof VERDICTS[number];
+export type ReviewVerdict = typeof VERDICTS[number];
 
 /** The name of one project's shared memory on a server. */
 export const TENANT = z.string().regex(

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertFalse, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "node:path";
 import { allowableCommands, verdictOf } from "../../src/crew/prompt.ts";
-import { parseLineup } from "../../src/crew/roles.ts";
+import { parseRoleList } from "../../src/crew/roles.ts";
 import { tasksIn } from "../../src/crew/split.ts";
 import { scratch } from "../support/scratch.ts";
 import { crewProject } from "./support.ts";
@@ -169,8 +169,8 @@ Deno.test("a failed crew is applied only by force, and reset gives its task anot
 });
 
 Deno.test("parseLineup() reads a number, or roles by any of their names", () => {
-  assertEquals(parseLineup("4"), { workers: 4 });
-  assertEquals(parseLineup("2:explore+1:Code-Reviewer+1:docs").roles, [
+  assertEquals(parseRoleList("4"), { workers: 4 });
+  assertEquals(parseRoleList("2:explore+1:Code-Reviewer+1:docs").roles, [
     "chadi-explorer",
     "chadi-explorer",
     "chadi-reviewer",

@@ -2,7 +2,7 @@ import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "
 import { health, importRecords, listSkills, trial } from "../../src/memory/api.ts";
 import { noteOffered, noteTaskOutcome, recordEpisode } from "../../src/memory/learning.ts";
 import { findMemory } from "../../src/memory/records.ts";
-import { standingOf } from "../../src/memory/standing.ts";
+import { trackRecordOf } from "../../src/memory/standing.ts";
 import { memoryProject } from "./_project.ts";
 
 const LESSON = "Deduplicate supplier webhooks on delivery_id";
@@ -25,7 +25,7 @@ const EPISODE = {
 };
 
 const standing = ({ context: { store } }, id, now?) =>
-  standingOf(store, findMemory(store, id), now);
+  trackRecordOf(store, findMemory(store, id), now);
 
 Deno.test("a failure and its fix reach a similar task's brief, and no unrelated one", async () => {
   await using memory = await memoryProject({ "hooks.ts": "" });

@@ -3,7 +3,7 @@ import { stripAnsiCode } from "@std/fmt/colors";
 import * as fc from "fast-check";
 import { criticalPath } from "../../src/pictures/critical_path.ts";
 import { drawMermaid } from "../../src/pictures/mermaid.ts";
-import { picturedTasks } from "../../src/pictures/standing.ts";
+import { taskRowsOf } from "../../src/pictures/standing.ts";
 import { drawRun } from "../../src/pictures/tree.ts";
 import { duration, fit, widthOf } from "../../src/pictures/words.ts";
 import { attempt, START, viewOf } from "./views.ts";
@@ -109,7 +109,7 @@ Deno.test("criticalPath() follows time taken rather than the number of tasks", (
     { id: "slow" },
     { id: "end", dependsOn: ["b", "slow"] },
   ], { attempts: [attempt("a", 0, 1), attempt("b", 1, 2), attempt("slow", 0, 5)] });
-  const { tasks, durationMs } = criticalPath(picturedTasks(view, now));
+  const { tasks, durationMs } = criticalPath(taskRowsOf(view, now));
   assertEquals([tasks.map(({ id }) => id), durationMs], [["slow", "end"], 5000]);
 });
 

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { coveredBy } from "../../src/project/globs.ts";
-import { Holdings } from "../../src/runs/ownership.ts";
+import { OwnedPaths } from "../../src/runs/ownership.ts";
 import { readGoal } from "../../src/runs/planning/goal.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
@@ -30,7 +30,7 @@ function ownerOf(plan, file: string) {
 
 async function assertRunnable(mcp, plan) {
   for (const { taskIds } of plan.waves) {
-    const held = new Holdings();
+    const held = new OwnedPaths();
     for (const { id, owns } of plan.tasks.filter((task) => taskIds.includes(task.id))) {
       assertEquals(held.clash(owns), undefined);
       held.add(id, owns);

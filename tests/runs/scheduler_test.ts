@@ -2,7 +2,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
 import { Refusal } from "../../src/errors.ts";
 import { coveredBy, normalisePattern } from "../../src/project/globs.ts";
-import { Holdings } from "../../src/runs/ownership.ts";
+import { OwnedPaths } from "../../src/runs/ownership.ts";
 import { recordTask } from "../../src/runs/record.ts";
 import { retryTasks } from "../../src/runs/retry.ts";
 import { runById, tasksOf } from "../../src/runs/rows.ts";
@@ -109,7 +109,7 @@ Deno.test("no task starts before its dependencies and no two owners overlap, wha
 Deno.test("Holdings finds every clash that a real file shows", () => {
   for (const a of PATTERNS) {
     for (const b of PATTERNS.filter((other) => shareAFile([a], [other]))) {
-      const held = new Holdings();
+      const held = new OwnedPaths();
       held.add("a", [a]);
       assertEquals(held.clash([b]), "a", `${a} and ${b}`);
     }
@@ -122,7 +122,7 @@ Deno.test("Holdings lets paths that only look alike run together", () => {
     "app/i",
   ]];
   for (const [a, b] of pairs) {
-    const held = new Holdings();
+    const held = new OwnedPaths();
     held.add("a", [a]);
     assertEquals(held.clash([b]), undefined, `${a} and ${b}`);
   }

@@ -1,12 +1,12 @@
 import { Refusal } from "../../errors.ts";
 import { count } from "../../text/phrases.ts";
-import type { Span } from "../index/sections.ts";
+import type { SectionSpan } from "../index/sections.ts";
 import { excerptOf, showPath } from "./excerpt.ts";
 import type { Page } from "./page.ts";
 import type { Reader } from "./reader.ts";
 import { listMentions, listRelations, signatureLine } from "./relations.ts";
 import type { SourceFile } from "./source_file.ts";
-import type { Place, Target } from "./targets.ts";
+import type { SymbolPosition, Target } from "./targets.ts";
 
 /** The share of the budget that source may take when a query names what it wants. */
 const SOURCE_SHARE = 0.8;
@@ -19,9 +19,13 @@ const NAME_TOKENS = 10;
 const LINES_AROUND = 15;
 
 /** Shows a symbol's definitions, its callers and callees, and where it is documented. */
-export async function expandSymbol(reader: Reader, page: Page, places: Place[]): Promise<void> {
+export async function expandSymbol(
+  reader: Reader,
+  page: Page,
+  places: SymbolPosition[],
+): Promise<void> {
   const kept = page.left * (1 - SOURCE_SHARE);
-  const unshown: Place[] = [];
+  const unshown: SymbolPosition[] = [];
   let cut: { file: SourceFile; span: number } | undefined;
   for (const [at, { path, span }] of places.entries()) {
     const room = (page.left - kept) * (at < places.length - 1 ? 0.7 : 1);
@@ -135,7 +139,7 @@ async function listOutline(
   // When not even every name fits, the longest definitions are the ones to know of.
   const sizes = unshown.map(({ startLine, endLine }) => endLine - startLine).sort((a, b) => b - a);
   const least = sizes[Math.floor(allowance / NAME_TOKENS)] ?? -1;
-  const isLong = ({ startLine, endLine }: Span) => endLine - startLine > least;
+  const isLong = ({ startLine, endLine }: SectionSpan) => endLine - startLine > least;
   const members = unshown.toSorted((a, b) => +isLong(b) - +isLong(a));
   await page.list(`Outline of ${showPath(file.path)}`, members, allowance, (span) => ({
     text: `${span.startLine}-${span.endLine} ${brief ? span.name : file.signature(span)}`,

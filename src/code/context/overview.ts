@@ -1,6 +1,6 @@
 import { count } from "../../text/phrases.ts";
 import type { IndexedFile } from "../index/code_index.ts";
-import { roleOf } from "../search/file_roles.ts";
+import { purposeOf } from "../search/file_roles.ts";
 import { showPath } from "./excerpt.ts";
 import type { Page } from "./page.ts";
 import type { Reader } from "./reader.ts";
@@ -29,7 +29,7 @@ export async function writeOverview(reader: Reader, page: Page, folder: string):
     { text: `${showPath(path)} ${own.length}` }
   ));
 
-  const source = files.filter((file) => roleOf(file) === "source");
+  const source = files.filter((file) => purposeOf(file) === "source");
   const listed = source.length > 0 ? source : files;
   const reliance = relianceOn(reader);
   const merit = ({ path, terms }: IndexedFile) =>
@@ -47,7 +47,7 @@ function foldersOf(files: IndexedFile[], prefix: string, room: number) {
   const below = (own: IndexedFile[], parent: string) =>
     [...Map.groupBy(own, ({ path }) => path.slice(0, path.indexOf("/", parent.length) + 1))]
       .filter(([path]) => path);
-  const source = new Set(files.filter((file) => roleOf(file) === "source"));
+  const source = new Set(files.filter((file) => purposeOf(file) === "source"));
   const weighed = (entries: [string, IndexedFile[]][]) =>
     entries.map(([path, own]) => ({ path, own, weight: own.filter((f) => source.has(f)).length }));
   const shown = below(files, prefix);
@@ -65,7 +65,7 @@ function foldersOf(files: IndexedFile[], prefix: string, room: number) {
 function relianceOn({ index, graph }: Reader): Map<string, number> {
   const importers = new Map<string, number>();
   for (const file of index.files) {
-    if (!file.language || roleOf(file) !== "source") continue;
+    if (!file.language || purposeOf(file) !== "source") continue;
     for (const { path } of graph.importsOf(file.path)) {
       importers.set(path, (importers.get(path) ?? 0) + 1);
     }

@@ -1,13 +1,13 @@
 import type { SymbolEdge } from "../graph/code_graph.ts";
 import { formatOf } from "../index/file_text.ts";
-import { priorsFor, roleOf } from "../search/file_roles.ts";
+import { priorsFor, purposeOf } from "../search/file_roles.ts";
 import { PassageFinder } from "../search/passages.ts";
 import { isCompound, parseQuery } from "../search/query.ts";
 import { type Excerpt, showPath } from "./excerpt.ts";
 import type { ListLine, Page } from "./page.ts";
 import type { Reader } from "./reader.ts";
 import { fullName } from "./source_file.ts";
-import { definitionsOf, type Place } from "./targets.ts";
+import { type SymbolPosition, symbolsNamed } from "./targets.ts";
 
 /** A title and one signature. */
 const SMALLEST_LIST = 45;
@@ -61,7 +61,7 @@ export async function listMentions(
   const [whole] = query.spellings;
   const mentions = new Map<string, number>();
   index.visit([whole!.key], (_, file, count) => {
-    if (!file.language && roleOf(file) === "document") mentions.set(file.path, count);
+    if (!file.language && purposeOf(file) === "document") mentions.set(file.path, count);
   });
   const finder = new PassageFinder(index, { ...query, spellings: [whole!], pairs: [] }, [1]);
   const paths = [...mentions].sort((a, b) => b[1] - a[1]).slice(0, MAX_DOCUMENTS);
@@ -75,7 +75,7 @@ export async function listMentions(
 /** A definition's place and signature. */
 export async function signatureLine(
   reader: Reader,
-  { path, span }: Place,
+  { path, span }: SymbolPosition,
   line?: number,
 ): Promise<ListLine | undefined> {
   const file = await reader.file(path);
@@ -97,22 +97,25 @@ function byUse({ index }: Reader, edges: SymbolEdge[]): SymbolEdge[] {
   const priors = priorsFor("");
   const merits = new Map(edges.map((edge) => {
     const file = index.file(edge.path);
-    return [edge, +edge.resolved + (file ? priors[roleOf(file)] : 0)];
+    return [edge, +edge.resolved + (file ? priors[purposeOf(file)] : 0)];
   }));
   return edges.toSorted((a, b) => merits.get(b)! - merits.get(a)!);
 }
 
 /** The symbols that a section quotes or spells as code, where the name has one meaning. */
-function symbolsNamedIn({ index }: Reader, { file, startLine, endLine }: Excerpt): Place[] {
+function symbolsNamedIn(
+  { index }: Reader,
+  { file, startLine, endLine }: Excerpt,
+): SymbolPosition[] {
   const text = file.lines.slice(startLine - 1, endLine).join("\n");
   const names = new Set(
     [...text.matchAll(NAME_IN_PROSE)].map(([, quoted, bare]) => quoted ?? bare!),
   );
   return [...names].slice(0, MAX_NAMES_IN_A_SECTION).flatMap((name) => {
-    const places = definitionsOf(index, name).filter(({ path, span }) => {
+    const places = symbolsNamed(index, name).filter(({ path, span }) => {
       const symbol = index.spans(path)[span]!;
       return name.endsWith(symbol.name) && !symbol.visible &&
-        roleOf(index.file(path)!) === "source";
+        purposeOf(index.file(path)!) === "source";
     });
     return new Set(places.map(({ path }) => path)).size === 1 ? [places[0]!] : [];
   });

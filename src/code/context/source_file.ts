@@ -4,7 +4,7 @@ import { tokenCost } from "../../text/tokens.ts";
 import type { CodeIndex } from "../index/code_index.ts";
 import { decodeText, formatOf, hashBytes, isDocument } from "../index/file_text.ts";
 import { readBytes } from "../index/read_bytes.ts";
-import type { Span } from "../index/sections.ts";
+import type { SectionSpan } from "../index/sections.ts";
 
 const MAX_SIGNATURE_LENGTH = 110;
 const CACHED_DOCUMENTS = 8;
@@ -16,7 +16,7 @@ const documents = new Map<string, string>();
 export class SourceFile {
   readonly lines: string[];
 
-  private constructor(readonly path: string, readonly text: string, readonly spans: Span[]) {
+  private constructor(readonly path: string, readonly text: string, readonly spans: SectionSpan[]) {
     this.lines = text.split(text.includes("\r") ? /\r?\n/ : "\n");
     if (this.lines.length > 1 && this.lines.at(-1) === "") this.lines.pop();
   }
@@ -39,7 +39,7 @@ export class SourceFile {
   }
 
   /** A definition's head on one line, without its decorators or its body. */
-  signature({ name, startLine, endLine }: Span): string {
+  signature({ name, startLine, endLine }: SectionSpan): string {
     const head = this.lines.slice(startLine - 1, Math.min(endLine, startLine + 12));
     const first = head.findIndex((line) => line.includes(name) && !/^\s*(@|#\[)/.test(line));
     let text = "";
@@ -52,7 +52,7 @@ export class SourceFile {
 }
 
 /** A section's title, or a symbol's name behind that of the type or function around it. */
-export function fullName(spans: Span[], at: number): string {
+export function fullName(spans: SectionSpan[], at: number): string {
   const { name, owner, parent, kind } = spans[at]!;
   const outer = owner ?? (parent === undefined ? undefined : spans[parent]!.name);
   return outer === undefined || kind === "section" ? name : `${outer}.${name}`;

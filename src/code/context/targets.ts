@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { projectPath } from "../../project/files.ts";
 import type { CodeIndex } from "../index/code_index.ts";
 import { FIELD, foldName, keyOf } from "../index/term_keys.ts";
-import { priorsFor, roleOf } from "../search/file_roles.ts";
+import { priorsFor, purposeOf } from "../search/file_roles.ts";
 import { fullName } from "./source_file.ts";
 
 /** A symbol or section, by its file and its position there. */
-export interface Place {
+export interface SymbolPosition {
   path: string;
   span: number;
 }
@@ -15,7 +15,7 @@ export interface Place {
 export type Target =
   | { kind: "file"; path: string; startLine?: number; endLine?: number }
   | { kind: "folder"; path: string }
-  | { kind: "symbol"; places: Place[] };
+  | { kind: "symbol"; places: SymbolPosition[] };
 
 const MAX_NAME_LENGTH = 1000;
 const QUALIFIED_NAME = /^[\p{L}_$#@~][\p{L}\p{N}_$]*((\.|::|#|->)#?[\p{L}\p{N}_$]+)*[!?]?$/u;
@@ -32,7 +32,7 @@ export function targetOf(root: string, index: CodeIndex, query: string): Target 
   if (path && first) {
     return { kind: "file", path, startLine: Number(first), endLine: Number(last) || undefined };
   }
-  const places = path ? definitionsOf(index, tail, [path]) : definitionsOf(index, bare);
+  const places = path ? symbolsNamed(index, tail, [path]) : symbolsNamed(index, bare);
   if (places.length > 0) return { kind: "symbol", places };
   if (path) return { kind: "file", path };
   const folder = pathIn(root, bare);
@@ -57,7 +57,7 @@ function fileNamed(root: string, index: CodeIndex, typed: string): string | unde
 }
 
 /** The definitions of `name` or `Owner.name`, those in source before those in tests. */
-export function definitionsOf(index: CodeIndex, typed: string, within?: string[]): Place[] {
+export function symbolsNamed(index: CodeIndex, typed: string, within?: string[]): SymbolPosition[] {
   if (!within && !QUALIFIED_NAME.test(typed)) return [];
   const [name, owner] = typed.split(/\.|::|->|(?<=\w)#/).reverse().map(foldName);
   if (!name) return [];
@@ -72,7 +72,7 @@ export function definitionsOf(index: CodeIndex, typed: string, within?: string[]
       const holders = [...fullName(spans, at).split(".").slice(0, -1), ...path.split(/[/.]/)];
       const held = owner ? holders.map(foldName).indexOf(owner) : 0;
       if (held < 0) return [];
-      const merit = priors[roleOf(index.file(path)!)] * (span.visible ? 0.5 : 1) *
+      const merit = priors[purposeOf(index.file(path)!)] * (span.visible ? 0.5 : 1) *
         (span.kind === "variable" || span.kind === "module" ? 0.8 : 1) * (held === 0 ? 1 : 0.9);
       return [{ path, span: at, merit, exact: typed.endsWith(span.name) }];
     });

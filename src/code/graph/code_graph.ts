@@ -4,8 +4,8 @@ import type { CodeIndex } from "../index/code_index.ts";
 import { familyOf } from "../languages/languages.ts";
 import { Aliases } from "./aliases.ts";
 import { type Definition, Definitions } from "./definitions.ts";
-import { Layout } from "./layout.ts";
-import { lazy, memoized, remember } from "./memo.ts";
+import { ProjectFiles } from "./layout.ts";
+import { getOrCompute, lazy, memoized } from "./memo.ts";
 import { type FileEdge, Modules } from "./modules.ts";
 import { Overrides } from "./overrides.ts";
 import { Resolver } from "./resolver.ts";
@@ -29,7 +29,7 @@ export interface SymbolEdge {
 /** How a project's files and symbols depend on each other. Edges are resolved when asked for. */
 export class CodeGraph {
   readonly definitions: Definitions;
-  readonly layout: Layout;
+  readonly layout: ProjectFiles;
   readonly #modules: Modules;
   readonly #resolver: Resolver;
   readonly #aliases: Aliases;
@@ -40,7 +40,7 @@ export class CodeGraph {
   /** `deleted` files count as present, so that what still imports them is found. */
   constructor(root: string, index: CodeIndex, deleted: string[] = []) {
     this.definitions = new Definitions(index);
-    this.layout = new Layout(root, [...index.records.keys(), ...deleted]);
+    this.layout = new ProjectFiles(root, [...index.records.keys(), ...deleted]);
     this.#modules = new Modules(this.layout);
     this.#resolver = new Resolver(this.definitions, this.#modules);
     this.#aliases = new Aliases(this.definitions, this.#modules);
@@ -120,13 +120,13 @@ export class CodeGraph {
   #referencesTo(wanted: Definition, name: string): SymbolEdge[] {
     const { path, symbol } = wanted;
     const isLocal = symbol.visible && symbol.kind !== "method";
-    return remember(this.#users, `${isLocal ? path : familyOf(path)}\0${name}`, () => {
+    return getOrCompute(this.#users, `${isLocal ? path : familyOf(path)}\0${name}`, () => {
       const users = new Map<string, SymbolEdge[]>();
       for (const file of isLocal ? [path] : this.definitions.filesReferencing(name)) {
         if (familyOf(file) !== familyOf(path)) continue;
         for (const reference of this.#byName(file).get(name) ?? []) {
           for (const target of this.#meaningsOf(file, reference)) {
-            remember(users, this.#identityOf(target), () => []).push(
+            getOrCompute(users, this.#identityOf(target), () => []).push(
               edgeOf(file, reference.from, reference, !target.guessed),
             );
           }
@@ -150,7 +150,7 @@ export class CodeGraph {
   );
 
   #meaningsOf(path: string, reference: ReferenceFact): Definition[] {
-    return remember(
+    return getOrCompute(
       this.#meanings,
       reference,
       () => meaningsOf(this.#resolver, path, reference, () => this.#named(path).keys()),
@@ -174,7 +174,9 @@ export class CodeGraph {
   readonly #namedBy = lazy(() => {
     const importers = new Map<string, string[]>();
     for (const file of this.definitions.imports().keys()) {
-      for (const path of this.#named(file).keys()) remember(importers, path, () => []).push(file);
+      for (const path of this.#named(file).keys()) {
+        getOrCompute(importers, path, () => []).push(file);
+      }
     }
     return importers;
   });

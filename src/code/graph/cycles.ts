@@ -2,7 +2,7 @@
 export type Adjacency = readonly (readonly number[])[];
 
 /** The groups of two or more nodes that can all reach each other, largest first. */
-export function tangles(next: Adjacency): number[][] {
+export function stronglyConnectedComponents(next: Adjacency): number[][] {
   const previous = next.map((): number[] => []);
   next.forEach((targets, node) => targets.forEach((target) => previous[target]!.push(node)));
   // Kosaraju's method, without recursion: a chain of imports can be deeper than the stack.

@@ -2,7 +2,7 @@ import type { FileFacts, ImportFact, SymbolFact } from "../facts.ts";
 import type { CodeIndex } from "../index/code_index.ts";
 import { familyOf } from "../languages/languages.ts";
 import { folderOf, nearestTo } from "./layout.ts";
-import { memoized, remember } from "./memo.ts";
+import { getOrCompute, memoized } from "./memo.ts";
 import type { Module } from "./rules/rule.ts";
 
 /** A symbol, and where it is: its file, and its position in that file's `symbols`. */
@@ -78,7 +78,7 @@ export class Definitions {
   membersNamed(holder: string, name: string, from: string): Definition[] {
     const holderOf = ({ path, symbol }: Definition) =>
       symbol.owner ?? this.of(path)[symbol.parent ?? -1]?.symbol.name;
-    return remember(
+    return getOrCompute(
       this.#byHolder,
       `${familyOf(from)} ${name}`,
       () => Map.groupBy(this.named(name, from), holderOf),
@@ -87,7 +87,7 @@ export class Definitions {
 
   /** The methods of one name in the files of `from`'s family, by file. */
   methodsNamed(name: string, from: string): Map<string, Definition[]> {
-    return remember(
+    return getOrCompute(
       this.#methods,
       `${familyOf(from)} ${name}`,
       () =>

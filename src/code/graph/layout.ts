@@ -43,7 +43,7 @@ export function nearestTo(from: string, paths: string[]): string | undefined {
 }
 
 /** Which files a project has, and what its manifests say. Import rules ask it, not the disk. */
-export class Layout {
+export class ProjectFiles {
   readonly #paths: Set<string>;
   readonly #byName = lazy(() => Map.groupBy(this.#paths, nameOf));
   readonly #byFolder = lazy(() => Map.groupBy(this.#paths, folderOf));

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { familyOf } from "../languages/languages.ts";
 import type { CodeGraph } from "./code_graph.ts";
-import { loopThrough, tangles } from "./cycles.ts";
+import { loopThrough, stronglyConnectedComponents } from "./cycles.ts";
 import { folderOf } from "./layout.ts";
 import { type MapFile, type MapView, viewsOf } from "./map_views.ts";
 import { isTestPath } from "./test_paths.ts";
@@ -49,7 +49,10 @@ export function mapData(graph: CodeGraph): MapData {
     name: basename(graph.layout.root),
     files,
     views: viewsOf(files, next.map((targets) => new Set(targets))),
-    cycles: tangles(next).map((group) => ({ files: group, loop: loopThrough(next, group[0]!) })),
+    cycles: stronglyConnectedComponents(next).map((group) => ({
+      files: group,
+      loop: loopThrough(next, group[0]!),
+    })),
     partial: definitions.index.partial,
   };
 }

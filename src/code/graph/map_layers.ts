@@ -1,5 +1,5 @@
 /** How many dependencies go from one card of a view to another. */
-export interface Link {
+export interface LayerLink {
   from: number;
   to: number;
   weight: number;
@@ -11,7 +11,7 @@ const MOST_ROWS = 7;
  * Arranges the linked cards in rows, so that as much weight as possible points down. Returns the
  * rows, and each card's rank: a link to a lower rank is one that goes against the layers.
  */
-export function layers(links: Link[]): { rows: number[][]; rank: Map<number, number> } {
+export function layers(links: LayerLink[]): { rows: number[][]; rank: Map<number, number> } {
   const outgoing = Map.groupBy(links, ({ from }) => from);
   const incoming = Map.groupBy(links, ({ to }) => to);
   const order = downwardOrder(outgoing, incoming);
@@ -38,8 +38,11 @@ export function layers(links: Link[]): { rows: number[][]; rank: Map<number, num
 }
 
 /** Tells whether a link points down and has no other way down beside it. Those show the shape. */
-export function backbone(links: Link[], rank: Map<number, number>): (link: Link) => boolean {
-  const isDownward = ({ from, to }: Link) => rank.get(from)! < rank.get(to)!;
+export function backbone(
+  links: LayerLink[],
+  rank: Map<number, number>,
+): (link: LayerLink) => boolean {
+  const isDownward = ({ from, to }: LayerLink) => rank.get(from)! < rank.get(to)!;
   const outgoing = Map.groupBy(links.filter(isDownward), ({ from }) => from);
   // Sets of cards as bits, since a folder may have thousands of files.
   const below = new Map<number, bigint>();
@@ -53,8 +56,11 @@ export function backbone(links: Link[], rank: Map<number, number>): (link: Link)
 }
 
 /** The greedy order of Eades, Lin and Smyth. Without cycles, no link points back in it. */
-function downwardOrder(outgoing: Map<number, Link[]>, incoming: Map<number, Link[]>): number[] {
-  const total = (links: Link[] = []) => links.reduce((sum, { weight }) => sum + weight, 0);
+function downwardOrder(
+  outgoing: Map<number, LayerLink[]>,
+  incoming: Map<number, LayerLink[]>,
+): number[] {
+  const total = (links: LayerLink[] = []) => links.reduce((sum, { weight }) => sum + weight, 0);
   const left = new Map([...outgoing.keys(), ...incoming.keys()].map((card) => [
     card,
     { card, out: total(outgoing.get(card)), in: total(incoming.get(card)) },

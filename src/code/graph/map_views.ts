@@ -1,5 +1,5 @@
-import { tangles } from "./cycles.ts";
-import { backbone, layers, type Link } from "./map_layers.ts";
+import { stronglyConnectedComponents } from "./cycles.ts";
+import { backbone, type LayerLink, layers } from "./map_layers.ts";
 
 /** A source file on the map. */
 export interface MapFile {
@@ -25,7 +25,7 @@ export interface MapView {
   /** Cards that no link touches. */
   apart: number[];
   /** Heaviest first. A `back` link closes a cycle; a `main` one is implied by no others. */
-  links: (Link & { kind?: "back" | "main" })[];
+  links: (LayerLink & { kind?: "back" | "main" })[];
 }
 
 type Cards = Map<string, number[]>;
@@ -93,7 +93,7 @@ function arrange(files: MapFile[], firm: Set<number>[], cards: Cards): MapView {
   const onlyTests = (ids: number[]) => ids.every((id) => files[id]!.test);
   // Tests use everything and would hide the layers, unless they are all there is to see.
   const skipTests = !members.every(onlyTests);
-  const links = new Map<string, Link>();
+  const links = new Map<string, LayerLink>();
   const firmly = members.map(() => new Set<number>());
   for (const [id, from] of cardOf) {
     for (const target of files[id]!.uses) {
@@ -105,16 +105,16 @@ function arrange(files: MapFile[], firm: Set<number>[], cards: Cards): MapView {
       if (firm[id]!.has(target)) firmly[from]!.add(to);
     }
   }
-  const isFirm = ({ from, to }: Link) => firmly[from]!.has(to);
+  const isFirm = ({ from, to }: LayerLink) => firmly[from]!.has(to);
   const { rows, rank } = layers([...links.values()].map((link) => (
     // An import for types alone should not push a layer out of place.
     { ...link, weight: link.weight * (isFirm(link) ? 1000 : 1) }
   )));
   const tangleOf = new Map(
-    tangles(firmly.map((targets) => [...targets]))
+    stronglyConnectedComponents(firmly.map((targets) => [...targets]))
       .flatMap((group) => group.map((card) => [card, group] as const)),
   );
-  const closesCycle = (link: Link) =>
+  const closesCycle = (link: LayerLink) =>
     isFirm(link) && rank.get(link.from)! > rank.get(link.to)! && tangleOf.has(link.from) &&
     tangleOf.get(link.from) === tangleOf.get(link.to);
   const isMain = backbone([...links.values()], rank);

@@ -3,7 +3,7 @@ import { languageOf } from "../languages/languages.ts";
 import { splitFirst, splitLast } from "../languages/routes.ts";
 import type { Definition } from "./definitions.ts";
 import { symbolAt } from "./overrides.ts";
-import type { Resolver, Site } from "./resolver.ts";
+import type { Resolver, UseSite } from "./resolver.ts";
 
 /** With more methods of one name than this to choose from, a guess is noise. */
 const MOST_GUESSES = 3;
@@ -63,7 +63,7 @@ export function meaningsOf(
   return likely.length > MOST_GUESSES ? [] : likely.map((method) => ({ ...method, guessed: true }));
 }
 
-function hasUnknownType(resolver: Resolver, site: Site, route: string): boolean {
+function hasUnknownType(resolver: Resolver, site: UseSite, route: string): boolean {
   const place = resolver.resolve(site, route);
   if (!place) return true;
   if (place.kind === "symbol") {

@@ -1,5 +1,5 @@
 /** The value stored under a key, computed and stored first if there is none. */
-export function remember<Key, Value>(
+export function getOrCompute<Key, Value>(
   cache: Map<Key, Value>,
   key: Key,
   compute: () => Value,
@@ -11,7 +11,7 @@ export function remember<Key, Value>(
 /** A function of one string that computes each answer once. */
 export function memoized<Value>(compute: (key: string) => Value): (key: string) => Value {
   const cache = new Map<string, Value>();
-  return (key) => remember(cache, key, () => compute(key));
+  return (key) => getOrCompute(cache, key, () => compute(key));
 }
 
 /** A value that is computed when it is first needed. */

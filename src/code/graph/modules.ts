@@ -1,7 +1,7 @@
 import type { ImportFact } from "../facts.ts";
 import { type Family, familyOf } from "../languages/languages.ts";
-import type { Layout } from "./layout.ts";
-import { remember } from "./memo.ts";
+import type { ProjectFiles } from "./layout.ts";
+import { getOrCompute } from "./memo.ts";
 import { goRule } from "./rules/go.ts";
 import { bashRule, cRule, rubyRule } from "./rules/includes.ts";
 import { csharpRule, jvmRule, phpRule } from "./rules/namespaces.ts";
@@ -11,7 +11,7 @@ import { rustRule } from "./rules/rust.ts";
 import { scriptRule } from "./rules/script.ts";
 import { swiftRule } from "./rules/swift.ts";
 
-const RULES: Record<Family, (layout: Layout) => ImportRule> = {
+const RULES: Record<Family, (layout: ProjectFiles) => ImportRule> = {
   script: scriptRule,
   python: pythonRule,
   go: goRule,
@@ -44,17 +44,17 @@ export class Modules {
   readonly #rules = new Map<Family, ImportRule>();
   readonly #located = new Map<string, Located | undefined>();
 
-  constructor(readonly layout: Layout) {}
+  constructor(readonly layout: ProjectFiles) {}
 
   /** The rule for a source file. */
   ruleOf(path: string): ImportRule {
     const family = familyOf(path)!;
-    return remember(this.#rules, family, () => RULES[family](this.layout));
+    return getOrCompute(this.#rules, family, () => RULES[family](this.layout));
   }
 
   locate(from: string, specifier: string): Located | undefined {
     const key = `${from}\0${specifier}`;
-    return remember(this.#located, key, () => this.ruleOf(from).locate(from, specifier));
+    return getOrCompute(this.#located, key, () => this.ruleOf(from).locate(from, specifier));
   }
 
   /** The files that an import names. */

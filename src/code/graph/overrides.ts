@@ -1,14 +1,14 @@
 import type { SymbolFact } from "../facts.ts";
 import { familyOf } from "../languages/languages.ts";
 import type { Definition } from "./definitions.ts";
-import { remember } from "./memo.ts";
-import type { Place, Resolver } from "./resolver.ts";
+import { getOrCompute } from "./memo.ts";
+import type { Referent, Resolver } from "./resolver.ts";
 
 /** Far above any real hierarchy, and it keeps a generated one from taking quadratic time. */
 const MOST_ANCESTORS = 64;
 
 /** The symbol that a place is, as a list of one or none. */
-export function symbolAt(place: Place | undefined): Definition[] {
+export function symbolAt(place: Referent | undefined): Definition[] {
   return place?.kind === "symbol" ? [place] : [];
 }
 
@@ -43,11 +43,11 @@ export class Overrides {
   /** The methods that override or implement a method. */
   overridersOf(method: Definition): Definition[] {
     if (method.symbol.kind !== "method") return [];
-    return remember(this.#overriders, keyOf(method), () => {
+    return getOrCompute(this.#overriders, keyOf(method), () => {
       const overriders = new Map<SymbolFact, Definition[]>();
       for (const other of this.resolver.definitions.named(method.symbol.name, method.path)) {
         for (const { symbol } of this.overriddenBy(other)) {
-          remember(overriders, symbol, () => []).push(other);
+          getOrCompute(overriders, symbol, () => []).push(other);
         }
       }
       return overriders;
@@ -74,7 +74,7 @@ export class Overrides {
   /** The methods of the same name that interfaces declare. */
   #inInterfaces(method: Definition): Definition[] {
     const { definitions } = this.resolver;
-    return remember(
+    return getOrCompute(
       this.#ofInterfaces,
       keyOf(method),
       () =>

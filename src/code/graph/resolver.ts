@@ -12,10 +12,10 @@ import type { Module } from "./rules/rule.ts";
 const EXTERNAL = { kind: "external" } as const;
 
 /** What a route can lead to. `undefined` stands for something that the syntax does not tell. */
-export type Place = Module | Definition | (typeof EXTERNAL & { guessed?: boolean });
+export type Referent = Module | Definition | (typeof EXTERNAL & { guessed?: boolean });
 
 /** Where a route is written. */
-export interface Site {
+export interface UseSite {
   path: string;
   line: number;
   from?: number;
@@ -26,7 +26,7 @@ const SUPER = new Set(["super", "base", "parent"]);
 
 /** Follows routes to what they name, by the scope rules that the languages share. */
 export class Resolver {
-  readonly #members = new Lookups<Place>();
+  readonly #members = new Lookups<Referent>();
   readonly #globals: Globals;
   readonly #scope = memoized((path) => fileScope(this.definitions, this.modules, path));
 
@@ -35,7 +35,7 @@ export class Resolver {
   }
 
   /** What a route means where it is written. If it is `called`, it does not end in a field. */
-  resolve(site: Site, route: string, called = false): Place | undefined {
+  resolve(site: UseSite, route: string, called = false): Referent | undefined {
     if (route.startsWith(UNKNOWN)) return undefined;
     const names = route.split(".");
     // Python's `import a.b` binds a name with dots in it.
@@ -54,7 +54,7 @@ export class Resolver {
   }
 
   /** What an import binds, given the name that it asks for. */
-  imported(path: string, { specifier }: ImportFact, name: string): Place {
+  imported(path: string, { specifier }: ImportFact, name: string): Referent {
     const located = this.modules.locate(path, specifier);
     if (!located) return EXTERNAL;
     const module = this.#walk(located, located.rest ?? [], path);
@@ -64,7 +64,7 @@ export class Resolver {
   }
 
   /** What `place.name` is, to a reader in the file `from`. */
-  member(place: Place, name: string, from: string, called = false): Place | undefined {
+  member(place: Referent, name: string, from: string, called = false): Referent | undefined {
     if (place.kind === "external") return EXTERNAL;
     const found = this.#members.get(
       `${keyOf(place, from)}\0${name}\0${called}`,
@@ -74,14 +74,14 @@ export class Resolver {
   }
 
   /** The type that a method belongs to. */
-  holderOf({ path, symbol }: Definition): Place | undefined {
+  holderOf({ path, symbol }: Definition): Referent | undefined {
     const site = { path, line: symbol.startLine, from: symbol.parent };
     if (symbol.owner) return this.resolve(site, symbol.owner);
     return this.definitions.of(path)[symbol.parent ?? -1];
   }
 
   /** The types that a type extends or implements. */
-  basesOf({ path, index, symbol }: Definition): Place[] {
+  basesOf({ path, index, symbol }: Definition): Referent[] {
     return (this.#scope(path).bases().get(index) ?? []).flatMap(({ receiver, name, line }) =>
       this.resolve({ path, line, from: symbol.parent }, receiver ? `${receiver}.${name}` : name) ??
         []
@@ -89,11 +89,11 @@ export class Resolver {
   }
 
   #walk(
-    start: Place | undefined,
+    start: Referent | undefined,
     names: string[],
     from: string,
     called = false,
-  ): Place | undefined {
+  ): Referent | undefined {
     const last = names.length - 1;
     return names.reduce(
       (place, name, at) => place && this.member(place, name, from, called && at === last),
@@ -101,7 +101,7 @@ export class Resolver {
     );
   }
 
-  #inScope(site: Site, name: string): Place | undefined {
+  #inScope(site: UseSite, name: string): Referent | undefined {
     const { path, line } = site;
     const rule = this.modules.ruleOf(path);
     const around = this.definitions.chain(path, site.from);
@@ -126,7 +126,7 @@ export class Resolver {
   }
 
   /** A name that a surrounding module or, without `this`, a surrounding class provides. */
-  #inside(outer: Definition, name: string): Place | undefined {
+  #inside(outer: Definition, name: string): Referent | undefined {
     const { path, index, symbol } = outer;
     if (!this.modules.ruleOf(path).implicitThis) {
       if (symbol.kind !== "module") return undefined;
@@ -141,7 +141,7 @@ export class Resolver {
     return type?.kind === "symbol" ? this.member(type, name, path) : undefined;
   }
 
-  #self(around: Definition[]): Place | undefined {
+  #self(around: Definition[]): Referent | undefined {
     return firstOf(around, (outer) => {
       const { kind, owner } = outer.symbol;
       if (kind === "class" || kind === "interface" || kind === "enum") return outer;
@@ -150,7 +150,7 @@ export class Resolver {
   }
 
   /** What `super` means: a base class or, in an inline module, the file around it. */
-  #above(around: Definition[], path: string): Place | undefined {
+  #above(around: Definition[], path: string): Referent | undefined {
     if (this.modules.ruleOf(path).submodule && around.at(-1)?.symbol.kind === "module") {
       return { kind: "file", path };
     }
@@ -159,14 +159,14 @@ export class Resolver {
     return inherits ? this.basesOf(self)[0] : undefined;
   }
 
-  #byImport(path: string, name: string, line: number, reexports = false): Place | undefined {
+  #byImport(path: string, name: string, line: number, reexports = false): Referent | undefined {
     const bindings = this.#scope(path).bindings().get(name)
       ?.filter(({ fact }) => !!fact.reexport === reexports) ?? [];
     const binding = bindings.findLast(({ fact }) => fact.line <= line) ?? bindings[0];
     return binding && this.imported(path, binding.fact, binding.imported);
   }
 
-  #byWildcard(path: string, name: string, reexports: boolean): Place | undefined {
+  #byWildcard(path: string, name: string, reexports: boolean): Referent | undefined {
     return firstOf(this.#scope(path).bindings().get("*") ?? [], ({ fact }) => {
       if (!!fact.reexport !== reexports) return undefined;
       const module = this.imported(path, fact, "*");
@@ -179,7 +179,7 @@ export class Resolver {
     name: string,
     from: string,
     called: boolean,
-  ): Place | undefined {
+  ): Referent | undefined {
     if (place.kind === "symbol") return this.#inSymbol({ ...place, guessed: false }, name, called);
     if (place.kind === "file") return this.#inFile(place.path, name);
     return this.definitions.inModule(place, name, from) ??
@@ -188,7 +188,7 @@ export class Resolver {
         : this.modules.ruleOf(from).submodule?.(place, name));
   }
 
-  #inFile(path: string, name: string): Place | undefined {
+  #inFile(path: string, name: string): Referent | undefined {
     if (!familyOf(path)) return EXTERNAL;
     const rule = this.modules.ruleOf(path);
     const module: Module = { kind: "file", path };
@@ -212,7 +212,7 @@ export class Resolver {
     return main?.kind === "symbol" ? this.member(main, name, path) : undefined;
   }
 
-  #inSymbol(holder: Definition, name: string, called: boolean): Place | undefined {
+  #inSymbol(holder: Definition, name: string, called: boolean): Referent | undefined {
     const { path, index, symbol } = holder;
     const site = { path, line: symbol.startLine, from: index };
     const callable = symbol.kind === "function" || symbol.kind === "method";
@@ -255,7 +255,7 @@ export class Resolver {
 }
 
 /** Any name at all could be a namespace, so that is no answer to a lookup. */
-function definite(place: Place | undefined): Place | undefined {
+function definite(place: Referent | undefined): Referent | undefined {
   return place?.kind === "namespace" ? undefined : place;
 }
 

@@ -1,5 +1,5 @@
 import { bytesOf, type IndexDatabase } from "./database.ts";
-import type { Digest } from "./digest.ts";
+import type { ParsedFile } from "./digest.ts";
 import { addSegment, FULL_SEGMENT, sweepPostings, toPostings } from "./postings.ts";
 
 /** Worktrees come and go unannounced. Forgetting one costs only a reread of its files. */
@@ -10,7 +10,7 @@ const MAX_BATCH_BYTES = 3_000_000;
 
 /** Changes to one worktree's index, written together so that an interruption loses only them. */
 export class Batch {
-  #digests = new Map<string, Digest>();
+  #digests = new Map<string, ParsedFile>();
   #files: { path: string; stamp: number; key: string }[] = [];
   #removed: { path: string; unless: number }[] = [];
   #postings = 0;
@@ -30,7 +30,7 @@ export class Batch {
   }
 
   /** Records that a path holds a content, with the digest of that content if it is new. */
-  put(path: string, stamp: number, key: string, digest?: Digest): void {
+  put(path: string, stamp: number, key: string, digest?: ParsedFile): void {
     this.#files.push({ path, stamp, key });
     if (!digest) return;
     this.#digests.set(key, digest);
@@ -65,7 +65,7 @@ export class Batch {
     [this.#files, this.#removed, this.#postings, this.#bytes] = [[], [], 0, 0];
   }
 
-  #store(key: string, digest: Digest): Uint32Array[] {
+  #store(key: string, digest: ParsedFile): Uint32Array[] {
     const { skip = null, language = null, terms, codeTerms } = digest;
     const id = this.database.get<{ id: number }>(
       "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",

@@ -3,7 +3,7 @@ import type { IndexRequest } from "./request.ts";
 import { isNeverListed, skipByName, type SkipReason } from "./skips.ts";
 
 /** A file that is a candidate for the index. */
-export interface Candidate {
+export interface ListedFile {
   path: string;
   /** Set when its path alone rules it out. */
   skip?: SkipReason;
@@ -13,10 +13,10 @@ export interface Candidate {
 // list it is seldom needed.
 const rules = () => import("./listing.ts");
 
-let last: { request: IndexRequest; candidates: Candidate[] } | undefined;
+let last: { request: IndexRequest; candidates: ListedFile[] } | undefined;
 
 /** What git lists, which may include submodules and nested repositories, or else what is there. */
-export async function candidatesOf(root: string, request: IndexRequest): Promise<Candidate[]> {
+export async function candidatesOf(root: string, request: IndexRequest): Promise<ListedFile[]> {
   const { listing, exclude } = request;
   if (!listing) return await candidatesBelow(root, "", exclude);
   if (last && isSame(last.request, request)) return last.candidates;
@@ -33,7 +33,7 @@ export async function candidatesBelow(root: string, folder: string, exclude: str
   return await classify((await rules()).walk(root, folder), exclude);
 }
 
-async function classify(paths: string[], exclude: string[]): Promise<Candidate[]> {
+async function classify(paths: string[], exclude: string[]): Promise<ListedFile[]> {
   const excluded = exclude.length > 0 ? (await rules()).rulesOf(exclude) : undefined;
   return paths.map((path) => ({
     path,

@@ -1,7 +1,7 @@
 import type { FileFacts, ImportFact } from "../facts.ts";
 import { type IndexDatabase, wordsOf } from "./database.ts";
 import { visitPostings } from "./postings.ts";
-import type { Span } from "./sections.ts";
+import type { SectionSpan } from "./sections.ts";
 import type { SkipReason } from "./skips.ts";
 import { FIELD, foldName, keyOf } from "./term_keys.ts";
 
@@ -38,7 +38,7 @@ export class CodeIndex {
   /** Every file that was read, including those that their content ruled out. */
   readonly records: ReadonlyMap<string, IndexedFile>;
   readonly #revision: number;
-  readonly #outlines = new Map<number, Span[]>();
+  readonly #outlines = new Map<number, SectionSpan[]>();
   #byContent?: Map<number, IndexedFile[]>;
   #imports?: Map<string, ImportFact[]>;
 
@@ -102,12 +102,12 @@ export class CodeIndex {
   }
 
   /** A source file's symbols or a document's sections. Cheaper than {@linkcode facts}. */
-  spans(path: string): Span[] {
+  spans(path: string): SectionSpan[] {
     const content = this.file(path)?.content ?? 0;
     let spans = this.#outlines.get(content);
     if (spans) return spans;
     if (this.#outlines.size >= CACHED_OUTLINES) this.#outlines.clear();
-    spans = this.database.parse<Span[]>(this.#detail<string>("spans", content) ?? "[]");
+    spans = this.database.parse<SectionSpan[]>(this.#detail<string>("spans", content) ?? "[]");
     this.#outlines.set(content, spans);
     return spans;
   }

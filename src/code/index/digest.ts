@@ -7,7 +7,7 @@ import { MAX_TEXT_BYTES, skipByContent, type SkipReason } from "./skips.ts";
 import { FIELD, FIRST_KEY, foldName, keyOf, LINE, termStream } from "./term_keys.ts";
 
 /** All that the index keeps of one file's content, in the form that it is stored in. */
-export interface Digest {
+export interface ParsedFile {
   skip?: SkipReason;
   language?: string;
   /** Whether it holds anything shaped like a credential. */
@@ -25,7 +25,7 @@ export interface Digest {
 }
 
 /** The digest of a file that is left out. */
-export function skipped(skip: SkipReason): Digest {
+export function skipped(skip: SkipReason): ParsedFile {
   const nothing = { stream: new Uint32Array(), counts: new Uint32Array() };
   return {
     skip,
@@ -50,11 +50,11 @@ export async function textOf(path: string, bytes: Uint8Array): Promise<string | 
 }
 
 /** Parses and analyses one file. No credential of a known shape reaches the result. */
-export async function digest(
+export async function parseFile(
   path: string,
   bytes: Uint8Array,
   parse = parseSource,
-): Promise<Digest> {
+): Promise<ParsedFile> {
   const text = await textOf(path, bytes);
   if (text === undefined) return skipped("unreadable");
   const isProse = formatOf(path) !== "plain";
@@ -99,9 +99,9 @@ export async function digest(
 }
 
 /** What is kept of a file that crashed or hung its parser: source can still be searched as text. */
-export async function salvage(path: string, bytes: Uint8Array): Promise<Digest> {
+export async function salvage(path: string, bytes: Uint8Array): Promise<ParsedFile> {
   if (isDocument(formatOf(path))) return skipped("unreadable");
-  return await digest(path, bytes, () => Promise.resolve(undefined));
+  return await parseFile(path, bytes, () => Promise.resolve(undefined));
 }
 
 let spareSlots = new Uint32Array();

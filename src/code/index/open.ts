@@ -3,7 +3,7 @@ import type { EngineContext } from "../../project/engine_context.ts";
 import { CodeIndex } from "./code_index.ts";
 import { IndexDatabase } from "./database.ts";
 import type { IndexRequest } from "./request.ts";
-import { type Survey, survey } from "./survey.ts";
+import { findChanges, type WorktreeChanges } from "./survey.ts";
 import type { UpdateReport } from "./update.ts";
 
 export type { CodeIndex, IndexRequest };
@@ -13,7 +13,7 @@ export interface Refreshed extends UpdateReport {
   index: CodeIndex;
   removed: number;
   /** The files that were ruled out without being read. */
-  skipped: Survey["skipped"];
+  skipped: WorktreeChanges["skipped"];
 }
 
 const latest = new Map<string, CodeIndex>();
@@ -63,13 +63,13 @@ async function refresh(
 ): Promise<Refreshed> {
   const database = IndexDatabase.open(context);
   const stored = load(database, context.root);
-  const found = await survey(context.root, request, stored);
+  const found = await findChanges(context.root, request, stored);
   const outcome = { skipped: found.skipped, removed: found.removed.length };
-  if (stored && !stored.partial && found.suspects.length + found.removed.length === 0) {
+  if (stored && !stored.partial && found.changed.length + found.removed.length === 0) {
     return { index: stored, parsed: 0, pending: 0, ...outcome };
   }
-  const { update } = await import("./update.ts");
-  const report = await update(context, database, found, deadline);
+  const { applyChanges } = await import("./update.ts");
+  const report = await applyChanges(context, database, found, deadline);
   return { index: load(database, context.root)!, ...report, ...outcome };
 }
 

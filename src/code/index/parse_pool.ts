@@ -1,4 +1,4 @@
-import { type Digest, digest } from "./digest.ts";
+import { type ParsedFile, parseFile } from "./digest.ts";
 import { formatOf, isDocument } from "./file_text.ts";
 import { type ParseThread, startParseThread } from "./parse_thread.ts";
 
@@ -10,7 +10,7 @@ export interface ParseJob {
 }
 
 /** A worker's answer to its oldest job. */
-export type ParseReply = { result: Digest | string | undefined } | { error: string };
+export type ParseReply = { result: ParsedFile | string | undefined } | { error: string };
 
 /** A worker takes about as long to warm up as this much source takes to parse. */
 const BYTES_WORTH_A_WORKER = 400_000;
@@ -90,15 +90,15 @@ export class ParsePool {
   #pausedAt = performance.now();
 
   /** Takes a file and resolves when there is room for another. `done` gets its digest, if any. */
-  async submit(file: Submission, done: (digest: Digest | undefined) => void): Promise<void> {
+  async submit(file: Submission, done: (digest: ParsedFile | undefined) => void): Promise<void> {
     const { path, bytes } = file;
     if (performance.now() - this.#pausedAt > LONGEST_TURN_MS) {
       await new Promise((resolve) => setTimeout(resolve));
       this.#pausedAt = performance.now();
     }
     const worker = await this.#workerFor(file);
-    if (!worker) return done(await digest(path, bytes).catch(() => undefined));
-    const job = worker.run<Digest>({ path, bytes, want: "digest" }).then((result) => {
+    if (!worker) return done(await parseFile(path, bytes).catch(() => undefined));
+    const job = worker.run<ParsedFile>({ path, bytes, want: "digest" }).then((result) => {
       this.#underWay.delete(job);
       done(result);
     });

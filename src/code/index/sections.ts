@@ -1,7 +1,7 @@
 import type { SymbolFact } from "../facts.ts";
 
 /** A definition in code, or a section of a document. */
-export interface Span extends Omit<SymbolFact, "kind"> {
+export interface SectionSpan extends Omit<SymbolFact, "kind"> {
   kind: SymbolFact["kind"] | "section";
 }
 
@@ -13,9 +13,9 @@ const UNDERLINE = /^([=\-~^*])\1{2,}\s*$/;
  * The sections of Markdown, reStructuredText or AsciiDoc. Each ends at the next heading of any
  * level, and `parent` is the heading above it.
  */
-export function sectionsOf(text: string): Span[] {
+export function sectionsOf(text: string): SectionSpan[] {
   const lines = text.trimEnd().split("\n");
-  const sections: Span[] = [];
+  const sections: SectionSpan[] = [];
   const open: { level: number; at: number }[] = [];
   let fence: string | undefined;
   const frontMatterEnd = lines[0]?.trim() === "---"

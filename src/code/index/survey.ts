@@ -1,35 +1,35 @@
 import { sep } from "node:path";
-import { type Candidate, candidatesBelow, candidatesOf } from "./candidates.ts";
+import { candidatesBelow, candidatesOf, type ListedFile } from "./candidates.ts";
 import type { CodeIndex } from "./code_index.ts";
 import { formatOf, isDocument } from "./file_text.ts";
 import type { IndexRequest } from "./request.ts";
 import { MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, type SkipReason } from "./skips.ts";
 
 /** A file that has to be read, because it is new or its stamp differs. */
-export interface Suspect {
+export interface ChangedFile {
   path: string;
   size: number;
   stamp: number;
 }
 
 /** How a worktree differs from its index, as far as can be told without reading a file. */
-export interface Survey {
-  suspects: Suspect[];
+export interface WorktreeChanges {
+  changed: ChangedFile[];
   removed: string[];
-  skipped: Required<Candidate>[];
+  skipped: Required<ListedFile>[];
 }
 
 /** Looks at every candidate file's metadata. A clean `git status` would prove nothing (R26). */
-export async function survey(
+export async function findChanges(
   root: string,
   request: IndexRequest,
   index?: CodeIndex,
-): Promise<Survey> {
-  const result: Survey = { suspects: [], removed: [], skipped: [] };
+): Promise<WorktreeChanges> {
+  const result: WorktreeChanges = { changed: [], removed: [], skipped: [] };
   const present = new Set<string>();
   const folders: string[] = [];
   const now = Date.now();
-  const look = ({ path, skip }: Candidate): void => {
+  const look = ({ path, skip }: ListedFile): void => {
     const info = skip ?? lstat(root + sep + path);
     if (typeof info === "string") return void result.skipped.push({ path, skip: info });
     if (info?.isDirectory) return void folders.push(path);
@@ -39,7 +39,7 @@ export async function survey(
     present.add(path);
     const stamp = stampOf(info, now);
     if (stamp === 0 || index?.records.get(path)?.stamp !== stamp) {
-      result.suspects.push({ path, size: info.size, stamp });
+      result.changed.push({ path, size: info.size, stamp });
     }
   };
   (await candidatesOf(root, request)).forEach(look);

@@ -6,7 +6,7 @@ import { terms } from "../../text/analyser.ts";
 export const FIELD = { text: 0, name: 1, defines: 2, references: 3 } as const;
 
 /** What an entry of a term stream is. An entry below {@linkcode FIRST_KEY} starts a line. */
-export const ROLE = { word: 0, wholeIdentifier: 1 } as const;
+export const TERM_KIND = { word: 0, wholeIdentifier: 1 } as const;
 
 /** The entry that starts a line of code, and the one that starts a comment or a line of prose. */
 export const LINE = { code: 0, comment: 1 } as const;
@@ -93,7 +93,7 @@ function analyseInto(cache: Int32Array, slot: number, word: string): void {
   }
   cache[slot + 2] = pooled;
   for (const term of found) pool[pooled++] = keyOf(term);
-  if (found.length > 2) pool[pooled - 1]! |= ROLE.wholeIdentifier;
+  if (found.length > 2) pool[pooled - 1]! |= TERM_KIND.wholeIdentifier;
   cache[slot + 3] = pooled;
 }
 

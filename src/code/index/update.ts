@@ -8,7 +8,7 @@ import { salvage, skipped } from "./digest.ts";
 import { formatOf, hashBytes, isDocument } from "./file_text.ts";
 import { ParsePool } from "./parse_pool.ts";
 import { readBytes } from "./read_bytes.ts";
-import type { Survey, Suspect } from "./survey.ts";
+import type { ChangedFile, WorktreeChanges } from "./survey.ts";
 
 /** What an update did. */
 export interface UpdateReport {
@@ -23,15 +23,15 @@ const PROGRESS_INTERVAL_MS = 100;
 const RARE_LANGUAGE_BYTES = 150_000;
 
 /** Reads the suspects of a survey, parses those whose content is new, and stores the result. */
-export async function update(
+export async function applyChanges(
   { root, progress }: EngineContext,
   database: IndexDatabase,
-  { suspects, removed }: Survey,
+  { changed, removed }: WorktreeChanges,
   deadline: number,
 ): Promise<UpdateReport> {
   const batch = new Batch(database, root);
   for (const path of removed) batch.remove(path);
-  const queue = inOrderOfUse(suspects);
+  const queue = inOrderOfUse(changed);
   let bytesLeft = bytesOf(queue);
   using pool = new ParsePool();
   const failed: { path: string; stamp: number; key: string; bytes: Uint8Array }[] = [];
@@ -74,12 +74,12 @@ export async function update(
  * In case time runs out: source, its tests, other text, documents. Rare languages come last of
  * all, since V8 spends tens of megabytes on optimising each parser for as long as work goes on.
  */
-function inOrderOfUse(suspects: Suspect[]): (Suspect & { rare: boolean })[] {
+function inOrderOfUse(changed: ChangedFile[]): (ChangedFile & { rare: boolean })[] {
   const rareBelow = Math.min(
     RARE_LANGUAGE_BYTES,
-    bytesOf(suspects.filter(({ path }) => languageOf(path))) / 10,
+    bytesOf(changed.filter(({ path }) => languageOf(path))) / 10,
   );
-  const files = [...Map.groupBy(suspects, ({ path }) => languageOf(path))].flatMap(
+  const files = [...Map.groupBy(changed, ({ path }) => languageOf(path))].flatMap(
     ([language, own]) => {
       const rare = !!language && bytesOf(own) < rareBelow;
       return own.map((file) => {
@@ -91,7 +91,7 @@ function inOrderOfUse(suspects: Suspect[]): (Suspect & { rare: boolean })[] {
   return files.sort((a, b) => a.turn - b.turn);
 }
 
-function bytesOf(files: Suspect[]): number {
+function bytesOf(files: ChangedFile[]): number {
   return files.reduce((sum, { size }) => sum + size, 0);
 }
 

@@ -6,7 +6,7 @@ import { matchesIn, type Span } from "./matches.ts";
 import { outlineOf } from "./outline.ts";
 import { References } from "./references.ts";
 import { routeOf } from "./routes.ts";
-import { Source } from "./source.ts";
+import { SourceText } from "./source.ts";
 
 /** A component has two at most, besides the odd one in its markup. */
 const MOST_SCRIPT_BLOCKS = 8;
@@ -18,7 +18,7 @@ export async function extractFacts(language: LanguageName, text: string): Promis
   const code = language === "component" ? scriptBlocks(text) : [{ start: 0, end: text.length }];
   const grammar = await grammarOf(isFlow ? "tsx" : language);
   const matches = withListsSpelledOut(matchesIn(grammar, text, code));
-  const source = new Source(text);
+  const source = new SourceText(text);
   const imported = importedNames(matches);
   const outline = outlineOf(matches, source, LANGUAGES[language].preamble, imported);
   const reader = new References(source, outline);

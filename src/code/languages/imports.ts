@@ -2,7 +2,7 @@ import type { FileFacts, ImportFact } from "../facts.ts";
 import type { Match } from "./matches.ts";
 import type { Outline } from "./outline.ts";
 import { splitLast } from "./routes.ts";
-import { lastAtMost, type Source } from "./source.ts";
+import { lastAtMost, type SourceText } from "./source.ts";
 
 type Binding = ImportFact["names"][number];
 
@@ -40,7 +40,7 @@ export function importedNames(matches: Match[]): Set<number> {
 /** A file's imports, one for each specifier on each line. */
 export function importsIn(
   matches: Match[],
-  source: Source,
+  source: SourceText,
   outline: Outline,
 ): ImportFact[] {
   const deferred = matches.flatMap(({ captures: { deferred, from, comment } }) =>
@@ -94,7 +94,7 @@ export function importsIn(
 
 function bindingOf(
   { imported, alias, whole, everything, unaliased }: Match["captures"],
-  source: Source,
+  source: SourceText,
   specifier: string,
 ): Binding | undefined {
   if (everything) return EVERYTHING;
@@ -140,7 +140,7 @@ function fromFileLevel(route: string, depth: number): string {
 }
 
 /** The names that a file exports. */
-export function exportsIn(matches: Match[], source: Source): NonNullable<FileFacts["exports"]> {
+export function exportsIn(matches: Match[], source: SourceText): NonNullable<FileFacts["exports"]> {
   return matches.flatMap(({ captures: { exported, exportedAs, main } }) => {
     if (!exported) return [];
     const local = source.of(exported);

@@ -1,7 +1,7 @@
 import { type SymbolFact, UNKNOWN } from "../facts.ts";
 import type { Match, Span } from "./matches.ts";
 import { routeOf, splitLast } from "./routes.ts";
-import { lastAtMost, type Source } from "./source.ts";
+import { lastAtMost, type SourceText } from "./source.ts";
 
 /** A stretch of a file that holds other things: a definition, a closure or an `impl` block. */
 export interface Region extends Span {
@@ -47,7 +47,7 @@ interface Candidate extends Span, Match {
 /** Builds the outline. Names at the `imported` offsets are imports, though they look defined. */
 export function outlineOf(
   matches: Match[],
-  source: Source,
+  source: SourceText,
   preamble: RegExp,
   imported: Set<number>,
 ): Outline {
@@ -95,7 +95,7 @@ export function outlineOf(
 }
 
 /** A definition's name, and that of the type it is added to. C++ writes both as `Type::name`. */
-function namesOf({ name, owner, path }: Match["captures"], source: Source) {
+function namesOf({ name, owner, path }: Match["captures"], source: SourceText) {
   const written = name ? source.of(name) : "";
   const cut = path ? written.replace(/operator\b.*/s, "").lastIndexOf("::") : -1;
   const type = cut > 0 ? written.slice(0, cut) : owner && source.of(owner);

@@ -2,7 +2,7 @@ import { type FileFacts, type ReferenceFact, type SymbolFact, UNKNOWN } from "..
 import type { Match, Span } from "./matches.ts";
 import type { Outline } from "./outline.ts";
 import { routeOf, splitFirst, splitLast } from "./routes.ts";
-import { lastAtMost, type Source } from "./source.ts";
+import { lastAtMost, type SourceText } from "./source.ts";
 
 /** Each step through a variable lengthens a route, and resolution gives up on long ones. */
 const LONGEST_ROUTE = 120;
@@ -14,7 +14,7 @@ type Mention = Pick<ReferenceFact, "kind" | "name" | "receiver"> & { at: number 
 export class References {
   #types?: Map<string, number>;
 
-  constructor(readonly source: Source, readonly outline: Outline) {}
+  constructor(readonly source: SourceText, readonly outline: Outline) {}
 
   /** Records the local variables. Call it first: they hide other names and type receivers. */
   bindLocals(matches: Match[], imported: Set<number>): void {

@@ -12,7 +12,7 @@ export function lastAtMost<T>(items: T[], value: number, key: (item: T) => numbe
 }
 
 /** A file's text, by offset and by line. */
-export class Source {
+export class SourceText {
   readonly #lineStarts = [0];
 
   constructor(readonly text: string) {

@@ -3,7 +3,7 @@ import { formatOf } from "../index/file_text.ts";
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
 
 /** What a file is for. */
-export type Role =
+export type FilePurpose =
   | "source"
   | "test"
   | "example"
@@ -18,7 +18,7 @@ export type Role =
  * How likely each kind of file is to be what a task is about, and the words of a query that ask
  * for it. Tests, manuals and changelogs repeat a feature's words more often than its code does.
  */
-const ROLES: Record<Role, { prior: number; askedFor?: RegExp }> = {
+const ROLES: Record<FilePurpose, { prior: number; askedFor?: RegExp }> = {
   source: { prior: 1 },
   test: { prior: 0.35, askedFor: /\b(tests?|fixtures?|tested)\b/i },
   example: { prior: 0.4, askedFor: /\b(examples?|demos?)\b/i },
@@ -40,7 +40,7 @@ const ROLES: Record<Role, { prior: number; askedFor?: RegExp }> = {
 const TEST_SUPPORT =
   /(^|[/._-])_*(tests?|testdata|e2e|mocks|fixtures?|snapshots)_*\/|(^|\/)(specs?\/|conftest\.py$)/;
 
-const BY_PATH: [Role, RegExp][] = [
+const BY_PATH: [FilePurpose, RegExp][] = [
   ["vendored", /(^|\/)(_?vendor(ed)?|third[-_]?party|bower_components|\.yarn)\//i],
   ["test", TEST_SUPPORT],
   ["example", /^((?!src\/)[^/]+\/){0,3}(_?examples?|samples?|demos?|playground)\//i],
@@ -56,7 +56,7 @@ const BY_PATH: [Role, RegExp][] = [
 ];
 
 /** What a file is for, by its path. */
-export function roleOf({ path, language }: Pick<IndexedFile, "path" | "language">): Role {
+export function purposeOf({ path, language }: Pick<IndexedFile, "path" | "language">): FilePurpose {
   if (isTestPath(path)) return "test";
   const role = BY_PATH.find(([, pattern]) => pattern.test(path))?.[0];
   if (role) return role;
@@ -69,16 +69,18 @@ const UNPARSED_SOURCE =
   /\.(vue|svelte|astro|scala|dart|exs?|erl|hs|ml|lua|zig|nim|jl|r|pl|pm|mm?|clj|groovy|fs|sol|pyx|tf)$/i;
 
 /** The factor that each role's scores get for a query. */
-export function priorsFor(query: string): Record<Role, number> {
+export function priorsFor(query: string): Record<FilePurpose, number> {
   const entries = Object.entries(ROLES)
     .map(([role, { prior, askedFor }]) => [role, askedFor?.test(query) ? 1 : prior]);
   return Object.fromEntries(entries);
 }
 
-const roles = new WeakMap<CodeIndex, Map<IndexedFile, Role>>();
+const roles = new WeakMap<CodeIndex, Map<IndexedFile, FilePurpose>>();
 
 /** What each file of an index is for. */
-export function rolesOf(index: CodeIndex): Map<IndexedFile, Role> {
-  if (!roles.has(index)) roles.set(index, new Map(index.files.map((file) => [file, roleOf(file)])));
+export function purposesOf(index: CodeIndex): Map<IndexedFile, FilePurpose> {
+  if (!roles.has(index)) {
+    roles.set(index, new Map(index.files.map((file) => [file, purposeOf(file)])));
+  }
   return roles.get(index)!;
 }

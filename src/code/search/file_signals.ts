@@ -1,6 +1,6 @@
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
 import { FIELD, foldName, keyOf } from "../index/term_keys.ts";
-import { priorsFor, type Role, rolesOf } from "./file_roles.ts";
+import { type FilePurpose, priorsFor, purposesOf } from "./file_roles.ts";
 import { namedFiles, type PathMatch, pathMatcher } from "./path_matches.ts";
 import type { Query } from "./query.ts";
 
@@ -25,9 +25,9 @@ export interface FileSignals {
 }
 
 /** A file that matches a query at all. */
-export interface Match {
+export interface FileMatch {
   file: IndexedFile;
-  role: Role;
+  role: FilePurpose;
   prior: number;
   signals: FileSignals;
   score: number;
@@ -58,9 +58,12 @@ interface Occurrences {
 }
 
 /** Every file that holds a term of the query, and how much each term tells. */
-export function matchFiles(index: CodeIndex, query: Query): { matches: Match[]; worth: number[] } {
+export function matchFiles(
+  index: CodeIndex,
+  query: Query,
+): { matches: FileMatch[]; worth: number[] } {
   const priors = priorsFor(query.text);
-  const roles = rolesOf(index);
+  const roles = purposesOf(index);
   // Thousands of small fixtures must not decide what is rare or long, so they count for less.
   const voteOf = (file: IndexedFile) => priors[roles.get(file)!] ** 2;
   let [population, totalTerms] = [0, 0];
@@ -90,7 +93,7 @@ export function matchFiles(index: CodeIndex, query: Query): { matches: Match[]; 
   const pathWorth = query.terms.map(({ weight }, at) => weight * rarity(holders[2 * width + at]!));
 
   const named = namedFiles(index.files, query);
-  const matches = [...found].map(([file, occurrences]): Match => {
+  const matches = [...found].map(([file, occurrences]): FileMatch => {
     const role = roles.get(file)!;
     const signals = signalsOf(file, occurrences, worth, pathWorth, totalTerms / population || 1);
     const mention = named.get(file);

@@ -1,11 +1,11 @@
 import { terms } from "../../text/analyser.ts";
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
-import type { Span } from "../index/sections.ts";
-import { FIRST_KEY, foldName, ROLE } from "../index/term_keys.ts";
+import type { SectionSpan } from "../index/sections.ts";
+import { FIRST_KEY, foldName, TERM_KIND } from "../index/term_keys.ts";
 import type { Query } from "./query.ts";
 
 /** A line that holds a term, with the position of that term in the query. */
-export interface Hit {
+export interface TermHit {
   line: number;
   term: number;
 }
@@ -17,7 +17,7 @@ export interface Passage {
   startLine: number;
   endLine: number;
   score: number;
-  hits: Hit[];
+  hits: TermHit[];
 }
 
 /** The evidence that comes from where in a file the query's terms stand. */
@@ -67,7 +67,7 @@ export class PassageFinder {
     const { hits, wordsBefore, pairs } = this.#scan(this.index.stream(file));
     const spans = this.index.spans(file.path);
     const owners = ownersOfLines(spans, wordsBefore.length - 2);
-    const placeOf = ({ line }: Hit) =>
+    const placeOf = ({ line }: TermHit) =>
       owners[line]! >= 0 ? owners[line]! : -1 - Math.floor((line - 1) / LOOSE_LINES);
     const signals = { passage: 0, pairs, nearness: this.#nearness(hits) };
 
@@ -92,7 +92,7 @@ export class PassageFinder {
   }
 
   #scan(stream: Uint32Array) {
-    const hits: Hit[] = [];
+    const hits: TermHit[] = [];
     const wordsBefore = [0];
     const pairCounts = new Map<number, number>();
     const mayMatch = this.#mayMatch;
@@ -105,7 +105,7 @@ export class PassageFinder {
         wordsBefore.push(words);
         continue;
       }
-      const isWord = (entry & 3) === ROLE.word;
+      const isWord = (entry & 3) === TERM_KIND.word;
       if (isWord) words++;
       const term = mayMatch[entry >>> 2 & 4095] ? this.#termOfKey.get(entry >>> 2) : undefined;
       if (term === undefined) continue;
@@ -124,7 +124,7 @@ export class PassageFinder {
     return { hits, wordsBefore, pairs };
   }
 
-  #score(hits: Hit[], span: Span | undefined, length: number): number {
+  #score(hits: TermHit[], span: SectionSpan | undefined, length: number): number {
     const counts = this.worth.map(() => 0);
     for (const { term } of hits) counts[term]!++;
     if (span && hits.some(({ line }) => line >= span.startLine && line <= span.startLine + 3)) {
@@ -140,7 +140,7 @@ export class PassageFinder {
     );
   }
 
-  #appeal(spans: Span[], place: number, hits: Hit[]): number {
+  #appeal(spans: SectionSpan[], place: number, hits: TermHit[]): number {
     const span = spans[place];
     if (!span) return APPEAL.loose;
     if (this.#identifiers.size > 0 && this.#identifiers.has(foldName(span.name))) {
@@ -152,7 +152,7 @@ export class PassageFinder {
     return span.startLine === span.endLine ? APPEAL.oneLine : 1;
   }
 
-  #nearness(hits: Hit[]): number {
+  #nearness(hits: TermHit[]): number {
     const held = new Uint32Array(this.worth.length);
     let [best, current, oldest] = [0, 0, 0];
     for (const { line, term } of hits) {
@@ -167,7 +167,7 @@ export class PassageFinder {
 }
 
 /** For each line, the position of the innermost span around it, or -1. */
-function ownersOfLines(spans: Span[], lineCount: number): Int32Array {
+function ownersOfLines(spans: SectionSpan[], lineCount: number): Int32Array {
   const owners = new Int32Array(lineCount + 2).fill(-1);
   spans.forEach(({ docLine, endLine, visible }, at) => {
     if (!visible || endLine - docLine >= LONG_LOCAL) owners.fill(at, docLine, endLine + 1);
@@ -175,7 +175,12 @@ function ownersOfLines(spans: Span[], lineCount: number): Int32Array {
   return owners;
 }
 
-function passageAt(spans: Span[], owners: Int32Array, place: number, hits: Hit[]): Passage {
+function passageAt(
+  spans: SectionSpan[],
+  owners: Int32Array,
+  place: number,
+  hits: TermHit[],
+): Passage {
   const lastLine = owners.length - 2;
   const span = spans[place];
   if (span) {

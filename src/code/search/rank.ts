@@ -1,7 +1,7 @@
 import type { EngineContext } from "../../project/engine_context.ts";
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
-import type { Span } from "../index/sections.ts";
-import type { Role } from "./file_roles.ts";
+import type { SectionSpan } from "../index/sections.ts";
+import type { FilePurpose } from "./file_roles.ts";
 import { type FileSignals, matchFiles } from "./file_signals.ts";
 import { type Passage, PassageFinder, type PassageSignals } from "./passages.ts";
 import { parseQuery, type Query } from "./query.ts";
@@ -30,7 +30,7 @@ const SHORTLIST = 24;
 /** A file that may answer a query. */
 export interface Candidate {
   file: IndexedFile;
-  role: Role;
+  role: FilePurpose;
   /** The factor that its role gives its score. */
   prior: number;
   signals: Signals;
@@ -41,10 +41,10 @@ export interface Candidate {
 /** A file that matches a query, with its best symbols or sections. */
 export interface RankedFile {
   path: string;
-  role: Role;
+  role: FilePurpose;
   /** Comparable only within one query. */
   score: number;
-  symbols: Pick<Span, "name" | "kind" | "startLine" | "endLine">[];
+  symbols: Pick<SectionSpan, "name" | "kind" | "startLine" | "endLine">[];
 }
 
 /** The files that a task is most likely about, best first. */

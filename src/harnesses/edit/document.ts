@@ -9,10 +9,10 @@ const EDITORS = { jsonc, json5, toml, yaml, markdown } satisfies Record<string, 
 const BOM = "\uFEFF";
 
 /** The syntax of a file that we share with its user. */
-export type Format = keyof typeof EDITORS;
+export type ConfigFormat = keyof typeof EDITORS;
 
 /** Every format. */
-export const FORMATS = Object.keys(EDITORS) as Format[];
+export const FORMATS = Object.keys(EDITORS) as ConfigFormat[];
 
 /** A user's file under edit. Each edit is parsed again, and refused if anything else changed. */
 export class Document {
@@ -21,7 +21,7 @@ export class Document {
   #text: string;
   #root: unknown;
 
-  constructor(readonly path: string, readonly format: Format, text = "") {
+  constructor(readonly path: string, readonly format: ConfigFormat, text = "") {
     this.#editor = EDITORS[format];
     this.#bom = text.startsWith(BOM) ? BOM : "";
     this.#text = text.slice(this.#bom.length);

@@ -1,6 +1,6 @@
 import type { Usage } from "../../runs/model.ts";
 import { sumUsage } from "../../runs/usage.ts";
-import { flag, type Job, type Launch, toolLine, workerTools } from "../launch.ts";
+import { flag, type Launch, toolLine, type WorkerJob, workerTools } from "../launch.ts";
 import { NAME } from "../profile.ts";
 
 type Event =
@@ -21,7 +21,7 @@ function ruleFor(command: string): string {
   return words.slice(0, WITH_SUBCOMMANDS.includes(words[0]!) ? 2 : 1).join(" ");
 }
 
-function permissionsOf({ rights, commands }: Job): string[] {
+function permissionsOf({ rights, commands }: WorkerJob): string[] {
   if (rights === "unrestricted") return ["--allow-all"];
   const ours = workerTools(rights === "write").map((tool) => `--allow-tool=${NAME}(${tool})`);
   // A denial outranks whatever the user's settings and variables allow.

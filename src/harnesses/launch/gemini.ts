@@ -1,4 +1,4 @@
-import { flag, type Job, type Launch, toolLine, workerTools } from "../launch.ts";
+import { flag, type Launch, toolLine, type WorkerJob, workerTools } from "../launch.ts";
 import { NAME } from "../profile.ts";
 
 type Event =
@@ -14,7 +14,7 @@ function rule(decision: string, priority: number, fields: object): string {
   return `[[rule]]\n${lines.join("")}`;
 }
 
-function policyOf({ rights, commands }: Job): string {
+function policyOf({ rights, commands }: WorkerJob): string {
   if (rights === "unrestricted") return "";
   const shell = "run_shell_command";
   // A headless model that enters plan mode and leaves it again has every permission.

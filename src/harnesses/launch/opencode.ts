@@ -1,5 +1,5 @@
 import { sumUsage } from "../../runs/usage.ts";
-import { flag, type Job, type Launch, toolLine, workerTools } from "../launch.ts";
+import { flag, type Launch, toolLine, type WorkerJob, workerTools } from "../launch.ts";
 import { NAME } from "../profile.ts";
 
 type Tokens = { input: number; output: number; reasoning?: number; cache?: Record<string, number> };
@@ -14,7 +14,7 @@ const AGENT = `${NAME}-worker`;
 const allow = (names: string[]) => Object.fromEntries(names.map((name) => [name, "allow"]));
 
 // The last rule that matches wins. None may be left at "ask", which ends a headless run.
-function permissionOf({ rights, commands }: Job): object {
+function permissionOf({ rights, commands }: WorkerJob): object {
   if (rights === "unrestricted") return { "*": "allow" };
   const ours = workerTools(rights === "write").map((tool) => `${NAME}_${tool}`);
   const reading = {

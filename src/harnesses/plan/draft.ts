@@ -4,7 +4,7 @@ import { ifPresent, projectPath, statIfPresent } from "../../project/files.ts";
 import { sha256 } from "../../text/digest.ts";
 
 /** One file's text before and after. Text that is absent means no file. */
-export interface Change {
+export interface FileChange {
   path: string;
   before?: string;
   after?: string;
@@ -50,7 +50,7 @@ export class Draft {
   /** Real paths that were not there. Knowing a folder is absent spares asking for each file in it. */
   readonly #absent = new Set<string>();
   readonly #texts = new Map<string, string | undefined>();
-  readonly #pending = new Map<string, Change>();
+  readonly #pending = new Map<string, FileChange>();
 
   /** If `confined`, paths must stay in `root`: a repository's links and manifest are not trusted. */
   constructor(root: string, confined: boolean) {
@@ -88,7 +88,11 @@ export class Draft {
   }
 
   /** Plans to give a file this text, or to remove it. */
-  write(path: string, after: string | undefined, marks: Pick<Change, "precious" | "private"> = {}) {
+  write(
+    path: string,
+    after: string | undefined,
+    marks: Pick<FileChange, "precious" | "private"> = {},
+  ) {
     if (this.read(path) === after) return;
     const real = this.real(path);
     const precious = marks.precious || this.#pending.get(real)?.precious;
@@ -102,7 +106,7 @@ export class Draft {
   }
 
   /** The changes planned since the last `keep` or `discard`. */
-  changes(): Change[] {
+  changes(): FileChange[] {
     return [...this.#pending.values()].filter(({ before, after }) => before !== after);
   }
 

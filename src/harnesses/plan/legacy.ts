@@ -12,7 +12,7 @@ import type { Command, Squad } from "../squad.ts";
 import type { Planning } from "./context.ts";
 import { hashOf } from "./draft.ts";
 import { LEGACY_SERVER } from "./parts.ts";
-import { layoutAt, type Site } from "./pieces.ts";
+import { type InstallTarget, layoutAt } from "./pieces.ts";
 
 /** Where 0.4 put each kind of file, from the harness's folder. */
 const PLACES: Record<string, Partial<Record<Group, string>>> = {
@@ -44,7 +44,11 @@ interface Found {
 }
 
 /** Those of 0.4's files, in all harnesses, that seem edited. */
-export function findLegacyEdits(planning: Planning, site: Site, squad: Squad): Set<string> {
+export function findLegacyEdits(
+  planning: Planning,
+  site: InstallTarget,
+  squad: Squad,
+): Set<string> {
   if (!hasLegacy(site)) return new Set();
   const found = Object.keys(PLACES).flatMap((id) =>
     findFiles(planning, { ...site, harness: harnessNamed(id) }, squad).map((file) => ({
@@ -66,7 +70,12 @@ export function findLegacyEdits(planning: Planning, site: Site, squad: Squad): S
 }
 
 /** Clears away what GraphyLoop 0.4 installed for a harness, apart from files edited since. */
-export function planTakeover(planning: Planning, site: Site, squad: Squad, edits: Set<string>) {
+export function planTakeover(
+  planning: Planning,
+  site: InstallTarget,
+  squad: Squad,
+  edits: Set<string>,
+) {
   const { manifest, owner, skip } = planning;
   if (!hasLegacy(site) || !PLACES[site.harness.id] || manifest.installations[owner]) return;
   const found = findFiles(planning, site, squad);
@@ -82,7 +91,7 @@ export function planTakeover(planning: Planning, site: Site, squad: Squad, edits
 }
 
 /** Removes 0.4's own program once no harness starts it any more. */
-export function planLegacyCore(planning: Planning, { machine, project }: Site): void {
+export function planLegacyCore(planning: Planning, { machine, project }: InstallTarget): void {
   const folder = userFolder(machine.home);
   if (project || planning.draft.read(join(folder, LEGACY_SERVER)) === undefined) return;
   const stillUsed = Object.keys(PLACES).some((id) => {
@@ -94,7 +103,7 @@ export function planLegacyCore(planning: Planning, { machine, project }: Site): 
   for (const path of CORE.flatMap((name) => filesAt(join(folder, name)))) discard(planning, path);
 }
 
-function hasLegacy({ machine, project }: Site): boolean {
+function hasLegacy({ machine, project }: InstallTarget): boolean {
   return !project && !!statIfPresent(join(userFolder(machine.home), LEGACY_SERVER));
 }
 
@@ -112,7 +121,7 @@ function filesAt(path: string): string[] {
 
 function findFiles(
   { draft, manifest }: Planning,
-  site: Site,
+  site: InstallTarget,
   { agents, commands, skills }: Squad,
 ): Found[] {
   const { locate } = layoutAt(site);
@@ -172,7 +181,7 @@ function pointToOwnRules({ notes }: Planning, rules: string): void {
 }
 
 /** The server's entry needs no cleaning: installing replaces its command. */
-function cleanConfig({ draft }: Planning, site: Site, { commands }: Squad): void {
+function cleanConfig({ draft }: Planning, site: InstallTarget, { commands }: Squad): void {
   const { layout: { server, defaultAgent }, locate } = layoutAt(site);
   for (const path of server!.files.map(locate)) {
     const text = draft.read(path);

@@ -2,12 +2,19 @@ import { dirname, join } from "node:path";
 import { ASSET_ROOT } from "../../../embedded.ts";
 import { readTextIfPresent } from "../../project/files.ts";
 import { mapStrings } from "../../text/map_strings.ts";
-import { Document, type Format } from "../edit/document.ts";
+import { type ConfigFormat, Document } from "../edit/document.ts";
 import { BLOCK } from "../edit/markdown.ts";
 import { hookItems } from "../hooks.ts";
 import type { Group, Part } from "../manifest.ts";
-import { expand, folderOf, type Machine } from "../paths.ts";
-import { BIN, type Config, type Harness, type Layout, NAME, type Server } from "../profile.ts";
+import { expand, harnessFolder, type Machine } from "../paths.ts";
+import {
+  BIN,
+  type ConfigFile,
+  type Harness,
+  type HarnessLayout,
+  NAME,
+  type Server,
+} from "../profile.ts";
 import { renderAgent, renderCommand, renderLibrary, withHeader } from "../render.ts";
 import type { Squad } from "../squad.ts";
 import type { Draft } from "./draft.ts";
@@ -24,7 +31,7 @@ export interface FilePiece {
 /** Something of ours inside a file of the user's. */
 export interface PartPiece extends Omit<Part, "owners" | "previous"> {
   path: string;
-  format: Format;
+  format: ConfigFormat;
 }
 
 /** All that a harness should have. */
@@ -35,7 +42,7 @@ export interface Pieces {
 }
 
 /** Where one harness is being wired, and to what. */
-export interface Site {
+export interface InstallTarget {
   harness: Harness;
   machine: Machine;
   /** The repository, if this is an install for a team. */
@@ -45,8 +52,8 @@ export interface Site {
 }
 
 /** The layout that applies at a site, and the resolver of its paths. */
-export function layoutAt({ harness, machine, project }: Omit<Site, "bin">) {
-  const base = project ?? folderOf(harness, machine);
+export function layoutAt({ harness, machine, project }: Omit<InstallTarget, "bin">) {
+  const base = project ?? harnessFolder(harness, machine);
   return {
     layout: project ? harness.project : harness.user,
     locate: (pattern: string) => expand(pattern, machine, base),
@@ -60,7 +67,7 @@ export function serverValue({ value }: Server, bin: string): Record<string, unkn
 
 /** The agents, commands and skills of a layout. */
 export function promptFiles(
-  { agents, commands, skills, library }: Layout,
+  { agents, commands, skills, library }: HarnessLayout,
   squad: Squad,
   locate: (pattern: string) => string,
 ): FilePiece[] {
@@ -91,7 +98,7 @@ export function promptFiles(
 }
 
 /** Works out what a harness should have. The draft tells which of the user's files exist. */
-export function piecesFor(site: Site, squad: Squad, draft: Draft): Pieces {
+export function piecesFor(site: InstallTarget, squad: Squad, draft: Draft): Pieces {
   const { layout, locate } = layoutAt(site);
   const { server, rules, hooks, plugin, defaultAgent } = layout;
   const pieces: Pieces = { files: promptFiles(layout, squad, locate), parts: [], notes: [] };
@@ -99,7 +106,7 @@ export function piecesFor(site: Site, squad: Squad, draft: Draft): Pieces {
 
   /** Of merged files, the one that has the setting: a list in a stronger one would mask it. */
   const addPart = (
-    { files, format = "jsonc" }: Config,
+    { files, format = "jsonc" }: ConfigFile,
     part: Omit<PartPiece, "path" | "format">,
   ) => {
     const paths = files.map(locate);

@@ -4,7 +4,7 @@ import { projectPath } from "../../project/files.ts";
 import { clip, count, quoteList } from "../../text/phrases.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import type { Citation } from "./citation.ts";
-import { entryAt, readSource, type Source } from "./source.ts";
+import { type CitedFile, entryAt, readCitedFile } from "./source.ts";
 import { citeLines, fingerprintOf } from "./spans.ts";
 import { citeSymbol, definitionsOf } from "./symbols.ts";
 
@@ -59,7 +59,7 @@ export async function capture(root: string, reference: string): Promise<Citation
 }
 
 /** Cites a whole file. */
-export function citeFile(source: Source): Citation {
+export function citeFile(source: CitedFile): Citation {
   const code = fingerprintOf(source.lines);
   return { kind: "file", path: source.path, code, fileHash: source.hash, at: Date.now() };
 }
@@ -80,6 +80,6 @@ export function citeExistingPaths(root: string, paths: string[]): Citation[] {
 }
 
 /** Even a hash of one line of an env file would let a short secret be guessed. */
-function citableSource(root: string, path: string): Source | undefined {
-  return skipByName(path) === "secret" ? undefined : readSource(root, path);
+function citableSource(root: string, path: string): CitedFile | undefined {
+  return skipByName(path) === "secret" ? undefined : readCitedFile(root, path);
 }

@@ -48,7 +48,7 @@ export function labelOf({ kind, path, name, start, end }: Omit<Citation, "at">):
 export type CitationState = "fresh" | "relocated" | "stale" | "missing" | "refuted";
 
 /** What became of cited code. */
-export interface Verdict {
+export interface CitationVerdict {
   state: CitationState;
   /** Where relocated code is now, or the file that holds most of code that moved and changed. */
   now?: Citation;

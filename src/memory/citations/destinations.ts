@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { familyOf } from "../../code/languages/languages.ts";
-import type { Citation, Verdict } from "./citation.ts";
-import { changedAt, entryAt, type Source } from "./source.ts";
+import type { Citation, CitationVerdict } from "./citation.ts";
+import { changedAt, type CitedFile, entryAt } from "./source.ts";
 
 /** How many files a search or a brief reads to follow one citation. */
 const QUICK_LOOK = 200;
@@ -20,20 +20,20 @@ export class Destinations {
   constructor(
     private readonly root: string,
     private readonly thorough: boolean,
-    private readonly read: (path: string) => Source | undefined,
+    private readonly read: (path: string) => CitedFile | undefined,
   ) {}
 
   /** What `locate` says of the files that cited code may have gone to, preferring a relocation. */
   async find(
     citation: Citation,
     fileIsGone: boolean,
-    locate: (source: Source) => Promise<Verdict | undefined>,
-  ): Promise<Verdict | undefined> {
+    locate: (source: CitedFile) => Promise<CitationVerdict | undefined>,
+  ): Promise<CitationVerdict | undefined> {
     const key = `${this.root}\0${citation.path}\0${citation.code!.hash}\0${citation.at}`;
     const seen = this.thorough ? undefined : lastSeen.get(key);
     if (typeof seen === "number" && Date.now() - seen < NOT_FOUND_FOR_MS) return undefined;
     const lookIn = async (paths: string[]) => {
-      let changed: Verdict | undefined;
+      let changed: CitationVerdict | undefined;
       for (const path of paths) {
         const source = this.read(path);
         const verdict = source && await locate(source);

@@ -3,16 +3,16 @@ import { languageOf } from "../../code/languages/parse.ts";
 import { parseJsonc } from "../../project/jsonc.ts";
 import { isObject } from "../model.ts";
 import type { Citation } from "./citation.ts";
-import type { Source } from "./source.ts";
+import type { CitedFile } from "./source.ts";
 
 const JSON_SECTIONS = /dependencies$|^imports$|^require(-dev)?$/i;
 
 /** Whether a file really has the import or the dependency that a citation states. */
-export async function holds(source: Source, { kind, name }: Citation): Promise<boolean> {
+export async function holds(source: CitedFile, { kind, name }: Citation): Promise<boolean> {
   return kind === "import" ? await imports(source, name!) : dependsOn(source, name!);
 }
 
-async function imports(source: Source, target: string): Promise<boolean> {
+async function imports(source: CitedFile, target: string): Promise<boolean> {
   const wanted = moduleOf(target);
   return (await source.facts())?.imports.some(({ specifier, names }) => {
     if (names.some(({ imported, local }) => imported === target || local === target)) return true;
@@ -43,7 +43,7 @@ function moduleOf(path: string): string {
   return bare.replace(/^\.\//, "").replace(/\/(?:index|mod|__init__)$/, "");
 }
 
-function dependsOn({ path, text, lines }: Source, target: string): boolean {
+function dependsOn({ path, text, lines }: CitedFile, target: string): boolean {
   if (/\.jsonc?$/.test(path)) {
     const manifest = parseJsonc(text, path);
     return isObject(manifest) &&

@@ -3,12 +3,12 @@ import { citeFile, citePath } from "./capture.ts";
 import {
   type Citation,
   type CitationState,
+  type CitationVerdict,
   isDoubtful,
   labelOf,
-  type Verdict,
 } from "./citation.ts";
 import { Destinations } from "./destinations.ts";
-import { entryAt, readSource, type Source } from "./source.ts";
+import { type CitedFile, entryAt, readCitedFile } from "./source.ts";
 import { citeLines, findLines, hashLines } from "./spans.ts";
 import { citeSymbol, definitionsLike, definitionsOf, hasCode, standsAsBefore } from "./symbols.ts";
 
@@ -22,14 +22,14 @@ export interface Cited {
   now?: string;
 }
 
-const FRESH: Verdict = { state: "fresh" };
-const STALE: Verdict = { state: "stale" };
-const MISSING: Verdict = { state: "missing" };
+const FRESH: CitationVerdict = { state: "fresh" };
+const STALE: CitationVerdict = { state: "stale" };
+const MISSING: CitationVerdict = { state: "missing" };
 
 /** Compares citations with the worktree as it is during one call. */
 export class Judge {
   readonly #destinations: Destinations;
-  readonly #sources = new Map<string, Source | undefined>();
+  readonly #sources = new Map<string, CitedFile | undefined>();
 
   /** With `thorough`, code that left its file is looked for everywhere, however long that takes. */
   constructor(readonly root: string, { thorough = false } = {}) {
@@ -47,7 +47,7 @@ export class Judge {
   }
 
   /** Judges one citation. */
-  async verdict(citation: Citation): Promise<Verdict> {
+  async verdict(citation: Citation): Promise<CitationVerdict> {
     try {
       return await this.#verdict(citation);
     } catch (error) {
@@ -57,7 +57,7 @@ export class Judge {
     }
   }
 
-  async #verdict(citation: Citation): Promise<Verdict> {
+  async #verdict(citation: Citation): Promise<CitationVerdict> {
     const { kind, path, code, fileHash } = citation;
     if (kind === "path" && entryAt(this.root, path)) return FRESH;
     const source = this.#read(path);
@@ -78,16 +78,19 @@ export class Judge {
     return found ?? (source && kind === "lines" ? STALE : MISSING);
   }
 
-  #read(path: string): Source | undefined {
+  #read(path: string): CitedFile | undefined {
     // A thorough search may pass through every file, and must not keep them all.
     if (this.#sources.size > 500) this.#sources.clear();
-    if (!this.#sources.has(path)) this.#sources.set(path, readSource(this.root, path));
+    if (!this.#sources.has(path)) this.#sources.set(path, readCitedFile(this.root, path));
     return this.#sources.get(path);
   }
 }
 
 /** The verdict if the file itself tells it; `undefined` if the code seems to have left the file. */
-async function inPlace(source: Source, citation: Citation): Promise<Verdict | undefined> {
+async function inPlace(
+  source: CitedFile,
+  citation: Citation,
+): Promise<CitationVerdict | undefined> {
   const code = citation.code!;
   if (citation.kind === "file") return hashLines(source.lines) === code.hash ? FRESH : STALE;
   if (citation.kind === "lines") {
@@ -108,7 +111,7 @@ async function inPlace(source: Source, citation: Citation): Promise<Verdict | un
 }
 
 /** The same code in another file, cited there. */
-async function movedInto(source: Source, citation: Citation): Promise<Citation | undefined> {
+async function movedInto(source: CitedFile, citation: Citation): Promise<Citation | undefined> {
   const code = citation.code!;
   const distinctive = code.size >= DISTINCTIVE_LINES;
   const { kind } = citation;

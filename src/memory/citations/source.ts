@@ -3,7 +3,7 @@ import { familyOf } from "../../code/languages/languages.ts";
 import { parseSource } from "../../code/languages/parse.ts";
 import type { FileFacts } from "../../code/facts.ts";
 import { realPathWithin, statIfPresent } from "../../project/files.ts";
-import { digestOf } from "../digest.ts";
+import { shortHash } from "../digest.ts";
 
 /** The largest file whose code can be cited. */
 export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
@@ -20,7 +20,7 @@ export interface Line {
 }
 
 /** One version of a file. Each view of it is worked out on first use. */
-export class Source {
+export class CitedFile {
   readonly text: string;
   readonly hash: string;
   #lines?: Line[];
@@ -29,7 +29,7 @@ export class Source {
 
   constructor(readonly path: string, bytes: Uint8Array) {
     this.text = decode(bytes);
-    this.hash = digestOf(this.text);
+    this.hash = shortHash(this.text);
   }
 
   get lines(): Line[] {
@@ -52,7 +52,7 @@ export class Source {
   }
 }
 
-const cache = new Map<string, { stamp: string; settled: boolean; source: Source }>();
+const cache = new Map<string, { stamp: string; settled: boolean; source: CitedFile }>();
 let cachedBytes = 0;
 
 /** What is at a path of the project, if anything: a link that leads out of it is nothing. */
@@ -63,7 +63,7 @@ export function entryAt(root: string, path: string): Deno.FileInfo & { real: str
 }
 
 /** A file as it is now, or `undefined` if no regular file of a citable size is there. */
-export function readSource(root: string, path: string): Source | undefined {
+export function readCitedFile(root: string, path: string): CitedFile | undefined {
   const entry = entryAt(root, path);
   if (!entry?.isFile || entry.size > MAX_SOURCE_BYTES) return undefined;
   const key = `${root}\0${path}`;
@@ -71,7 +71,7 @@ export function readSource(root: string, path: string): Source | undefined {
   const known = cache.get(key);
   if (known?.stamp === stamp && known.settled) return known.source;
   const settled = Date.now() - changedAt(entry) > TIME_GRAIN_MS;
-  const read = new Source(path, Deno.readFileSync(entry.real));
+  const read = new CitedFile(path, Deno.readFileSync(entry.real));
   const source = known?.source.hash === read.hash ? known.source : read;
   if (source === read && (cachedBytes += entry.size) > MAX_CACHED_BYTES) {
     cache.clear();
@@ -86,7 +86,7 @@ export function changedAt({ ctime, mtime }: Deno.FileInfo): number {
   return Math.max(ctime?.getTime() ?? 0, mtime?.getTime() ?? 0);
 }
 
-function linesOf({ path, text: whole }: Source): Line[] {
+function linesOf({ path, text: whole }: CitedFile): Line[] {
   // In the other parsed languages an indent is only layout, which formatters change at will.
   const indentMatters = (familyOf(path) ?? "python") === "python";
   const lines: Line[] = [];

@@ -1,6 +1,6 @@
-import { digestOf } from "../digest.ts";
+import { shortHash } from "../digest.ts";
 import type { Citation, Fingerprint } from "./citation.ts";
-import { type Line, markOf, type Source } from "./source.ts";
+import { type CitedFile, type Line, markOf } from "./source.ts";
 
 const MARKS = 8;
 const NARROWEST_CONTEXT = 2;
@@ -12,7 +12,7 @@ export function hashCode(lines: readonly string[]): string {
     (least, line) => Math.min(least, line.length - line.trimStart().length),
     Infinity,
   );
-  return digestOf(lines.map((line) => line.slice(indent)).join("\n"));
+  return shortHash(lines.map((line) => line.slice(indent)).join("\n"));
 }
 
 /** The fingerprint of code that needs no telling from copies. */
@@ -36,12 +36,12 @@ export function hashLines(lines: Line[]): string {
 }
 
 /** The lines from `start` to `end` that are not blank. */
-export function linesBetween({ lines }: Source, start: number, end: number): Line[] {
+export function linesBetween({ lines }: CitedFile, start: number, end: number): Line[] {
   return lines.slice(firstFrom(lines, start), firstFrom(lines, end + 1));
 }
 
 /** Cites lines of a file, less blank ones at either end. `undefined` if all are blank. */
-export function citeLines(source: Source, start: number, end: number): Citation | undefined {
+export function citeLines(source: CitedFile, start: number, end: number): Citation | undefined {
   const lines = linesBetween(source, start, end);
   if (lines.length === 0) return undefined;
   const code = fingerprintOf(lines);
@@ -70,7 +70,7 @@ export function citeLines(source: Source, start: number, end: number): Citation 
  * a copy with the same neighbours counts.
  */
 export function findLines(
-  source: Source,
+  source: CitedFile,
   { code, start }: Citation,
   trustCopies: boolean,
 ): { start: number; end: number } | undefined {
@@ -88,7 +88,7 @@ export function findLines(
 
 /** Where, among a file's lines that are not blank, runs with this fingerprint start. */
 export function positionsOf(
-  { lines }: Source,
+  { lines }: CitedFile,
   { marks, anchor, size, hash }: Fingerprint,
   hashOf: (lines: Line[]) => string = hashLines,
 ): number[] {
@@ -101,7 +101,7 @@ export function positionsOf(
 }
 
 /** A hash of the `radius` lines on each side of a run. */
-export function contextOf({ lines }: Source, at: number, size: number, radius: number): number {
+export function contextOf({ lines }: CitedFile, at: number, size: number, radius: number): number {
   const before = lines.slice(Math.max(0, at - radius), at);
   const after = lines.slice(at + size, at + size + radius);
   return markOf([before, after].map((side) => side.map(({ text }) => text)).join("\0"));

@@ -1,9 +1,9 @@
 import type { EngineContext } from "../../project/engine_context.ts";
 import type { Store } from "../../project/store.ts";
-import type { Item, SharedApproval } from "./item.ts";
+import type { SharedApproval, SharedItem } from "./item.ts";
 
 /** Keeps an approval, or its withdrawal, as one server or key gave it. Says if that was news. */
-export function saveApproval(store: Store, { id, author, approval }: Item, voucher: string) {
+export function saveApproval(store: Store, { id, author, approval }: SharedItem, voucher: string) {
   const before = store.get<{ approval: string | null }>(
     "SELECT approval FROM shared_approvals WHERE id = ? AND voucher = ?",
     ...[id, voucher],

@@ -4,13 +4,13 @@ import { clip } from "../../text/phrases.ts";
 import { type Health, health } from "../check.ts";
 import type { Episode } from "../episodes.ts";
 import type { Memory } from "../model.ts";
-import { isSkill, standingOf } from "../standing.ts";
+import { isSkill, trackRecordOf } from "../standing.ts";
 import { type Facts, MAX_CASE_FILES, MAX_CASE_QUERY, type RetrievalCase } from "./item.ts";
 
 /** How a skill or an episode has fared in this project. */
 export function ownFacts(store: Store, memory: Memory): Facts | undefined {
   if (isSkill(memory)) {
-    return standingOf(store, memory).class === "proven" ? { proven: true } : undefined;
+    return trackRecordOf(store, memory).class === "proven" ? { proven: true } : undefined;
   }
   const row = store.get<{ episode: string }>(
     "SELECT episode FROM memory_episodes WHERE memory = ?",

@@ -4,7 +4,7 @@ import { toRecord } from "../portable.ts";
 import { findMemory } from "../records.ts";
 import { ownFacts, receivedFacts } from "./facts.ts";
 import { type FieldHashes, hashFields } from "./fields.ts";
-import { type Item, type Lineage, type SharedMemory, versionAfter } from "./item.ts";
+import { type Lineage, type SharedItem, type SharedMemory, versionAfter } from "./item.ts";
 
 /** A row of `shared_heads`: this project's latest version of a shared memory. */
 export interface Head extends Lineage {
@@ -40,7 +40,7 @@ export function saveHead(store: Store, head: Head, memory?: SharedMemory): void 
 /** Remembers a version as the possible base of a later merge. */
 export function noteVersion(
   store: Store,
-  { id, version }: Pick<Item, "id" | "version">,
+  { id, version }: Pick<SharedItem, "id" | "version">,
   memory?: SharedMemory,
 ): void {
   const fields = memory ? JSON.stringify(hashFields(memory)) : null;
@@ -67,7 +67,7 @@ export function sharedForm(store: Store, memory: Memory, mine: 0 | 1): SharedMem
 }
 
 /** A head as it travels. */
-export function itemOf(store: Store, { id, version, ancestors, mine }: Head): Item {
+export function itemOf(store: Store, { id, version, ancestors, mine }: Head): SharedItem {
   const memory = findMemory(store, id);
   if (!memory?.shared) return { id, version, ancestors, state: "deleted" };
   const author = memory.author ?? undefined;

@@ -55,7 +55,7 @@ export interface SharedApproval {
 }
 
 /** One version of a memory or an approval, as it travels. With neither, it is a deletion. */
-export interface Item {
+export interface SharedItem {
   id: string;
   version: string;
   /** The versions that it was made from, newest first. */
@@ -77,7 +77,7 @@ export function isApprovalId(id: string): boolean {
 }
 
 /** An approval as an item. The same approval always makes the same item. */
-export function approvalItem(approval: SharedApproval): Item {
+export function approvalItem(approval: SharedApproval): SharedItem {
   const version = sha256(`${approval.run} ${approval.tree}`).slice(0, 16);
   return { id: `approval:${version}`, version, ancestors: [], state: "open", approval };
 }
@@ -92,7 +92,7 @@ export function versionAfter(...parents: Lineage[]): Lineage {
 }
 
 /** A version, with those before it. */
-export type Lineage = Pick<Item, "version" | "ancestors">;
+export type Lineage = Pick<SharedItem, "version" | "ancestors">;
 
 const hex = (length: number) => (value: unknown) =>
   typeof value === "string" && value.length === length && /^[0-9a-f]+$/.test(value);
@@ -122,13 +122,14 @@ const FIELDS = {
 };
 
 /** Checks an item from outside, keeping only known fields. A refusal names it by `what`. */
-export function parseItem(value: unknown, what: string): Item {
+export function parseItem(value: unknown, what: string): SharedItem {
   const refuse = (fault: string) => new Refusal("invalid", `Cannot import ${what}: ${fault}`);
   if (!isObject(value)) throw refuse("it is not an object");
   if (nestsOver(MAX_DEPTH, value)) throw refuse(`it nests over ${MAX_DEPTH} levels deep`);
   const wrong = Object.entries(FIELDS).find(([key, check]) => !check(value[key]));
   if (wrong) throw refuse(`"${wrong[0]}" is not as GraphyLoop writes it`);
-  const { id, version, ancestors, state, author, memory, approval } = value as unknown as Item;
+  const { id, version, ancestors, state, author, memory, approval } =
+    value as unknown as SharedItem;
   const item = { id, version, ancestors, state, author };
   if (!isLive(state)) return item;
   if (!isApprovalId(id)) {

@@ -15,10 +15,10 @@ import {
   saveHead,
   sharedForm,
 } from "./heads.ts";
-import { isApprovalId, type Item, type SharedMemory, versionAfter } from "./item.ts";
+import { isApprovalId, type SharedItem, type SharedMemory, versionAfter } from "./item.ts";
 
 /** Where items come from. */
-export interface Source {
+export interface MergeOrigin {
   /** Shown with each memory: "team", or a bundle's name. */
   origin: string;
   /** The server that sent them, or the key whose signature on them verified. */
@@ -41,7 +41,7 @@ export interface MergeReport {
 type Action = Exclude<keyof MergeReport, "conflicts">;
 
 /** Merges checked items, inside the caller's write. Merging one twice changes nothing. */
-export function mergeItems(store: Store, items: Item[], source: Source): MergeReport {
+export function mergeItems(store: Store, items: SharedItem[], source: MergeOrigin): MergeReport {
   const counts = { added: 0, updated: 0, removed: 0, unchanged: 0, approvals: 0, skipped: 0 };
   const merge = new Merge(store, source);
   commitChanges(store);
@@ -52,9 +52,9 @@ export function mergeItems(store: Store, items: Item[], source: Source): MergeRe
 class Merge {
   readonly conflicts: MergeReport["conflicts"] = [];
 
-  constructor(readonly store: Store, readonly source: Source) {}
+  constructor(readonly store: Store, readonly source: MergeOrigin) {}
 
-  take(item: Item): Action {
+  take(item: SharedItem): Action {
     const { store, source: { isServer, voucher } } = this;
     if (isApprovalId(item.id)) {
       if (voucher === undefined) return "skipped";
@@ -78,7 +78,7 @@ class Merge {
   }
 
   /** Leaves the head as it is, since it follows the item or is a deletion. */
-  #keep(head: Head, { id, version, memory }: Item, local?: Memory): Action {
+  #keep(head: Head, { id, version, memory }: SharedItem, local?: Memory): Action {
     const { store, source: { isServer, voucher } } = this;
     const isHead = head.version === version;
     if (isServer) {
@@ -92,7 +92,7 @@ class Merge {
   }
 
   /** Merges two versions of which neither follows the other. */
-  #reconcile(head: Head, next: Head, item: Item, local: Memory): Action {
+  #reconcile(head: Head, next: Head, item: SharedItem, local: Memory): Action {
     const { store } = this;
     const ours = sharedForm(store, local, head.mine);
     if (!item.memory) {
@@ -114,7 +114,7 @@ class Merge {
   }
 
   /** Makes the memory say what the item says. `conflicted` means that ours lost and is reported. */
-  #adopt(head: Head, item: Item, local: Memory | undefined, conflicted = false): Action {
+  #adopt(head: Head, item: SharedItem, local: Memory | undefined, conflicted = false): Action {
     const { store } = this;
     if (!item.memory) {
       // Nobody else can erase what was written, confirmed or changed here.
@@ -132,7 +132,12 @@ class Merge {
     return local ? "updated" : "added";
   }
 
-  #write(item: Item, form: SharedMemory, local: Memory | undefined, conflicted: boolean): Memory {
+  #write(
+    item: SharedItem,
+    form: SharedMemory,
+    local: Memory | undefined,
+    conflicted: boolean,
+  ): Memory {
     const { store } = this;
     const { citations = [], createdAt, agent = null } = form;
     const columns = { ...columnsOf(form), shared: 1 } as const;
@@ -149,7 +154,7 @@ class Merge {
     return updateMemory(store, local, { ...columns, ...provenance }, citations);
   }
 
-  #provenance({ author, state }: Item) {
+  #provenance({ author, state }: SharedItem) {
     const { origin, isServer } = this.source;
     return {
       origin: clip(isServer && state !== "open" ? `${origin}, ${state}` : origin, LIMITS.name),

@@ -6,16 +6,16 @@ import {
   approvalItem,
   BATCH_ITEMS,
   isApprovalId,
-  type Item,
   parseItem,
   type SharedApproval,
+  type SharedItem,
 } from "./item.ts";
 import { mergeItems, type MergeReport } from "./merge.ts";
 
 const BATCH_CHARACTERS = 1_500_000;
 
 /** The team that a project syncs with, and how far it has read that team's changes. */
-export interface Link {
+export interface TeamLink {
   team: string;
   /** Differs between two databases, so that a cursor is never used on the wrong one. */
   epoch: string;
@@ -24,30 +24,30 @@ export interface Link {
 
 /** An item for a server, which takes it only if it still holds the version `expected`. */
 export interface Offer {
-  item: Item;
+  item: SharedItem;
   expected: string | null;
 }
 
 /** What a server made of an offer. If it is `stale`, the server holds `current` instead. */
 export type Receipt =
   | { outcome: "accepted" }
-  | { outcome: "stale"; current: Item }
+  | { outcome: "stale"; current: SharedItem }
   | { outcome: "refused"; reason: string };
 
 /** A server's changes after a cursor, or from its first if `restarted`. */
-export interface Page extends Omit<Link, "team"> {
-  items: Item[];
+export interface ItemPage extends Omit<TeamLink, "team"> {
+  items: SharedItem[];
   more: boolean;
   restarted: boolean;
 }
 
 /** The project's link, if it has one. */
-export function link({ store }: EngineContext): Link | undefined {
-  return store.get<Link>("SELECT team, epoch, cursor FROM shared_link");
+export function link({ store }: EngineContext): TeamLink | undefined {
+  return store.get<TeamLink>("SELECT team, epoch, cursor FROM shared_link");
 }
 
 /** Links the project to a team. With another team than before, or `afresh`, syncing starts over. */
-export function linkTo(context: EngineContext, team: string, { afresh = false } = {}): Link {
+export function linkTo(context: EngineContext, team: string, { afresh = false } = {}): TeamLink {
   return context.store.write(() => {
     if (afresh || link(context)?.team !== team) startOver(context.store, team);
     return link(context)!;
@@ -82,10 +82,10 @@ export function countUnsent({ store }: EngineContext): number {
 export function settleOffers(
   { store }: EngineContext,
   team: string,
-  answers: { item: Item; receipt: Receipt }[],
+  answers: { item: SharedItem; receipt: Receipt }[],
 ): MergeReport {
   return store.write(() => {
-    const newer: Item[] = [];
+    const newer: SharedItem[] = [];
     for (const { item, receipt } of answers) {
       const { id, version } = item;
       if (receipt.outcome === "stale") newer.push(parseItem(receipt.current, `"${id}"`));
@@ -104,7 +104,7 @@ export function settleOffers(
 }
 
 /** Merges the page that follows `from`, and moves the cursor in the same write. */
-export function takePage(context: EngineContext, from: Link, page: Page) {
+export function takePage(context: EngineContext, from: TeamLink, page: ItemPage) {
   const { store } = context;
   const items = page.items.map((item) => parseItem(item, `the team's record "${item?.id}"`));
   return store.write(() => {
@@ -121,7 +121,7 @@ export function takePage(context: EngineContext, from: Link, page: Page) {
 }
 
 /** Everything that is shared, and this project's own deletions, for a bundle. */
-export function bundleItems({ store }: EngineContext, approvals: SharedApproval[]): Item[] {
+export function bundleItems({ store }: EngineContext, approvals: SharedApproval[]): SharedItem[] {
   return store.write(() => {
     commitChanges(store);
     const heads = selectHeads(store, "WHERE mine OR NOT detached");

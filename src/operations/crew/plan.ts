@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { projectChecks } from "../../checks/definitions.ts";
 import { consult } from "../../crew/consult.ts";
-import { type Lineup, roleNamed, writes } from "../../crew/roles.ts";
-import { lineupFault, splitPrompt, tasksIn } from "../../crew/split.ts";
+import { type RoleList, roleNamed, writes } from "../../crew/roles.ts";
+import { roleListFault, splitPrompt, tasksIn } from "../../crew/split.ts";
 import type { CrewSettings } from "../../crew/staffing.ts";
 import { messageOf, Refusal } from "../../errors.ts";
 import { oneLine, spending } from "../../pictures/words.ts";
@@ -16,9 +16,9 @@ import { taskInput, toSpec } from "../task_input.ts";
 const MAX_PLANNED = 60;
 
 /** A goal, and who is to work on it. */
-export interface PlanRequest {
+export interface SplitRequest {
   goal: string;
-  lineup: Lineup;
+  roleList: RoleList;
   /** Whether the user asked for exactly one worker, who then needs no plan. */
   alone: boolean;
   settings: CrewSettings;
@@ -27,14 +27,18 @@ export interface PlanRequest {
 }
 
 /** Splits a goal with one model call. A plan that cannot run is refused, never patched. */
-export async function planTasks(project: Project, request: PlanRequest): Promise<TaskSpec[]> {
-  const { goal, lineup, settings, signal, say } = request;
+export async function planTasks(project: Project, request: SplitRequest): Promise<TaskSpec[]> {
+  const { goal, roleList, settings, signal, say } = request;
   if (request.alone) {
-    return validate(project, [{ id: "task", description: goal, agent: lineup.roles?.[0] }], lineup);
+    return validate(
+      project,
+      [{ id: "task", description: goal, agent: roleList.roles?.[0] }],
+      roleList,
+    );
   }
   say("Splitting the goal");
   try {
-    const prompt = await splitPrompt(project, goal, lineup);
+    const prompt = await splitPrompt(project, goal, roleList);
     const { answer, by, usage } = await consult(project, {
       tier: "smart",
       prompt,
@@ -43,7 +47,7 @@ export async function planTasks(project: Project, request: PlanRequest): Promise
     });
     const raw = tasksIn(answer);
     if (!raw) throw new Error(`${by} answered with no plan: "${clip(oneLine(answer), 300)}"`);
-    const tasks = validate(project, raw, lineup);
+    const tasks = validate(project, raw, roleList);
     say(
       [`${by} planned ${count(tasks.length, "task")}`, spending(usage ?? {})].filter(Boolean).join(
         ": ",
@@ -58,7 +62,7 @@ export async function planTasks(project: Project, request: PlanRequest): Promise
   }
 }
 
-function validate(project: Project, raw: unknown, lineup: Lineup): TaskSpec[] {
+function validate(project: Project, raw: unknown, roleList: RoleList): TaskSpec[] {
   const parsed = z.array(taskInput).min(1).max(MAX_PLANNED).safeParse(raw);
   if (!parsed.success) throw new Error(oneLine(z.prettifyError(parsed.error)));
   const known = Object.keys(projectChecks(project));
@@ -72,7 +76,7 @@ function validate(project: Project, raw: unknown, lineup: Lineup): TaskSpec[] {
   const unknown = tasks.flatMap(({ checks }) => checks).filter((name) => !known.includes(name));
   const fault = unknown.length > 0
     ? `unknown check ${quoteList(unknown)}`
-    : lineupFault(tasks, lineup);
+    : roleListFault(tasks, roleList);
   if (fault) throw new Error(fault);
   return tasks;
 }

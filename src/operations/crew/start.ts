@@ -1,11 +1,11 @@
 import { askForApproval } from "../../checks/approval.ts";
-import { runSetup } from "../../checks/definitions.ts";
+import { setupOfNewRun } from "../../checks/definitions.ts";
 import { detachCrew } from "../../crew/detach.ts";
 import { executeRun } from "../../crew/execute.ts";
 import { logPrinter, watchCrew } from "../../crew/follow.ts";
 import type { LogLine } from "../../crew/log.ts";
 import { refuseWorkers, requireCommit, startWarnings } from "../../crew/readiness.ts";
-import { isLineup, type Lineup, parseLineup, roleNamed } from "../../crew/roles.ts";
+import { isRoleList, parseRoleList, type RoleList, roleNamed } from "../../crew/roles.ts";
 import { type CrewSettings, harnessFor, withHarnesses } from "../../crew/staffing.ts";
 import { type CrewStatus, crewStatus } from "../../crew/status.ts";
 import { Refusal } from "../../errors.ts";
@@ -43,8 +43,8 @@ export async function startCrew(
 ): Promise<Started> {
   const { project, signal } = call;
   refuseWorkers(project);
-  const { goal, lineup } = readGoal(request, commands);
-  const wanted = lineup?.workers ?? project.config.crew.workers;
+  const { goal, roleList } = readGoal(request, commands);
+  const wanted = roleList?.workers ?? project.config.crew.workers;
   const workers = request.serial ? 1 : wanted;
   const settings = withHarnesses({ ...project.config.crew, workers }, request.harness);
   await requireCommit(project);
@@ -52,13 +52,13 @@ export async function startCrew(
   const say = (text: string) => print({ at: Date.now(), text: project.redact(text) });
 
   // A client that is missing is found out before a model is paid to plan.
-  for (const role of lineup?.roles ?? []) harnessFor(settings, roleNamed(role));
+  for (const role of roleList?.roles ?? []) harnessFor(settings, roleNamed(role));
   const tasks = request.run !== undefined ? await tasksLeft(call, request.run) : await planTasks(
     project,
     {
       goal,
-      lineup: lineup ?? { workers: wanted },
-      alone: lineup?.workers === 1,
+      roleList: roleList ?? { workers: wanted },
+      alone: roleList?.workers === 1,
       settings,
       signal,
       say,
@@ -76,7 +76,8 @@ export async function startCrew(
     return { plan, warnings };
   }
   const run = request.run ??
-    (await project.engine.runs.distribute({ goal, tasks, setup: await runSetup(project) })).run;
+    (await project.engine.runs.distribute({ goal, tasks, setup: await setupOfNewRun(project) }))
+      .run;
   await requireApproval(call, run);
   await launch(run, { ...request, settings, print }, call);
   return { ...await crewStatus(project, run, { ended: !request.detach }), warnings };
@@ -84,9 +85,9 @@ export async function startCrew(
 
 function readGoal({ goal: words, run }: StartRequest, commands: string[]) {
   const [first = ""] = words;
-  const lineup: Lineup | undefined = isLineup(first) ? parseLineup(first) : undefined;
-  const goal = words.slice(lineup ? 1 : 0).join(" ").trim();
-  if (run !== undefined && (goal || lineup?.roles)) {
+  const roleList: RoleList | undefined = isRoleList(first) ? parseRoleList(first) : undefined;
+  const goal = words.slice(roleList ? 1 : 0).join(" ").trim();
+  if (run !== undefined && (goal || roleList?.roles)) {
     throw misuse("a run has its goal and roles, so with --run give at most a number of workers");
   }
   if (run === undefined && !goal) {
@@ -96,7 +97,7 @@ function readGoal({ goal: words, run }: StartRequest, commands: string[]) {
   if (/^[a-z-]+$/i.test(goal)) {
     throw misuse(`"${goal}" is too short for a goal${didYouMean(goal, commands)}`);
   }
-  return { goal, lineup };
+  return { goal, roleList };
 }
 
 async function tasksLeft({ project }: Call, run: string): Promise<TaskSpec[]> {

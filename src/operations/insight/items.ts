@@ -7,14 +7,14 @@ const confidence = z.number().min(0).max(1);
 const findings = z.object({ findings: lines(1), confidence });
 
 /** One step of the protocol: a question, and the shape that its answer must have. */
-export interface Item {
+export interface InsightItem {
   ask: string;
   /** An example of the answer, shown to the model. */
   shape: string;
   schema: z.ZodType;
 }
 
-function hat(ask: string): Item & { schema: typeof findings } {
+function hat(ask: string): InsightItem & { schema: typeof findings } {
   return { ask, shape: '{"findings":["..."],"confidence":0.8}', schema: findings };
 }
 
@@ -96,7 +96,7 @@ export const ITEMS = {
     shape: '{"missing":[],"unasked":[],"confidence":0.8}',
     schema: z.object({ missing: lines(0), unasked: lines(0), confidence }),
   },
-} satisfies Record<string, Item>;
+} satisfies Record<string, InsightItem>;
 
 /** An item's name. */
 export type ItemName = keyof typeof ITEMS;

@@ -1,4 +1,4 @@
-import { runSetup } from "../../checks/definitions.ts";
+import { setupOfNewRun } from "../../checks/definitions.ts";
 import { Refusal } from "../../errors.ts";
 import type { Insight } from "../../runs/insight/api.ts";
 import type { Scope } from "../../runs/model.ts";
@@ -97,7 +97,7 @@ export async function merge(project: Project, insight: Insight) {
     confidence: Math.min(...deciding.flatMap((answer) => answer?.confidence ?? [])),
   };
   const { runs } = project.engine;
-  const setup = await runSetup(project);
+  const setup = await setupOfNewRun(project);
   const { version } = await runs.setScope({ run, scope, setup });
   await runs.distribute({ run, tasks, setup });
   const conclusions = conclusionsOf(answers);

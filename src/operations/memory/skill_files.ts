@@ -15,7 +15,7 @@ const MAX_DEPTH = 3;
 const MAX_SKILL_BYTES = 1024 * 1024;
 
 /** Writes skills as SKILL.md files, leaving alone any that changed since they were last synced. */
-export async function exportSkills(
+export async function exportSkillFiles(
   project: Project,
   { folder: named, proven }: { folder?: string; proven: boolean },
 ): Promise<{ folder: string; written: string[]; unchanged: number; edited: string[] }> {
@@ -39,7 +39,7 @@ export async function exportSkills(
 }
 
 /** Imports one SKILL.md, or all those below a folder. */
-export async function importSkills(project: Project, named?: string): Promise<ImportCounts> {
+export async function importSkillFiles(project: Project, named?: string): Promise<ImportCounts> {
   const place = placeOf(project, named);
   const files = readSkills(project, place);
   if (files.length === 0) {

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { parse, stringify } from "yaml";
 import { messageOf, Refusal } from "../../errors.ts";
 import { labelOf } from "../../memory/citations/citation.ts";
-import { digestOf } from "../../memory/digest.ts";
+import { shortHash } from "../../memory/digest.ts";
 import { isObject } from "../../memory/model.ts";
 import type { SkillToWrite } from "../../memory/skill_sync.ts";
 import { clip } from "../../text/phrases.ts";
@@ -15,7 +15,7 @@ export function skillName({ record: { id, content } }: SkillToWrite): string {
   const words = content.slice(0, 200).normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "")
     .match(/[a-z0-9]+/g) ?? ["skill"];
   const start = words.slice(0, 6).join("-").slice(0, 48).replace(/-$/, "");
-  return `${start}-${digestOf(id).slice(0, 8)}`;
+  return `${start}-${shortHash(id).slice(0, 8)}`;
 }
 
 /** A skill as a SKILL.md. The format allows only text as values under `metadata`. */
@@ -57,7 +57,7 @@ export function parseSkill(saved: string, path: string): Record<string, unknown>
     const citations = ours["graphyloop-citations"];
     const updated = Date.parse(String(ours["graphyloop-updated"]));
     return {
-      id: ours["graphyloop-id"] ?? `skill-${digestOf(String(name)).slice(0, 16)}`,
+      id: ours["graphyloop-id"] ?? `skill-${shortHash(String(name)).slice(0, 16)}`,
       type: ours["graphyloop-type"] === "lesson" ? "lesson" : "pattern",
       // In someone else's skill, only the description says when the body applies.
       content: ours["graphyloop-id"] ? body : [description, body].filter(Boolean).join("\n\n"),

@@ -3,7 +3,7 @@ import type { CheckReport, Finding } from "../../memory/check.ts";
 import type { Cited } from "../../memory/citations/judge.ts";
 import type { Hit } from "../../memory/hits.ts";
 import type { Remembered } from "../../memory/remember.ts";
-import type { reportSkills, Skill } from "../../memory/skills.ts";
+import type { LearnedSkill, reportSkills } from "../../memory/skills.ts";
 import type { TidyStep } from "../../memory/tidy.ts";
 import { clip, count } from "../../text/phrases.ts";
 import type { CheckResult } from "./check.ts";
@@ -96,7 +96,7 @@ export function importText(result: ImportCounts & { trusted: boolean }): string 
 }
 
 /** Skills, each under its class and record. */
-export function skillsText(skills: Skill[]): string {
+export function skillsText(skills: LearnedSkill[]): string {
   const colours = { "proven": green, "correctable": String, "anti-pattern": red, "noise": dim };
   return skills.map((skill) =>
     lines(
@@ -116,7 +116,9 @@ export function skillsText(skills: Skill[]): string {
 }
 
 /** The totals of `skills report`. */
-export function reportText({ classes, imports, tasks }: ReturnType<typeof reportSkills>): string {
+export function skillReportText(
+  { classes, imports, tasks }: ReturnType<typeof reportSkills>,
+): string {
   return lines(
     `Skills   ${Object.entries(classes).map(([name, amount]) => `${amount} ${name}`).join(", ")}`,
     `Imports  ${imports.untrusted} untrusted, ${imports.onTrial} on trial, ${imports.failedTrial} failed trial`,
@@ -124,7 +126,7 @@ export function reportText({ classes, imports, tasks }: ReturnType<typeof report
   );
 }
 
-function trialState({ trust, inBriefs, failed, class: skillClass }: Skill): string {
+function trialState({ trust, inBriefs, failed, class: skillClass }: LearnedSkill): string {
   if (trust === "untrusted") return "untrusted";
   if (!inBriefs && failed > 0) return "failed its trial";
   return skillClass === "proven" ? "passed its trial" : "on trial";

@@ -23,7 +23,7 @@ const TARGET_HELP = {
 };
 
 /** Acts as an admin: through a server, or as whoever can open its database. */
-async function administer<Result extends object>(
+async function callAsAdmin<Result extends object>(
   { server, tenant, ...place }: z.infer<typeof TARGET>,
   action: (ask: Ask, place: string) => Promise<Result>,
 ): Promise<Result> {
@@ -101,7 +101,7 @@ const token = globalOperation({
   effect: "write",
   network: true,
   run: ({ person, role, days, ...target }, { interactive }) =>
-    administer(target, async (ask, place) => {
+    callAsAdmin(target, async (ask, place) => {
       const made = await ask("token", { person, role, days });
       const note = `For ${person}, ${role} of "${made.tenant}" in ${place}. It is shown only now:`;
       if (interactive) console.error("%s", note);
@@ -119,7 +119,7 @@ const tokens = globalOperation({
   effect: "read",
   network: true,
   run: (target) =>
-    administer(target, async (ask, place) => ({ ...await ask("tokens", {}), place })),
+    callAsAdmin(target, async (ask, place) => ({ ...await ask("tokens", {}), place })),
   text: ({ tokens, place }) =>
     columns(tokens.map(({ id, person, role, createdAt, expiresAt, revokedAt }) => [
       ...[id, person, role, `made ${day(createdAt)}`],
@@ -135,7 +135,7 @@ const revoke = globalOperation({
   help: { id: `An id from "team tokens"`, ...TARGET_HELP },
   effect: "destroy",
   network: true,
-  run: ({ id, ...target }) => administer(target, (ask) => ask("revoke", { id })),
+  run: ({ id, ...target }) => callAsAdmin(target, (ask) => ask("revoke", { id })),
   text: ({ id, person }) => `Revoked ${id}, a token of ${person}`,
 });
 

@@ -1,14 +1,14 @@
-import { countStandings, GLYPHS, type Pictured } from "../standing.ts";
+import { countStates, GLYPHS, type TaskRow } from "../standing.ts";
 import { effort, fit } from "../words.ts";
 import { type Html, markup } from "./html.ts";
-import { type Layout, layOut, type Point } from "./layout.ts";
-import { glyph, panel, type Subject, taskLinks } from "./parts.ts";
+import { type GraphLayout, layOut, type Point } from "./layout.ts";
+import { glyph, panel, type ReportData, taskLinks } from "./parts.ts";
 
 /** Past this, edges would only be a haze, so just those of the critical path are drawn. */
 const MOST_EDGES = 3_000;
 
 /** The task graph, with its critical path picked out. */
-export function graphPanel(subject: Subject): Html {
+export function graphPanel(subject: ReportData): Html {
   const { tasks, anchors, critical } = subject;
   const layout = layOut(tasks);
   const next = new Map(critical.tasks.slice(1).map(({ id }, at) => [critical.tasks[at]!.id, id]));
@@ -19,22 +19,22 @@ export function graphPanel(subject: Subject): Html {
       data-from="${anchors.get(link.from)}" data-to="${anchors.get(link.to)}"/>`;
   const chain = critical.tasks.length > 1 ? critical.tasks.map(({ id }) => id) : [];
   const onChain = new Set(chain);
-  const node = (task: Pictured) => {
+  const node = (task: TaskRow) => {
     const { x, y } = layout.corners.get(task.id)!;
     const { width, height } = layout.node;
-    return markup`<a class="node ${task.standing}${onChain.has(task.id) && " critical"}"
+    return markup`<a class="node ${task.state}${onChain.has(task.id) && " critical"}"
       href="#${anchors.get(task.id)}" transform="translate(${x} ${y})">
-      <title>${task.id} (${task.standing}): ${fit(task.description, 200)}</title>
+      <title>${task.id} (${task.state}): ${fit(task.description, 200)}</title>
       <rect width="${width}" height="${height}" rx="${layout.dense ? 5 : 9}"/>
       ${
       layout.dense
-        ? markup`<text class="sign" x="11" y="15">${GLYPHS[task.standing]}</text>`
+        ? markup`<text class="sign" x="11" y="15">${GLYPHS[task.state]}</text>`
         : card(task)
     }
     </a>`;
   };
-  const legend = countStandings(tasks)
-    .map(([standing, amount]) => markup`<span>${glyph(standing)} ${amount} ${standing}</span>`);
+  const legend = countStates(tasks)
+    .map(([state, amount]) => markup`<span>${glyph(state)} ${amount} ${state}</span>`);
   const { width, height, dense } = layout;
   return panel(
     "graph",
@@ -53,17 +53,17 @@ export function graphPanel(subject: Subject): Html {
   );
 }
 
-function card(task: Pictured): Html {
-  const { id, description, standing } = task;
+function card(task: TaskRow): Html {
+  const { id, description, state } = task;
   const time = effort(task);
-  return markup`<text class="sign" x="17" y="23">${GLYPHS[standing]}</text>
+  return markup`<text class="sign" x="17" y="23">${GLYPHS[state]}</text>
     <text class="name" x="29" y="23">${fit(id, 19 - Math.ceil(time.length * 0.85))}</text>
     <text class="time" x="178" y="23">${time}</text>
     <text class="about" x="12" y="42">${fit(description, 27)}</text>`;
 }
 
 function route(
-  { corners, node, bends }: Layout,
+  { corners, node, bends }: GraphLayout,
   { from, to }: { from: string; to: string },
 ): string {
   const side = (id: string, x: number): Point => ({

@@ -1,5 +1,5 @@
 import dagre from "@dagrejs/dagre";
-import type { Pictured } from "../standing.ts";
+import type { TaskRow } from "../standing.ts";
 
 /** Up to here a task gets a card and edges are routed around cards; that takes quadratic time. */
 const MOST_CARDS = 24;
@@ -17,7 +17,7 @@ export interface Point {
 }
 
 /** Where a graph's parts go. */
-export interface Layout {
+export interface GraphLayout {
   /** Whether tasks are tiles without text, for there are many. */
   dense: boolean;
   width: number;
@@ -30,13 +30,13 @@ export interface Layout {
 }
 
 /** Lays tasks out from left to right, each after those that it depends on. */
-export function layOut(tasks: Pictured[]): Layout {
+export function layOut(tasks: TaskRow[]): GraphLayout {
   const edges = tasks.reduce((sum, { dependsOn }) => sum + dependsOn.length, 0);
   const isSmall = tasks.length <= MOST_CARDS && edges <= MOST_ROUTED_EDGES;
   return isSmall && (edges > 0 || tasks.length < 5) ? cards(tasks) : levels(tasks, !isSmall);
 }
 
-function cards(tasks: Pictured[]): Layout {
+function cards(tasks: TaskRow[]): GraphLayout {
   // Numbered, because dagre keeps nodes in plain objects, where "constructor" is taken.
   const keys = new Map(tasks.map(({ id }, at) => [id, `n${at}`]));
   const graph = new dagre.graphlib.Graph();
@@ -66,7 +66,7 @@ function cards(tasks: Pictured[]): Layout {
 }
 
 /** Each level of dependency is a block of nodes, and blocks wrap as words do. */
-function levels(tasks: Pictured[], dense: boolean): Layout {
+function levels(tasks: TaskRow[], dense: boolean): GraphLayout {
   const node = dense ? TILE : CARD;
   const step = dense ? { x: TILE_STEP, y: TILE_STEP } : { x: CARD.width + 14, y: CARD.height + 14 };
   const blocks = [...Map.groupBy(tasks, ({ depth }) => depth)].sort(([a], [b]) => a - b)

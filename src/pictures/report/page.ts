@@ -4,11 +4,11 @@ import { totalUsage } from "../../runs/usage.ts";
 import type { RunView } from "../../runs/view.ts";
 import { newSha256 } from "../../text/digest.ts";
 import { count } from "../../text/phrases.ts";
-import { countStandings, type Pictured, type Standing } from "../standing.ts";
+import { countStates, type TaskRow, type TaskState } from "../standing.ts";
 import { duration, fit } from "../words.ts";
 import { graphPanel } from "./graph.ts";
 import { type Content, Html, markup } from "./html.ts";
-import { capped, moment, panel, type Subject, subjectOf, taskLinks } from "./parts.ts";
+import { capped, moment, panel, type ReportData, reportDataOf, taskLinks } from "./parts.ts";
 import { checksPanel, filesPanel, scopePanel } from "./proof.ts";
 import { noteThreads, taskListPanel } from "./task_list.ts";
 import { timelinePanel } from "./timeline.ts";
@@ -17,7 +17,7 @@ import { timelinePanel } from "./timeline.ts";
 export const PAGE_SIGNATURE = '<meta name="generator" content="GraphyLoop report">';
 
 // deno-fmt-ignore
-const STATE_LOOKS: Record<RunView["state"], Standing> = {
+const STATE_LOOKS: Record<RunView["state"], TaskState> = {
   verified: "verified", unverified: "reported", failed: "failed", open: "running",
   "awaiting approval": "gated",
 };
@@ -30,7 +30,7 @@ export interface Liveness {
 
 /** A run as one HTML page that loads nothing from anywhere else. */
 export function reportPage(view: RunView, now: number, live?: Liveness): string {
-  const subject = subjectOf(view, now);
+  const subject = reportDataOf(view, now);
   const { run, state } = view;
   const script = template("report.js");
   const label = run.cancelled ? "cancelled" : state;
@@ -70,12 +70,12 @@ function head(title: string, script: Html): Html {
 }
 
 /** What needs a person: an approval, failed tasks, or an ending without proof. */
-function alerts(subject: Subject): Content {
+function alerts(subject: ReportData): Content {
   const { view: { run, state, pending, checks }, tasks } = subject;
-  const alert = (look: Standing, title: string, body: Content) =>
+  const alert = (look: TaskState, title: string, body: Content) =>
     markup`<section class="alert ${look}"><h2>${title}</h2>${body}</section>`;
-  const failed = tasks.filter(({ standing }) => standing === "failed");
-  const failure = ({ id, error }: Pictured) =>
+  const failed = tasks.filter(({ state }) => state === "failed");
+  const failure = ({ id, error }: TaskRow) =>
     markup`<p>${taskLinks(subject, [id])}${fit(error ?? "", 300)}</p>`;
   const lacking = checks.filter(({ passed }) => !passed)
     .map(({ name, reason }) => markup`<p>Check <b>${name}</b> ${reason}.</p>`);
@@ -94,12 +94,12 @@ function alerts(subject: Subject): Content {
   ];
 }
 
-function figures({ view, tasks, critical, now }: Subject): Content {
+function figures({ view, tasks, critical, now }: ReportData): Content {
   const { run, tally, checks, files, outsideScope } = view;
   const figure = (label: string, value: Content, remark: Content) =>
     markup`<div><h2>${label}</h2><strong>${value}</strong><small>${remark}</small></div>`;
-  const meter = countStandings(tasks).map(([standing, amount]) =>
-    markup`<i class="${standing}" style="flex:${amount}" title="${amount} ${standing}"></i>`
+  const meter = countStates(tasks).map(([state, amount]) =>
+    markup`<i class="${state}" style="flex:${amount}" title="${amount} ${state}"></i>`
   );
   const retries = tasks.reduce((sum, task) => sum + task.retries, 0);
   const passing = checks.filter(({ passed }) => passed).length;

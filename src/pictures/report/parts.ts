@@ -1,22 +1,22 @@
 import type { RunView } from "../../runs/view.ts";
 import { count } from "../../text/phrases.ts";
 import { criticalPath } from "../critical_path.ts";
-import { GLYPHS, type Pictured, picturedTasks, type Standing } from "../standing.ts";
+import { GLYPHS, type TaskRow, taskRowsOf, type TaskState } from "../standing.ts";
 import { type Content, type Html, markup } from "./html.ts";
 
 /** A run, with what several parts of its report need. */
-export interface Subject {
+export interface ReportData {
   view: RunView;
   now: number;
-  tasks: Pictured[];
+  tasks: TaskRow[];
   /** The id of each task's element. It is a number, since a task's own id may be anything. */
   anchors: Map<string, string>;
   critical: ReturnType<typeof criticalPath>;
 }
 
 /** Prepares a run for its report. */
-export function subjectOf(view: RunView, now: number): Subject {
-  const tasks = picturedTasks(view, now);
+export function reportDataOf(view: RunView, now: number): ReportData {
+  const tasks = taskRowsOf(view, now);
   const anchors = new Map(view.tasks.map(({ id }, at) => [id, `task-${at}`]));
   return { view, now, tasks, anchors, critical: criticalPath(tasks) };
 }
@@ -27,10 +27,8 @@ export function panel(id: string, title: string, aside: Content, body: Content):
 }
 
 /** A standing's sign, in its colour. */
-export function glyph(standing: Standing): Html {
-  return markup`<i class="glyph ${standing}" role="img" aria-label="${standing}">${
-    GLYPHS[standing]
-  }</i>`;
+export function glyph(state: TaskState): Html {
+  return markup`<i class="glyph ${state}" role="img" aria-label="${state}">${GLYPHS[state]}</i>`;
 }
 
 /** A moment. The page's script puts it in the reader's time zone. */
@@ -45,7 +43,7 @@ export function chips(names: string[], most = 12): Content {
 }
 
 /** Links to tasks, and how many more there are. */
-export function taskLinks({ anchors }: Subject, ids: string[], most = 12): Content {
+export function taskLinks({ anchors }: ReportData, ids: string[], most = 12): Content {
   return capped(ids, most, (id) => markup`<a class="chip" href="#${anchors.get(id)}">${id}</a> `);
 }
 

@@ -3,15 +3,15 @@ import { type Evidence, succeeded } from "../../runs/evidence.ts";
 import { scopeDiff } from "../../runs/scope.ts";
 import type { Trace } from "../../runs/view.ts";
 import { count } from "../../text/phrases.ts";
-import { checkStanding, type Standing } from "../standing.ts";
+import { checkState, type TaskState } from "../standing.ts";
 import { duration } from "../words.ts";
 import { type Content, markup } from "./html.ts";
-import { capped, chips, facts, glyph, moment, panel, type Subject, taskLinks } from "./parts.ts";
+import { capped, chips, facts, glyph, moment, panel, type ReportData, taskLinks } from "./parts.ts";
 
 const MOST_RESULTS = 50;
 const MOST_FILES = 1_000;
 
-const TRACE_LOOKS: Record<Trace["state"], Standing> = {
+const TRACE_LOOKS: Record<Trace["state"], TaskState> = {
   verified: "verified",
   reported: "reported",
   open: "ready",
@@ -19,10 +19,10 @@ const TRACE_LOOKS: Record<Trace["state"], Standing> = {
 };
 
 /** How the run's checks stand on its latest files, and each time that one ran. */
-export function checksPanel({ view: { checks, evidence, run } }: Subject): Content {
+export function checksPanel({ view: { checks, evidence, run } }: ReportData): Content {
   const passes = `passes on the run's ${run.outcome ? "final" : "current"} files`;
   const standings = checks.map((check) =>
-    markup`<p class="line">${glyph(checkStanding(check))}
+    markup`<p class="line">${glyph(checkState(check))}
       <span><b>${check.name}</b> ${check.reason ?? passes}</span></p>`
   );
   const result = (ran: Evidence) =>
@@ -53,7 +53,7 @@ export function checksPanel({ view: { checks, evidence, run } }: Subject): Conte
 }
 
 /** The requirements, what answers each of them, their history and who approved. */
-export function scopePanel(subject: Subject): Content {
+export function scopePanel(subject: ReportData): Content {
   const { scopes, approvals, trace } = subject.view;
   const scope = scopes.at(-1);
   if (!scope && approvals.length === 0) return undefined;
@@ -88,7 +88,7 @@ export function scopePanel(subject: Subject): Content {
 }
 
 /** The files that changed during the run, those outside its scope first. */
-export function filesPanel({ view: { files, outsideScope } }: Subject): Content {
+export function filesPanel({ view: { files, outsideScope } }: ReportData): Content {
   const outside = new Set(outsideScope);
   const line = (file: string) =>
     markup`<li>${file}${

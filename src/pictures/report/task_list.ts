@@ -1,17 +1,17 @@
 import { totalUsage } from "../../runs/usage.ts";
 import type { Attempt } from "../../runs/attempts.ts";
 import type { Note } from "../../runs/notes.ts";
-import { type Section, sectionsOf, threadsOf } from "../outline.ts";
-import { isFinished, type Pictured } from "../standing.ts";
+import { type Section, taskSectionsOf, threadsOf } from "../outline.ts";
+import { isFinished, type TaskRow } from "../standing.ts";
 import { effort, spending } from "../words.ts";
 import { type Content, type Html, markup } from "./html.ts";
-import { chips, facts, glyph, panel, type Subject, taskLinks } from "./parts.ts";
+import { chips, facts, glyph, panel, type ReportData, taskLinks } from "./parts.ts";
 
 /** In a longer list, tasks start folded away in their sections. */
 const MOST_OPEN_TASKS = 40;
 
 // deno-fmt-ignore
-const MEANINGS: Record<Pictured["standing"], string> = {
+const MEANINGS: Record<TaskRow["state"], string> = {
   verified: "Verified: its checks passed on the files it finished with",
   reported: "Reported: finished on the agent's word, with no check",
   cached: "Cached: an earlier run's result still holds",
@@ -20,13 +20,13 @@ const MEANINGS: Record<Pictured["standing"], string> = {
 };
 
 /** Every task, by wave or by epic and feature, each opening to all that is known of it. */
-export function taskListPanel(subject: Subject): Html {
+export function taskListPanel(subject: ReportData): Html {
   const { view, tasks, anchors } = subject;
   const notes = Map.groupBy(view.notes, ({ task }) => task);
   const attempts = Map.groupBy(view.attempts, ({ task }) => task);
-  const entry = (task: Pictured) =>
+  const entry = (task: TaskRow) =>
     markup`<details class="task" id="${anchors.get(task.id)}"><summary>
-      ${glyph(task.standing)}<b>${task.id}</b><span>${task.description}</span>
+      ${glyph(task.state)}<b>${task.id}</b><span>${task.description}</span>
       <small>${task.agent}</small><small>${effort(task)}</small></summary>
       ${details(subject, task, attempts.get(task.id) ?? [], notes.get(task.id) ?? [])}</details>`;
   const group = (section: Section): Html => {
@@ -41,15 +41,15 @@ export function taskListPanel(subject: Subject): Html {
   const filter =
     markup`<input id="filter" type="search" placeholder="Filter by text or state" aria-label="Filter tasks">`;
   return panel("tasks", "Tasks", filter, [
-    sectionsOf(tasks).map(group),
+    taskSectionsOf(tasks).map(group),
     markup`<p id="no-match" hidden>No task matches.</p>`,
   ]);
 }
 
-function details(subject: Subject, task: Pictured, attempts: Attempt[], notes: Note[]): Html {
+function details(subject: ReportData, task: TaskRow, attempts: Attempt[], notes: Note[]): Html {
   const setbacks = attempts.filter(({ status }) => status !== "completed");
   return facts({
-    State: MEANINGS[task.standing],
+    State: MEANINGS[task.state],
     Task: task.description,
     Acceptance: task.acceptance,
     After: taskLinks(subject, task.dependsOn),

@@ -1,8 +1,8 @@
 import { succeeded } from "../../runs/evidence.ts";
-import type { Standing } from "../standing.ts";
+import type { TaskState } from "../standing.ts";
 import { duration } from "../words.ts";
 import { type Content, type Html, markup } from "./html.ts";
-import { glyph, panel, type Subject } from "./parts.ts";
+import { glyph, panel, type ReportData } from "./parts.ts";
 
 /** With more, tasks that did not overlap share a row. */
 const MOST_NAMED_ROWS = 30;
@@ -15,14 +15,14 @@ const STEPS_MS = [100, 1_000, 60_000, 3_600_000]
 interface Span {
   start: number;
   end: number;
-  look: Standing;
+  look: TaskState;
   title: string;
   anchor: string;
   critical?: boolean;
 }
 
 /** When each try at a task and each check ran. It is left out until something has. */
-export function timelinePanel(subject: Subject): Content {
+export function timelinePanel(subject: ReportData): Content {
   const { view, tasks, anchors, critical, now } = subject;
   const attempts = Map.groupBy(view.attempts, ({ task }) => task);
   const onChain = new Set(critical.tasks.length > 1 ? critical.tasks : []);
@@ -33,7 +33,7 @@ export function timelinePanel(subject: Subject): Content {
       start: startedAt ?? endedAt,
       end: endedAt,
       look: status === "completed" || status === "running"
-        ? task.standing
+        ? task.state
         : status === "released"
         ? "waiting"
         : "failed",
@@ -68,7 +68,7 @@ export function timelinePanel(subject: Subject): Content {
       ${lanes.map((spans) => markup`<div>${spans.map(bar)}</div>`)}</div>`;
   const lanes = packed(work);
   const rows = timed.length <= MOST_NAMED_ROWS
-    ? timed.map(({ task, spans }) => row([glyph(task.standing), " ", task.id], [spans]))
+    ? timed.map(({ task, spans }) => row([glyph(task.state), " ", task.id], [spans]))
     : row(`${timed.length} tasks`, lanes);
   const ticks = [0, 1, 2, 3, 4].map((n) => markup`<span>${n && duration(step * n)}</span>`);
   return panel(

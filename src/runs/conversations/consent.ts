@@ -6,7 +6,7 @@ import { amend, type Conversation, conversationOf, runIfPresent } from "./conver
 import { FRESH_COUNTS } from "./stop_loop.ts";
 
 /** A user's "approve", and the run that they named with it. */
-export interface Yes {
+export interface PromptApproval {
   run?: string;
   /** The harness's id for the prompt. */
   turn?: string;
@@ -19,7 +19,7 @@ export interface Yes {
 export function claimApproval(
   { store, root }: EngineContext,
   id: string,
-  yes: Yes,
+  yes: PromptApproval,
 ): { pending?: PendingApproval; waiting?: string[] } {
   return store.write(() => {
     const conversation = conversationOf(store, id);

@@ -54,7 +54,7 @@ export function amend(store: Store, id: string, changes: Partial<Conversation>):
 }
 
 /** Records that a conversation works on a run. */
-export function tie({ store }: EngineContext, id: string, run: string): void {
+export function attachToRun({ store }: EngineContext, id: string, run: string): void {
   if (runIfPresent(store, run)) amend(store, id, { run, viewed: undefined });
 }
 

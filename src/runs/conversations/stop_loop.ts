@@ -43,7 +43,7 @@ export function endLoop({ store }: EngineContext, id: string): void {
  * Takes in any other prompt, which ends the loop unless the loop was waiting for it. Even such an
  * answer may mean "stop", in any language, so the loop then holds only an agent that got on.
  */
-export function hearUser({ store }: EngineContext, id: string): void {
+export function notePrompt({ store }: EngineContext, id: string): void {
   const isAnswer = conversationOf(store, id).loop === "paused";
   amend(store, id, {
     ...isAnswer ? { loop: "armed", holds: 0, stalls: MAX_STALLS } : { loop: undefined },

@@ -1,6 +1,6 @@
 import type { EngineContext } from "../../project/engine_context.ts";
 import { quoteList } from "../../text/phrases.ts";
-import { standingOf } from "../evidence.ts";
+import { checkStatusOf } from "../evidence.ts";
 import { checksOfRun } from "../finish.ts";
 import type { Run, Task } from "../model.ts";
 import { pinnedChecks } from "../pins.ts";
@@ -22,10 +22,10 @@ export function workLeft(context: EngineContext, run: Run, tree: string): string
   if (!run.outcome) return "swarm_state says what its tasks wait for";
 
   const pinned = pinnedChecks(context.store, run.id);
-  const standings = checksOfRun(context.store, run.id, tasks)
-    .map((name) => standingOf(context, name, pinned[name], tree));
-  const lacking = standings.find(({ passed }) => !passed);
-  if (!lacking && (run.outcome === "verified" || standings.length === 0)) return undefined;
+  const checkStatuses = checksOfRun(context.store, run.id, tasks)
+    .map((name) => checkStatusOf(context, name, pinned[name], tree));
+  const lacking = checkStatuses.find(({ passed }) => !passed);
+  if (!lacking && (run.outcome === "verified" || checkStatuses.length === 0)) return undefined;
   const cause = lacking ? `check "${lacking.name}" ${lacking.reason}. Fix any failure, then ` : "";
   return `${cause}call verify with this run`;
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type IndexRequest, withIndex } from "../../code/index/open.ts";
-import { roleOf } from "../../code/search/file_roles.ts";
+import { purposeOf } from "../../code/search/file_roles.ts";
 import { rankFiles } from "../../code/search/rank.ts";
 import { recallFor } from "../../memory/learning.ts";
 import type { EngineContext } from "../../project/engine_context.ts";
@@ -8,9 +8,9 @@ import { detectStack, type Stack } from "../../project/stack.ts";
 import { clip } from "../../text/phrases.ts";
 import { slugOf } from "../create_run.ts";
 import type { Lane } from "../model.ts";
-import { BUILDER_LANES, type PlanLane, readGoal, type Reading } from "./goal.ts";
+import { BUILDER_KINDS, type GoalReading, readGoal, type WorkKind } from "./goal.ts";
 import { type Area, areaOf, packageOf } from "./layout.ts";
-import { divide, type Survey } from "./territory.ts";
+import { divideByArea, type RelevantFiles } from "./territory.ts";
 import { type PlannedTask, soloPlan, teamPlan, trivialPlan } from "./waves.ts";
 
 const RANKED_FILES = 40;
@@ -23,7 +23,7 @@ const FILLER =
 export interface PlanRequest {
   goal: string;
   size?: Lane;
-  lanes?: PlanLane[];
+  lanes?: WorkKind[];
   includeDeploy?: boolean;
   maxParallel: number;
   checks: string[];
@@ -38,7 +38,7 @@ export async function planFeature(context: EngineContext, request: PlanRequest) 
   const slug = slugOf(goal.replace(FILLER, " "));
   const contractFile = `.graphyloop/contracts/${slug}.md`;
   const areas = reading.size === "trivial" ? [] : chooseAreas(reading, survey);
-  const territories = divide(survey, areas, slug.split("-")[0]!);
+  const territories = divideByArea(survey, areas, slug.split("-")[0]!);
   const builders = areas.filter((area) => area !== "tests");
   const team = !reading.repair && (builders.length > 1 || reading.size === "heavy");
   const packages = new Set([
@@ -58,7 +58,7 @@ export async function planFeature(context: EngineContext, request: PlanRequest) 
   const guessed = [!request.size && "size", !request.lanes && "lanes"].filter((part) =>
     part !== false
   );
-  const invented = [...territories].filter(([, territory]) => territory.invented).map(([area]) =>
+  const invented = [...territories].filter(([, areaPaths]) => areaPaths.invented).map(([area]) =>
     area
   );
   const memories = await recallFor(
@@ -102,7 +102,7 @@ const SHAPES = [[], ["single-service", "single-service"], ["two-lane", "two-lane
 ]];
 
 /** The providers whose keys the plan will need. */
-function servicesOf(goal: string, { lanes, deploy }: Reading, stack: Stack): string[] {
+function servicesOf(goal: string, { lanes, deploy }: GoalReading, stack: Stack): string[] {
   const supabase = /supabase/i.test(goal) ||
     (lanes.includes("data") && stack.packages.some((inside) => inside.supabase));
   const vercel = deploy && (stack.deployTarget === "vercel" || /vercel/i.test(goal));
@@ -114,7 +114,7 @@ function surveyProject(context: EngineContext, request: PlanRequest) {
   return withIndex(context, request.index, ({ index }) => {
     const areas = new Map<string, Area>();
     for (const file of index.files) {
-      const area = areaOf(file.path, roleOf(file), stack);
+      const area = areaOf(file.path, purposeOf(file), stack);
       if (area) areas.set(file.path, area);
     }
     const named = filesNamed(request.goal, index.paths());
@@ -122,7 +122,7 @@ function surveyProject(context: EngineContext, request: PlanRequest) {
     // A file that the goal names outweighs any that merely shares its words.
     const score = 2 * (matches[0]?.score ?? 1);
     const ranked = [
-      ...named.map((path) => ({ path, score, role: roleOf(index.file(path)!) })),
+      ...named.map((path) => ({ path, score, role: purposeOf(index.file(path)!) })),
       ...matches.filter(({ path }) => !named.includes(path)),
     ];
     // Another package's tests are no place for this feature's.
@@ -139,7 +139,7 @@ function surveyProject(context: EngineContext, request: PlanRequest) {
 }
 
 /** The goal's own lanes, or else those of the files that match it best. */
-function chooseAreas({ builders, repair }: Reading, { areas, ranked }: Survey): Area[] {
+function chooseAreas({ builders, repair }: GoalReading, { areas, ranked }: RelevantFiles): Area[] {
   const present = new Set(areas.values());
   const matched = ranked.filter(({ path }) => areas.has(path) && areas.get(path) !== "tests");
   const strong = matched.slice(0, 5).filter(({ score }) =>
@@ -149,7 +149,7 @@ function chooseAreas({ builders, repair }: Reading, { areas, ranked }: Survey): 
   // "Fix the page count" names no page: in a repair, the code's word outranks the goal's.
   const named = builders.filter((lane) => !repair || present.has(lane));
   const chosen = new Set([...named, ...named.length === 0 || repair ? strong : []]);
-  const lanes = BUILDER_LANES.filter((lane) => chosen.has(lane));
+  const lanes = BUILDER_KINDS.filter((lane) => chosen.has(lane));
   if (lanes.length === 0) {
     lanes.push(present.has("frontend") && !present.has("backend") ? "frontend" : "backend");
   }
@@ -169,7 +169,7 @@ function filesNamed(goal: string, paths: string[]): string[] {
 }
 
 /** For a trivial change: the files that match the goal about as well as the best does. */
-function likeliestFiles({ ranked }: Survey): string[] {
+function likeliestFiles({ ranked }: RelevantFiles): string[] {
   return ranked.slice(0, 3).filter(({ score }) => score >= ranked[0]!.score * 0.7).map(({ path }) =>
     path
   );

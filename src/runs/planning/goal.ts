@@ -1,10 +1,10 @@
 import type { Lane } from "../model.ts";
 
 /** The kinds of work that get a builder of their own. */
-export const BUILDER_LANES = ["data", "pipeline", "docs", "backend", "frontend"] as const;
+export const BUILDER_KINDS = ["data", "pipeline", "docs", "backend", "frontend"] as const;
 
 /** A kind of work with a builder of its own. */
-export type BuilderLane = (typeof BUILDER_LANES)[number];
+export type BuilderKind = (typeof BUILDER_KINDS)[number];
 
 /** English words that suggest each lane. A goal in another language names its lanes instead. */
 const LANE_WORDS = {
@@ -28,13 +28,13 @@ const LANE_WORDS = {
 };
 
 /** Anything that a plan can be told to cover. */
-export type PlanLane = keyof typeof LANE_WORDS;
+export type WorkKind = keyof typeof LANE_WORDS;
 
 /** Every lane. */
-export const PLAN_LANES = Object.keys(LANE_WORDS) as PlanLane[];
+export const WORK_KINDS = Object.keys(LANE_WORDS) as WorkKind[];
 
-const SENSITIVE: PlanLane[] = ["auth", "payments", "uploads"];
-const IMPLIED: Partial<Record<PlanLane, BuilderLane[]>> = {
+const SENSITIVE: WorkKind[] = ["auth", "payments", "uploads"];
+const IMPLIED: Partial<Record<WorkKind, BuilderKind[]>> = {
   fullstack: ["data", "backend", "frontend"],
   auth: ["backend"],
   payments: ["backend"],
@@ -51,11 +51,11 @@ const IRREVERSIBLE =
 const NO_DEPLOY = /\b(don'?t|not|no|never|without)\b[^.,]{0,20}\b(deploy|ship)/;
 
 /** What a goal asks for, and which parts of that were guessed from its words. */
-export interface Reading {
+export interface GoalReading {
   size: Lane;
-  lanes: PlanLane[];
+  lanes: WorkKind[];
   /** Empty when the goal names no kind of work, so that the code must tell. */
-  builders: BuilderLane[];
+  builders: BuilderKind[];
   sensitive: boolean;
   /** Whether it mends what exists, which one person does better than a team. */
   repair: boolean;
@@ -65,10 +65,10 @@ export interface Reading {
 /** Reads a goal. What the caller states outranks what its words suggest. */
 export function readGoal(
   goal: string,
-  stated: { size?: Lane; lanes?: PlanLane[]; includeDeploy?: boolean },
-): Reading {
+  stated: { size?: Lane; lanes?: WorkKind[]; includeDeploy?: boolean },
+): GoalReading {
   const words = goal.trim().toLowerCase();
-  const named = stated.lanes ?? PLAN_LANES.filter((lane) => LANE_WORDS[lane].test(words));
+  const named = stated.lanes ?? WORK_KINDS.filter((lane) => LANE_WORDS[lane].test(words));
   const lanes = [...new Set([...named, ...named.flatMap((lane) => IMPLIED[lane] ?? [])])];
   const sensitive = lanes.some((lane) => SENSITIVE.includes(lane));
   const trivial = !stated.lanes && (WORDING.test(words) || COSMETIC.test(words)) &&
@@ -80,7 +80,7 @@ export function readGoal(
   return {
     size,
     lanes,
-    builders: BUILDER_LANES.filter((lane) => lanes.includes(lane)),
+    builders: BUILDER_KINDS.filter((lane) => lanes.includes(lane)),
     sensitive: sensitive && size !== "trivial",
     repair: !stated.lanes && !stated.size && REPAIR.test(words),
     deploy: stated.includeDeploy ?? (lanes.includes("deploy") && !NO_DEPLOY.test(words)),

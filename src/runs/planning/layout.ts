@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import type { Role } from "../../code/search/file_roles.ts";
+import type { FilePurpose } from "../../code/search/file_roles.ts";
 import type { Stack } from "../../project/stack.ts";
-import type { BuilderLane } from "./goal.ts";
+import type { BuilderKind } from "./goal.ts";
 
 /** Whose file something is, in a plan. */
-export type Area = BuilderLane | "tests";
+export type Area = BuilderKind | "tests";
 
 const PIPELINE =
   /^\.(github|gitlab|circleci|ci|buildkite)[/-]|(^|\/)(Dockerfile|Jenkinsfile|(docker-)?compose)[^/]*$|(^|\/)(deploy|infra|k8s|helm|terraform)\//;
@@ -19,7 +19,7 @@ const TEST_FOLDER = /^(.*?(^|\/)(tests?|spec|e2e))\//;
 const CLIENT_FRAMEWORKS = ["vite", "expo"];
 
 /** Says which area a file belongs to, from its path, its role and its package's framework. */
-export function areaOf(path: string, role: Role, stack: Stack): Area | undefined {
+export function areaOf(path: string, role: FilePurpose, stack: Stack): Area | undefined {
   if (PIPELINE.test(path)) return "pipeline";
   if (role === "test") return TEST_FOLDER.test(path) ? "tests" : undefined;
   if (role === "document" || role === "changelog") return "docs";
@@ -42,7 +42,7 @@ export function packageOf(path: string, { packages }: Stack): string {
 }
 
 /** The folder that a file's task should own: for a test its test folder, else its own. */
-export function folderOf(path: string, area: Area): string {
+export function ownedFolderOf(path: string, area: Area): string {
   return area === "tests" ? TEST_FOLDER.exec(path)![1]! : posix.dirname(path);
 }
 

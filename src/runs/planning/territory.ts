@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Stack } from "../../project/stack.ts";
-import { Holdings } from "../ownership.ts";
-import { type Area, conventionalFolder, folderOf, packageOf } from "./layout.ts";
+import { OwnedPaths } from "../ownership.ts";
+import { type Area, conventionalFolder, ownedFolderOf, packageOf } from "./layout.ts";
 
 const MAX_FOLDERS = 3;
 const MAX_PATTERNS = 16;
@@ -11,7 +11,7 @@ const FEW_FILES = 6;
 const WEAK = 0.6;
 
 /** A project's files as the planner sees them. */
-export interface Survey {
+export interface RelevantFiles {
   stack: Stack;
   /** Each file's area. Those with none, such as manifests, are left to the integrator. */
   areas: Map<string, Area>;
@@ -20,30 +20,34 @@ export interface Survey {
 }
 
 /** What one task may change. */
-export interface Territory {
+export interface AreaPaths {
   owns: string[];
   /** Whether the paths come from convention, because the project has no such files. */
   invented: boolean;
 }
 
 /** Gives each area real paths that no other has. Earlier areas choose first. */
-export function divide(survey: Survey, areas: Area[], keyword: string): Map<Area, Territory> {
-  const taken = new Holdings();
+export function divideByArea(
+  survey: RelevantFiles,
+  areas: Area[],
+  keyword: string,
+): Map<Area, AreaPaths> {
+  const taken = new OwnedPaths();
   return new Map(areas.map((area) => {
     const rivals = [...survey.areas].filter(([, other]) => other !== area && areas.includes(other));
-    const territory = claim(survey, area, rivals.map(([path]) => path), taken, keyword);
-    taken.add(area, territory.owns);
-    return [area, territory];
+    const areaPaths = claim(survey, area, rivals.map(([path]) => path), taken, keyword);
+    taken.add(area, areaPaths.owns);
+    return [area, areaPaths];
   }));
 }
 
 function claim(
-  survey: Survey,
+  survey: RelevantFiles,
   area: Area,
   rivals: string[],
-  taken: Holdings,
+  taken: OwnedPaths,
   keyword: string,
-): Territory {
+): AreaPaths {
   const { stack, areas, ranked } = survey;
   const files = [...areas].filter(([, its]) => its === area).map(([path]) => path);
   const matches = ranked.filter(({ path }) => areas.get(path) === area);
@@ -58,7 +62,7 @@ function claim(
   const matched = start.length > 0 ? start : [typicalFile(survey, files, area)];
   const anchors = anchorsOf(survey, files, area);
   const seeds = [...anchors, ...matched];
-  const folders = [...new Set(seeds.map((path) => folderOf(path, area)))]
+  const folders = [...new Set(seeds.map((path) => ownedFolderOf(path, area)))]
     .slice(0, MAX_FOLDERS + anchors.length);
   if (area === "data" && stack.migrations && anchors.length === 0) folders.push(stack.migrations);
   const owns = folders.flatMap((folder) => {
@@ -91,7 +95,7 @@ const ANCHORS: Partial<Record<Area, RegExp[]>> = {
 };
 
 /** For each of an area's anchors, the one nearest to the code that matches the goal. */
-function anchorsOf({ ranked }: Survey, files: string[], area: Area): string[] {
+function anchorsOf({ ranked }: RelevantFiles, files: string[], area: Area): string[] {
   const nearness = (path: string) =>
     Math.max(0, ...ranked.slice(0, 5).map((match) => sharedDepth(path, match.path) * match.score));
   return (ANCHORS[area] ?? []).flatMap((anchor) =>
@@ -115,10 +119,10 @@ function roomBeside(anchor: string, keyword: string): string[] {
 }
 
 /** With no match to go by: a file of the area's fullest folder, in the goal's package if it can. */
-function typicalFile({ stack, ranked }: Survey, files: string[], area: Area): string {
+function typicalFile({ stack, ranked }: RelevantFiles, files: string[], area: Area): string {
   const home = ranked[0] && packageOf(ranked[0].path, stack);
   const near = files.filter((path) => packageOf(path, stack) === home);
-  const folders = Map.groupBy(near.length > 0 ? near : files, (path) => folderOf(path, area));
+  const folders = Map.groupBy(near.length > 0 ? near : files, (path) => ownedFolderOf(path, area));
   return [...folders.values()].sort((a, b) => b.length - a.length)[0]![0]!;
 }
 

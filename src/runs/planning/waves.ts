@@ -1,7 +1,7 @@
 import type { TaskSpec } from "../model.ts";
-import type { Reading } from "./goal.ts";
+import type { GoalReading } from "./goal.ts";
 import type { Area } from "./layout.ts";
-import type { Territory } from "./territory.ts";
+import type { AreaPaths } from "./territory.ts";
 
 /** A proposed task. `lane` says which part of the plan it is. */
 export type PlannedTask = Partial<TaskSpec> & Pick<TaskSpec, "id"> & { wave: number; lane: string };
@@ -9,8 +9,8 @@ export type PlannedTask = Partial<TaskSpec> & Pick<TaskSpec, "id"> & { wave: num
 /** All that the tasks of a plan are made from. */
 export interface Blueprint {
   goal: string;
-  reading: Reading;
-  territories: Map<Area, Territory>;
+  reading: GoalReading;
+  territories: Map<Area, AreaPaths>;
   checks: string[];
   /** Manifests and other files that only the integrator may touch. */
   joints: string[];

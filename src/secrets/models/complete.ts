@@ -8,11 +8,11 @@ import { MODEL_PRESETS } from "../../project/settings/models.ts";
 import type { Project } from "../../sandbox/project.ts";
 import { inheritedSecrets } from "../known_secrets.ts";
 import { redactorFor, redactorOf } from "../redactor.ts";
-import { type Endpoint, endpointsOf, keysOf, type Tier } from "./endpoints.ts";
+import { endpointsOf, keysOf, type ModelEndpoint, type Tier } from "./endpoints.ts";
 import { EndpointFailure, request } from "./request.ts";
 
 /** What to ask a model. */
-export interface Question {
+export interface ModelQuestion {
   tier: Tier;
   system?: string;
   prompt: string;
@@ -20,7 +20,7 @@ export interface Question {
 }
 
 /** A model's answer. */
-export interface Answer {
+export interface ModelAnswer {
   text: string;
   model: string;
   endpoint: string;
@@ -56,8 +56,8 @@ export function directModelConfigured(project: Project): boolean {
 /** Asks the first of the user's endpoints that answers. The project's secrets are not sent. */
 export async function complete(
   location: Location | undefined,
-  { tier, system, prompt, signal }: Question,
-): Promise<Answer> {
+  { tier, system, prompt, signal }: ModelQuestion,
+): Promise<ModelAnswer> {
   const { models } = loadConfig(location?.root);
   const { timeoutSeconds, maxTokens } = models;
   const redact = location ? redactorFor(location) : redactorOf(inheritedSecrets());
@@ -91,8 +91,8 @@ export async function complete(
 }
 
 function protocolOf(
-  { api, name, url }: Endpoint,
-  { system, prompt }: Pick<Question, "system" | "prompt">,
+  { api, name, url }: ModelEndpoint,
+  { system, prompt }: Pick<ModelQuestion, "system" | "prompt">,
   maxTokens: number,
 ) {
   const user = { role: "user", content: prompt };

@@ -7,7 +7,7 @@ import { storedValues } from "../vault.ts";
 export type Tier = "smart" | "economy";
 
 /** An endpoint with its preset filled in and its key looked up. */
-export interface Endpoint {
+export interface ModelEndpoint {
   /** Its preset, or else its host. */
   name: string;
   api: "openai" | "anthropic";
@@ -31,7 +31,7 @@ export function keysOf(location?: Location): KeyLookUp {
 }
 
 /** The user's endpoints, in the order that they are tried. */
-export function endpointsOf({ endpoints }: Settings, lookUp: KeyLookUp): Endpoint[] {
+export function endpointsOf({ endpoints }: Settings, lookUp: KeyLookUp): ModelEndpoint[] {
   // Other providers' keys are often set for a harness or the app, which is no consent to spend them.
   const model = lookUp("DEEPSEEK_MODEL");
   const implied: Entry[] = lookUp(MODEL_PRESETS.deepseek.key)

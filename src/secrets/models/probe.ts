@@ -2,7 +2,7 @@ import * as z from "zod";
 import { loadConfig } from "../../project/config.ts";
 import type { Location } from "../../project/location.ts";
 import { quoteList } from "../../text/phrases.ts";
-import { type Endpoint, endpointsOf, keysOf } from "./endpoints.ts";
+import { endpointsOf, keysOf, type ModelEndpoint } from "./endpoints.ts";
 import { EndpointFailure, request } from "./request.ts";
 
 const PROBE_SECONDS = 10;
@@ -43,7 +43,7 @@ export function probeModels(
   );
 }
 
-function judge({ models }: Endpoint, reply: unknown): Pick<ModelHealth, "ok" | "detail"> {
+function judge({ models }: ModelEndpoint, reply: unknown): Pick<ModelHealth, "ok" | "detail"> {
   const list = MODEL_LIST.safeParse(reply).data;
   if (!list) return { ok: false, detail: 'its reply is not a list of models: check the "url"' };
   const offered = list.data?.map(({ id }) => id) ?? [];

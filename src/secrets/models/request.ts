@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../errors.ts";
 import { clip } from "../../text/phrases.ts";
-import type { Endpoint } from "./endpoints.ts";
+import type { ModelEndpoint } from "./endpoints.ts";
 
 const ATTEMPTS = 3;
 const FIRST_PAUSE_MS = 500;
@@ -31,7 +31,7 @@ export interface RequestOptions {
 
 /** Calls an endpoint and returns its JSON, trying again where the provider says that may help. */
 export async function request(
-  endpoint: Endpoint,
+  endpoint: ModelEndpoint,
   path: string,
   { body, timeoutSeconds, signal: cancel }: RequestOptions,
 ): Promise<unknown> {

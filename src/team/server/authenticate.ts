@@ -8,7 +8,7 @@ import {
 import { messageOf, Refusal } from "../../errors.ts";
 import { IDENTITY, type Identity } from "../identity.ts";
 import { secretFromEnvironment } from "../own_files.ts";
-import type { Query } from "../storage/database.ts";
+import type { SqlQuery } from "../storage/database.ts";
 import { holderOf, TOKEN_PREFIX } from "../storage/tokens.ts";
 
 const PUBLIC_KEY_ALGORITHMS = ["RS256", "PS256", "ES256", "EdDSA", "Ed25519"];
@@ -56,7 +56,7 @@ export function jwtChecker(
 }
 
 /** Checks the server's own tokens against its database, and any other as a JWT. */
-export function authenticator(query: Query, checkJwt: Authenticate): Authenticate {
+export function authenticator(query: SqlQuery, checkJwt: Authenticate): Authenticate {
   return (token) => token.startsWith(TOKEN_PREFIX) ? holderOf(query, token) : checkJwt(token);
 }
 

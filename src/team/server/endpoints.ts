@@ -6,13 +6,13 @@ import { CHAIN_HEADS, DAYS, IDENTITY, type Identity, VERDICTS } from "../identit
 import { appendAudit, readAudit } from "../storage/audit.ts";
 import { changesSince } from "../storage/items.ts";
 import type { Storage } from "../storage/open.ts";
-import { type Change, changeTenant, readTenant } from "../storage/tenants.ts";
+import { changeTenant, readTenant, type TenantChange } from "../storage/tenants.ts";
 import { issueToken, listTokens, revokeToken } from "../storage/tokens.ts";
 import { takeOffers } from "./push.ts";
 import { expire, listItems, review } from "./review.ts";
 
 /** Who asks, and of what. An endpoint works only on the tenant of `who`. */
-export interface Visit {
+export interface EndpointCall {
   storage: Storage;
   who: Identity;
 }
@@ -21,7 +21,7 @@ export interface Visit {
 export interface Endpoint<Input extends z.ZodObject = z.ZodObject, Result = object> {
   role: Identity["role"];
   input: Input;
-  run(input: z.output<Input>, visit: Visit): Promise<Result>;
+  run(input: z.output<Input>, call: EndpointCall): Promise<Result>;
 }
 
 const ID = z.string().regex(/^[\w.:-]{1,80}$/, "expected an id");
@@ -32,8 +32,8 @@ const endpoint = <Input extends z.ZodObject, Result>(definition: Endpoint<Input,
 
 /** Does an admin's action and seals it into the chain: both or neither. */
 function audited<Result>(
-  { storage, who }: Visit,
-  action: (change: Change) => Promise<Result>,
+  { storage, who }: EndpointCall,
+  action: (change: TenantChange) => Promise<Result>,
   describe: (result: Result) => AuditEvent,
 ) {
   return changeTenant(storage, who.tenant, async (change) => {
@@ -67,9 +67,9 @@ export const ENDPOINTS = {
   review: endpoint({
     role: "admin",
     input: z.object({ verdict: z.enum(VERDICTS), ids: z.array(ID).min(1).max(BATCH_ITEMS) }),
-    run: ({ verdict, ids }, visit) =>
+    run: ({ verdict, ids }, call) =>
       audited(
-        visit,
+        call,
         async (change) => ({ records: await review(change, verdict, ids) }),
         () => ({ action: verdict, subject: ids.join(" "), data: {} }),
       ),
@@ -77,14 +77,14 @@ export const ENDPOINTS = {
   retention: endpoint({
     role: "admin",
     input: z.object({ days: DAYS.nullable().optional() }),
-    async run({ days }, visit) {
-      const { storage, who: { tenant } } = visit;
+    async run({ days }, call) {
+      const { storage, who: { tenant } } = call;
       if (days === undefined) {
         return { days: (await readTenant(storage.query, tenant)).retention_days, expired: 0 };
       }
       const sql = "UPDATE team_tenants SET retention_days = $2 WHERE name = $1";
       const { head } = await audited(
-        visit,
+        call,
         ({ query }) => query(sql, tenant, days),
         () => ({ action: "retention", subject: tenant, data: { days: days ?? "off" } }),
       );
@@ -94,9 +94,9 @@ export const ENDPOINTS = {
   token: endpoint({
     role: "admin",
     input: IDENTITY.omit({ tenant: true }).extend({ days: DAYS.optional() }),
-    run: (asked, visit) =>
+    run: (asked, call) =>
       audited(
-        visit,
+        call,
         (change) => issueToken(change, asked),
         ({ id, person, role }) => ({ action: "token", subject: person, data: { id, role } }),
       ),
@@ -109,9 +109,9 @@ export const ENDPOINTS = {
   revoke: endpoint({
     role: "admin",
     input: z.object({ id: ID }),
-    run: ({ id }, visit) =>
+    run: ({ id }, call) =>
       audited(
-        visit,
+        call,
         (change) => revokeToken(change, id),
         ({ person }) => ({ action: "revoke", subject: person, data: { id } }),
       ),
@@ -135,10 +135,14 @@ export type Ask = <Name extends keyof Endpoints>(
 ) => ReturnType<Endpoints[Name]["run"]>;
 
 /** Validates an endpoint's input and runs it. The caller has checked the role. */
-export function runEndpoint(name: keyof Endpoints, raw: unknown, visit: Visit): Promise<object> {
+export function runEndpoint(
+  name: keyof Endpoints,
+  raw: unknown,
+  call: EndpointCall,
+): Promise<object> {
   const { input, run } = ENDPOINTS[name] as Endpoint;
   const { data, error } = input.safeParse(raw);
-  if (data) return run(data, visit);
+  if (data) return run(data, call);
   const { path, message } = error.issues[0]!;
   throw new Refusal("usage", `Cannot ${name}: "${path.join(".")}" is not valid (${message})`);
 }

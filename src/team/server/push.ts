@@ -1,9 +1,15 @@
 import { Refusal } from "../../errors.ts";
-import { isLive, type Item, parseItem } from "../../memory/sharing/item.ts";
+import { isLive, parseItem, type SharedItem } from "../../memory/sharing/item.ts";
 import type { Receipt } from "../../memory/sharing/sync.ts";
 import type { Identity } from "../identity.ts";
-import { findItems, type Held, saveItems, visible, withoutContent } from "../storage/items.ts";
-import type { Change } from "../storage/tenants.ts";
+import {
+  findItems,
+  saveItems,
+  type StoredItem,
+  visible,
+  withoutContent,
+} from "../storage/items.ts";
+import type { TenantChange } from "../storage/tenants.ts";
 import { firstState } from "./review.ts";
 
 /** An offer whose item is not yet checked. */
@@ -14,12 +20,12 @@ export interface UncheckedOffer {
 
 /** Takes each offer whose sender has seen what it replaces. A bad one does not stop the others. */
 export async function takeOffers(
-  change: Change,
+  change: TenantChange,
   sender: Identity,
   offers: UncheckedOffer[],
 ): Promise<Receipt[]> {
   const current = await findItems(change, offers.map(({ item }) => item.id));
-  const taken = new Map<string, Held>();
+  const taken = new Map<string, StoredItem>();
   const receipts = offers.map(({ item: value, expected }): Receipt => {
     const held = taken.get(value.id) ?? current.get(value.id);
     try {
@@ -42,7 +48,11 @@ export async function takeOffers(
   return receipts;
 }
 
-function whyNot({ person, role }: Identity, held: Held, item: Item): string | undefined {
+function whyNot(
+  { person, role }: Identity,
+  held: StoredItem,
+  item: SharedItem,
+): string | undefined {
   const { state, memory } = held.item;
   if (held.type === "approval") return "an approval cannot be changed";
   if (state === "quarantined" || state === "rejected") return `an admin ${state} it`;
@@ -55,7 +65,7 @@ function whyNot({ person, role }: Identity, held: Held, item: Item): string | un
 }
 
 /** The item with its author and state, for which the sender's word is never taken. */
-function stamped({ person }: Identity, item: Item, held?: Held): Held {
+function stamped({ person }: Identity, item: SharedItem, held?: StoredItem): StoredItem {
   const type = item.memory?.type ?? held?.type ?? (item.approval ? "approval" : "event");
   const standing = held && sameText(held.item, item)
     ? { author: held.item.author, state: held.item.state }
@@ -68,6 +78,6 @@ function stamped({ person }: Identity, item: Item, held?: Held): Held {
   };
 }
 
-function sameText({ memory: before }: Item, { memory: after }: Item): boolean {
+function sameText({ memory: before }: SharedItem, { memory: after }: SharedItem): boolean {
   return before !== undefined && before.type === after?.type && before.content === after.content;
 }

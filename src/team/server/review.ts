@@ -1,11 +1,17 @@
 import { Refusal } from "../../errors.ts";
 import { isLive, type State, versionAfter } from "../../memory/sharing/item.ts";
 import { clip } from "../../text/phrases.ts";
-import { DAY_MS, type Identity, type Verdict } from "../identity.ts";
+import { DAY_MS, type Identity, type ReviewVerdict } from "../identity.ts";
 import { appendAudit } from "../storage/audit.ts";
-import { findItems, type Held, saveItems, selectItems, withoutContent } from "../storage/items.ts";
+import {
+  findItems,
+  saveItems,
+  selectItems,
+  type StoredItem,
+  withoutContent,
+} from "../storage/items.ts";
 import type { Storage } from "../storage/open.ts";
-import { type Change, changeTenant, type Tenant } from "../storage/tenants.ts";
+import { changeTenant, type Tenant, type TenantChange } from "../storage/tenants.ts";
 
 const EXPIRY_BATCH = 500;
 const LISTED_CHARACTERS = 2000;
@@ -16,7 +22,7 @@ export function firstState(type: string): State {
 }
 
 /** Gives a verdict on all of some records, or on none. */
-export async function review(change: Change, verdict: Verdict, ids: string[]) {
+export async function review(change: TenantChange, verdict: ReviewVerdict, ids: string[]) {
   const found = await findItems(change, ids);
   const changed = [...new Set(ids)].map((id) => {
     const held = found.get(id);
@@ -82,7 +88,7 @@ export async function expireAll(storage: Storage): Promise<void> {
   for (const { name } of await storage.query<Tenant>(sql)) await expire(storage, name);
 }
 
-function stateAfter(verdict: Verdict, { type, item: { id, state } }: Held): State {
+function stateAfter(verdict: ReviewVerdict, { type, item: { id, state } }: StoredItem): State {
   const refuse = (reason: string) =>
     new Refusal("conflict", `Cannot ${verdict} "${id}": ${reason}`);
   if (verdict === "delete") return "deleted";
@@ -101,7 +107,7 @@ function stateAfter(verdict: Verdict, { type, item: { id, state } }: Held): Stat
 }
 
 // A new state is a new version, so that it reaches members as any other change does.
-function movedTo(held: Held, state: State): Held {
+function movedTo(held: StoredItem, state: State): StoredItem {
   const item = { ...held.item, ...versionAfter(held.item), state };
   return {
     ...held,

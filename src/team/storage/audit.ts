@@ -6,11 +6,11 @@ import {
   seal,
 } from "../../secrets/audit_chain.ts";
 import type { Storage } from "./open.ts";
-import type { Change } from "./tenants.ts";
+import type { TenantChange } from "./tenants.ts";
 
 /** Appends an event to the tenant's chain, in the transaction that it tells of. */
 export async function appendAudit(
-  { query, tenant, auditKey }: Change,
+  { query, tenant, auditKey }: TenantChange,
   actor: string,
   event: AuditEvent,
 ): Promise<ChainHead> {

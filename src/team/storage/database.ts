@@ -2,15 +2,15 @@
 export type Value = string | number | null;
 
 /** Runs one statement, whose parameters are `$1`, `$2` and so on, and returns its rows. */
-export type Query = <Row>(sql: string, ...values: Value[]) => Promise<Row[]>;
+export type SqlQuery = <Row>(sql: string, ...values: Value[]) => Promise<Row[]>;
 
 /** All that the server asks of SQLite or PostgreSQL. Every statement is the same for both. */
 export interface Database extends AsyncDisposable {
-  query: Query;
+  query: SqlQuery;
   /** Whole or not at all, and durable once it resolves. `action` must use only its own `query`. */
-  transaction<T>(action: (query: Query) => Promise<T>): Promise<T>;
+  transaction<T>(action: (query: SqlQuery) => Promise<T>): Promise<T>;
   /** Makes the transaction that runs it the only one to have done so, among all servers. */
-  lockAll(query: Query): Promise<unknown>;
+  lockAll(query: SqlQuery): Promise<unknown>;
 }
 
 /** `count` parameters for a list, numbered on from `after`. */

@@ -1,27 +1,27 @@
-import { isLive, type Item, type State } from "../../memory/sharing/item.ts";
-import type { Link, Page } from "../../memory/sharing/sync.ts";
-import { parameters, type Query, type Value } from "./database.ts";
-import { type Change, readTenant } from "./tenants.ts";
+import { isLive, type SharedItem, type State } from "../../memory/sharing/item.ts";
+import type { ItemPage, TeamLink } from "../../memory/sharing/sync.ts";
+import { parameters, type SqlQuery, type Value } from "./database.ts";
+import { readTenant, type TenantChange } from "./tenants.ts";
 
 const PAGE_ITEMS = 1000;
 const PAGE_CHARACTERS = 2_000_000;
 const COLUMNS = ["tenant", "id", "seq", "type", "state", "owner", "changed_at", "size", "item"];
 
 /** An item as the server holds it. */
-export interface Held {
-  item: Item;
+export interface StoredItem {
+  item: SharedItem;
   type: string;
   owner: string;
 }
 
 /** The items of a tenant that a SQL clause selects. Its parameters start at `$2`. */
 export async function selectItems(
-  query: Query,
+  query: SqlQuery,
   tenant: string,
   clause: string,
   ...values: Value[]
-): Promise<Held[]> {
-  const rows = await query<Record<keyof Held, string>>(
+): Promise<StoredItem[]> {
+  const rows = await query<Record<keyof StoredItem, string>>(
     `SELECT item, type, owner FROM team_items WHERE tenant = $1 ${clause}`,
     ...[tenant, ...values],
   );
@@ -29,14 +29,17 @@ export async function selectItems(
 }
 
 /** Those of some items that the tenant has, by id. */
-export async function findItems({ query, tenant }: Change, ids: string[]) {
+export async function findItems({ query, tenant }: TenantChange, ids: string[]) {
   const clause = `AND id IN (${parameters(ids.length, 1)})`;
   const found = ids.length === 0 ? [] : await selectItems(query, tenant.name, clause, ...ids);
   return new Map(found.map((held) => [held.item.id, held]));
 }
 
 /** Stores items of distinct ids as the tenant's latest changes. */
-export async function saveItems({ query, tenant }: Change, items: Held[]): Promise<void> {
+export async function saveItems(
+  { query, tenant }: TenantChange,
+  items: StoredItem[],
+): Promise<void> {
   if (items.length === 0) return;
   const rows = items.map(({ item, type, owner }) => {
     const text = JSON.stringify(item);
@@ -54,10 +57,10 @@ export async function saveItems({ query, tenant }: Change, items: Held[]): Promi
 
 /** The changes after a cursor. Their cost depends on how many they are, not on the tenant's size. */
 export async function changesSince(
-  query: Query,
+  query: SqlQuery,
   name: string,
-  from: Omit<Link, "team">,
-): Promise<Page> {
+  from: Omit<TeamLink, "team">,
+): Promise<ItemPage> {
   const { epoch, head } = await readTenant(query, name);
   const restarted = from.cursor > 0 && (from.epoch !== epoch || from.cursor > head);
   const since = restarted ? 0 : from.cursor;
@@ -75,11 +78,14 @@ export async function changesSince(
 }
 
 /** An item as members may see it. */
-export function visible(item: Item): Item {
+export function visible(item: SharedItem): SharedItem {
   return isLive(item.state) ? item : withoutContent(item, item.state);
 }
 
 /** An item in a state in which it has no content. */
-export function withoutContent({ id, version, ancestors, author }: Item, state: State): Item {
+export function withoutContent(
+  { id, version, ancestors, author }: SharedItem,
+  state: State,
+): SharedItem {
   return { id, version, ancestors, author, state };
 }

@@ -1,5 +1,5 @@
 import postgres from "postgres";
-import type { Database, Query } from "./database.ts";
+import type { Database, SqlQuery } from "./database.ts";
 
 const BIGINT = 20;
 /** Longer statements differ with each batch's size, and would only fill the server's cache. */
@@ -15,12 +15,12 @@ export function openPostgres(url: string): Database {
     onnotice() {},
     types: { bigint: { to: BIGINT, from: [BIGINT], parse: Number, serialize: String } },
   });
-  const queryOn = (sql: Pick<typeof pool, "unsafe">): Query => (text, ...values) =>
+  const queryOn = (sql: Pick<typeof pool, "unsafe">): SqlQuery => (text, ...values) =>
     sql.unsafe<never[]>(text, values, { prepare: values.length <= MAX_PREPARED_VALUES })
       .then((rows) => [...rows]);
   return {
     query: queryOn(pool),
-    transaction: <T>(action: (query: Query) => Promise<T>) =>
+    transaction: <T>(action: (query: SqlQuery) => Promise<T>) =>
       pool.begin("isolation level read committed", async (sql) => {
         // A replica that freezes while it holds a tenant's lock must not stop the others for good.
         await sql`SET LOCAL idle_in_transaction_session_timeout = '15s'`;

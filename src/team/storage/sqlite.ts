@@ -1,5 +1,5 @@
 import { DatabaseSync } from "node:sqlite";
-import type { Database, Query } from "./database.ts";
+import type { Database, SqlQuery } from "./database.ts";
 import { Turns } from "./turns.ts";
 
 /** Opens, or creates, a team's database in one file that only the user can read. */
@@ -9,7 +9,7 @@ export function openSqlite(path: string): Database {
   database.exec(`PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL; PRAGMA secure_delete = ON`);
   // deno-lint-ignore require-await
-  const run: Query = async (sql, ...values) =>
+  const run: SqlQuery = async (sql, ...values) =>
     database.prepare(sql.replaceAll("$", "?")).all(...values) as never[];
 
   // There is one connection, so a statement must not slip into another request's transaction.

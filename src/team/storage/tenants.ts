@@ -1,4 +1,4 @@
-import type { Query } from "./database.ts";
+import type { SqlQuery } from "./database.ts";
 import type { Storage } from "./open.ts";
 
 /** A row of `team_tenants`. */
@@ -10,8 +10,8 @@ export interface Tenant {
 }
 
 /** A transaction that holds its tenant's lock. */
-export interface Change {
-  query: Query;
+export interface TenantChange {
+  query: SqlQuery;
   tenant: Tenant;
   auditKey: string;
 }
@@ -23,7 +23,7 @@ export interface Change {
 export function changeTenant<T>(
   storage: Storage,
   name: string,
-  action: (change: Change) => Promise<T>,
+  action: (change: TenantChange) => Promise<T>,
 ): Promise<T> {
   // To wait here keeps connections free for pulls and for other tenants.
   return storage.writers.take(name, () =>
@@ -38,7 +38,7 @@ export function changeTenant<T>(
 }
 
 /** A tenant as it is now. One that nobody has written to is empty. */
-export async function readTenant(query: Query, name: string): Promise<Tenant> {
+export async function readTenant(query: SqlQuery, name: string): Promise<Tenant> {
   const [tenant] = await query<Tenant>("SELECT * FROM team_tenants WHERE name = $1", name);
   return tenant ?? { name, epoch: "", head: 0, retention_days: null };
 }

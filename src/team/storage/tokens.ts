@@ -1,8 +1,8 @@
 import { Refusal } from "../../errors.ts";
 import { sha256 } from "../../text/digest.ts";
 import { DAY_MS, type Identity } from "../identity.ts";
-import type { Query } from "./database.ts";
-import type { Change } from "./tenants.ts";
+import type { SqlQuery } from "./database.ts";
+import type { TenantChange } from "./tenants.ts";
 
 /** How the server's own tokens start. */
 export const TOKEN_PREFIX = "glteam_";
@@ -17,7 +17,7 @@ export interface TokenRow extends Omit<Identity, "tenant"> {
 
 /** Makes a token. Only its hash is stored, so this is the one time that it can be shown. */
 export async function issueToken(
-  { query, tenant }: Change,
+  { query, tenant }: TenantChange,
   { person, role, days }: Omit<Identity, "tenant"> & { days?: number },
 ) {
   const random = (bytes: number) => crypto.getRandomValues(new Uint8Array(bytes)).toHex();
@@ -30,7 +30,7 @@ export async function issueToken(
 }
 
 /** Whom a token speaks for, unless it is unknown, expired or revoked. */
-export async function holderOf(query: Query, token: string): Promise<Identity | undefined> {
+export async function holderOf(query: SqlQuery, token: string): Promise<Identity | undefined> {
   const [holder] = await query<Identity>(
     `SELECT tenant, person, role FROM team_tokens
      WHERE hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
@@ -40,7 +40,7 @@ export async function holderOf(query: Query, token: string): Promise<Identity | 
 }
 
 /** A tenant's tokens, oldest first. */
-export function listTokens(query: Query, tenant: string): Promise<TokenRow[]> {
+export function listTokens(query: SqlQuery, tenant: string): Promise<TokenRow[]> {
   return query(
     `SELECT id, person, role, created_at AS "createdAt", expires_at AS "expiresAt",
        revoked_at AS "revokedAt" FROM team_tokens WHERE tenant = $1 ORDER BY created_at, id`,
@@ -49,7 +49,7 @@ export function listTokens(query: Query, tenant: string): Promise<TokenRow[]> {
 }
 
 /** Revokes a token. No replica keeps a copy, so its next request fails on all of them. */
-export async function revokeToken({ query, tenant }: Change, id: string) {
+export async function revokeToken({ query, tenant }: TenantChange, id: string) {
   const [revoked] = await query<Pick<TokenRow, "id" | "person">>(
     `UPDATE team_tokens SET revoked_at = coalesce(revoked_at, $3) WHERE tenant = $1 AND id = $2
      RETURNING id, person`,

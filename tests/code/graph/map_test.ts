@@ -2,7 +2,7 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import * as fc from "fast-check";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { tangles } from "../../../src/code/graph/cycles.ts";
+import { stronglyConnectedComponents } from "../../../src/code/graph/cycles.ts";
 import { viewsOf } from "../../../src/code/graph/map_views.ts";
 import { statIfPresent } from "../../../src/project/files.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -82,7 +82,7 @@ Deno.test("tangles() groups exactly the nodes that reach each other", () => {
       for (const set of reach) {
         for (const node of set) next[node].forEach((target) => set.add(target));
       }
-      const groups = tangles(next);
+      const groups = stronglyConnectedComponents(next);
       for (const a of next.keys()) {
         for (let b = 0; b < a; b++) {
           const together = groups.some((group) => group.includes(a) && group.includes(b));

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { roleOf } from "../../../src/code/search/file_roles.ts";
+import { purposeOf } from "../../../src/code/search/file_roles.ts";
 import { rankFiles } from "../../../src/code/search/rank.ts";
 import { filler, indexed } from "../index/support.ts";
 
@@ -49,6 +49,6 @@ Deno.test("roleOf() tells source from what only resembles it", () => {
     "src/history.ts": "source",
   };
   for (const [path, role] of Object.entries(expected)) {
-    assertEquals(roleOf({ path, language: "any" }), role, path);
+    assertEquals(purposeOf({ path, language: "any" }), role, path);
   }
 });

@@ -1,9 +1,9 @@
-import { folderOf, foldersAbove, joinPath, type Layout } from "../layout.ts";
+import { folderOf, foldersAbove, joinPath, type ProjectFiles } from "../layout.ts";
 import { lazy } from "../memo.ts";
 import type { ImportRule } from "./rule.ts";
 
 /** Go: a package is a folder, found through the project's go.mod files or under `vendor/`. */
-export function goRule(layout: Layout): ImportRule {
+export function goRule(layout: ProjectFiles): ImportRule {
   const modules = lazy(() =>
     layout.named("go.mod").flatMap((path) => {
       const name = /^module\s+"?([^\s"]+)/m.exec(layout.text(path))?.[1];

@@ -1,4 +1,11 @@
-import { folderOf, foldersAbove, joinPath, type Layout, nameOf, nearestTo } from "../layout.ts";
+import {
+  folderOf,
+  foldersAbove,
+  joinPath,
+  nameOf,
+  nearestTo,
+  type ProjectFiles,
+} from "../layout.ts";
 import { firstOf } from "../memo.ts";
 import { fileModule, type ImportRule, type Module } from "./rule.ts";
 
@@ -7,7 +14,7 @@ import { fileModule, type ImportRule, type Module } from "./rule.ts";
  * so any other file whose path ends the same way is a guess.
  */
 export function included(
-  layout: Layout,
+  layout: ProjectFiles,
   from: string,
   file: string,
   folders: string[],
@@ -24,7 +31,7 @@ function below(from: string, ...names: string[]): string[] {
 }
 
 /** C and C++: headers beside the file or in a folder above it, and one scope for the linker. */
-export function cRule(layout: Layout): ImportRule {
+export function cRule(layout: ProjectFiles): ImportRule {
   return {
     globals: "included",
     implicitThis: true,
@@ -45,7 +52,7 @@ export function cRule(layout: Layout): ImportRule {
 }
 
 /** Ruby: `require_relative`, the load path, and constants that load themselves. */
-export function rubyRule(layout: Layout): ImportRule {
+export function rubyRule(layout: ProjectFiles): ImportRule {
   return {
     globals: "autoloaded",
     implicitThis: true,
@@ -62,7 +69,7 @@ export function rubyRule(layout: Layout): ImportRule {
 }
 
 /** Bash: sourced files. A variable before the path stands for the script's folder or the root. */
-export function bashRule(layout: Layout): ImportRule {
+export function bashRule(layout: ProjectFiles): ImportRule {
   return {
     globals: "included",
     locate(from, specifier) {

@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove, type Layout } from "../layout.ts";
+import { folderOf, foldersAbove, type ProjectFiles } from "../layout.ts";
 import { included } from "./includes.ts";
 import type { ImportRule, Located, Module } from "./rule.ts";
 
@@ -17,7 +17,7 @@ export function jvmRule(): ImportRule {
 }
 
 /** C#: a file also sees the namespaces around its own, and its project's `global using`s. */
-export function csharpRule(layout: Layout): ImportRule {
+export function csharpRule(layout: ProjectFiles): ImportRule {
   const projectOf = (path: string) =>
     foldersAbove(path).find((folder) =>
       layout.filesIn(folder).some((file) => file.endsWith(".csproj"))
@@ -43,7 +43,7 @@ export function csharpRule(layout: Layout): ImportRule {
 }
 
 /** PHP: namespaces, which fall back to the global one, and files that are required by path. */
-export function phpRule(layout: Layout): ImportRule {
+export function phpRule(layout: ProjectFiles): ImportRule {
   return {
     ...jvmRule(),
     implicitThis: false,

@@ -1,12 +1,19 @@
 import { basename } from "node:path";
-import { folderOf, foldersAbove, joinPath, type Layout, nameOf, nearestTo } from "../layout.ts";
+import {
+  folderOf,
+  foldersAbove,
+  joinPath,
+  nameOf,
+  nearestTo,
+  type ProjectFiles,
+} from "../layout.ts";
 import { lazy } from "../memo.ts";
 import { fileModule, type ImportRule, type Module } from "./rule.ts";
 
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
 
 /** Python: relative imports, and absolute ones from each folder that `sys.path` would hold. */
-export function pythonRule(layout: Layout): ImportRule {
+export function pythonRule(layout: ProjectFiles): ImportRule {
   const initOf = (folder: string) =>
     layout.first(joinPath(folder, "__init__.py"), joinPath(folder, "__init__.pyi"));
   const installedRoots = lazy(() =>

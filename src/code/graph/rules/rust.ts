@@ -1,11 +1,11 @@
-import { folderOf, joinPath, type Layout, nameOf } from "../layout.ts";
+import { folderOf, joinPath, nameOf, type ProjectFiles } from "../layout.ts";
 import { lazy } from "../memo.ts";
 import { fileModule, type ImportRule } from "./rule.ts";
 
 const CRATE_ROOTS = ["lib.rs", "main.rs"];
 
 /** Rust: the module tree as its files lay it out, and the crates of the workspace. */
-export function rustRule(layout: Layout): ImportRule {
+export function rustRule(layout: ProjectFiles): ImportRule {
   const crates = lazy(() =>
     new Map(
       layout.named("Cargo.toml").flatMap((manifest) => {

@@ -1,4 +1,4 @@
-import { folderOf, joinPath, type Layout, objectOf, stringsIn } from "../layout.ts";
+import { folderOf, joinPath, objectOf, type ProjectFiles, stringsIn } from "../layout.ts";
 import { firstOf, lazy, memoized } from "../memo.ts";
 import { fileModule, type ImportRule } from "./rule.ts";
 import { mappedTargets, pathOptions, workspacePackages } from "./script_manifests.ts";
@@ -8,7 +8,7 @@ const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)(?:\/(?:esm|cjs|es|types|s
 const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
 
 /** JavaScript and TypeScript: relative paths, tsconfig, import maps and workspace packages. */
-export function scriptRule(layout: Layout): ImportRule {
+export function scriptRule(layout: ProjectFiles): ImportRule {
   const packages = lazy(() => workspacePackages(layout));
   const optionsOf = memoized((config) =>
     pathOptions(layout, config, (specifier) => {

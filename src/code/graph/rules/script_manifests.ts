@@ -1,4 +1,4 @@
-import { folderOf, joinPath, type Layout, objectOf, stringsIn } from "../layout.ts";
+import { folderOf, joinPath, objectOf, type ProjectFiles, stringsIn } from "../layout.ts";
 
 /** What a tsconfig.json and those that it extends say about specifiers. */
 export interface PathOptions {
@@ -10,7 +10,7 @@ export interface PathOptions {
 
 /** Reads a tsconfig.json. `inPackage` finds one that another workspace package provides. */
 export function pathOptions(
-  layout: Layout,
+  layout: ProjectFiles,
   path: string,
   inPackage: (specifier: string) => string | undefined,
   seen = new Set<string>(),
@@ -48,7 +48,7 @@ export function mappedTargets(map: Record<string, unknown>, key: string): string
 }
 
 /** The folders of the packages that workspaces list, by package name. */
-export function workspacePackages(layout: Layout): Map<string, string> {
+export function workspacePackages(layout: ProjectFiles): Map<string, string> {
   const manifests = [...layout.named("package.json"), ...layout.named("deno.json")];
   const members = [
     ...manifests.flatMap((path) => {

@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove, isBelow, joinPath, type Layout, nameOf } from "../layout.ts";
+import { folderOf, foldersAbove, isBelow, joinPath, nameOf, type ProjectFiles } from "../layout.ts";
 import { memoized } from "../memo.ts";
 import type { ImportRule } from "./rule.ts";
 
@@ -6,7 +6,7 @@ import type { ImportRule } from "./rule.ts";
  * Swift: a file sees all of its own module and of those it imports. A module is a folder under a
  * package's `Sources/` or `Tests/`; in an Xcode project, which lays out its own, all files are one.
  */
-export function swiftRule(layout: Layout): ImportRule {
+export function swiftRule(layout: ProjectFiles): ImportRule {
   const moduleOf = memoized((path) =>
     foldersAbove(path).find((folder) => ["Sources", "Tests"].includes(nameOf(folderOf(folder))))
   );
