@@ -14,7 +14,7 @@ const ENGINE_OF_COMMAND = new Map(Object.entries(
     skills: "memory",
     index: "code",
     context: "context",
-    impact: "graph",
+    impact: "impact",
   } as const,
 ));
 
@@ -37,7 +37,7 @@ async function main([first, ...rest]: string[]): Promise<number> {
   }
   const module = ENGINE_OF_COMMAND.get(first ?? "status");
   if (module && !rest.includes("--project")) {
-    (await import("./src/sandbox/warm_up.ts")).warmUp(module);
+    (await import("./src/core/sandbox/warm_up.ts")).warmUp(module);
   }
   return await (await import("./src/cli/main.ts")).runCli(Deno.args);
 }

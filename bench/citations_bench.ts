@@ -2,7 +2,7 @@
 // place, and compares what `memory check` flags with what really changed. `--misses` lists them.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { walk } from "../src/code/index/listing.ts";
+import { walk } from "../src/code/engine/index/listing.ts";
 import { connect } from "../tests/support/mcp.ts";
 import { scratch } from "../tests/support/scratch.ts";
 import { installPeer, printTable } from "./measure.ts";

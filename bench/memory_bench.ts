@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { writeUntilKilled } from "../tests/memory/_kill.ts";
+import { writeUntilKilled } from "../tests/memory/support_kill.ts";
 import { BIN, type Scratch, scratch } from "../tests/support/scratch.ts";
 import { installPeer, median, printTable, sideBySide, time } from "./measure.ts";
 import {

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { ASSET_ROOT } from "../embedded.ts";
-import { ValueMatcher } from "../src/secrets/value_matcher.ts";
-import { redactCredentials } from "../src/text/credentials.ts";
+import { ValueMatcher } from "../src/secrets/redaction/value_matcher.ts";
+import { redactCredentials } from "../src/lib/text/credentials.ts";
 import { connect } from "../tests/support/mcp.ts";
 import { scratch } from "../tests/support/scratch.ts";
 import { printTable, sideBySide } from "./measure.ts";

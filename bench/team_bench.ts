@@ -2,12 +2,12 @@
 // cost of an incremental pull as a team's records grow. It starts a throw-away cluster on loopback,
 // from GRAPHYLOOP_TEST_POSTGRES_BIN or else the newest that Debian's package installed.
 import { join } from "node:path";
-import { ifPresent } from "../src/project/files.ts";
-import { clientOf } from "../src/team/client.ts";
+import { ifPresent } from "../src/lib/files.ts";
+import { clientOf } from "../src/team/member/client.ts";
 import { scratch } from "../tests/support/scratch.ts";
-import { deployment, runLoad, thinClient, wholeClient } from "../tests/team/_failover.ts";
-import { POSTGRES_BIN } from "../tests/team/_postgres.ts";
-import { offer } from "../tests/team/_support.ts";
+import { deployment, runLoad, thinClient, wholeClient } from "../tests/team/support_failover.ts";
+import { POSTGRES_BIN } from "../tests/team/support_postgres.ts";
+import { offer } from "../tests/team/support.ts";
 import { median, percentile, printTable, time } from "./measure.ts";
 
 const DEBIAN = "/usr/lib/postgresql";

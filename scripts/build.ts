@@ -13,7 +13,7 @@ import { runOrExit } from "./run.ts";
 import { launcherOf, packSelfExtracting } from "./self_extracting.ts";
 
 /** Entry modules besides `main`, which the program starts by URL. */
-const WORKERS = ["src/sandbox/engine_worker", "src/code/parse_worker"];
+const WORKERS = ["src/core/engine/worker", "src/code/engine/parsing/worker"];
 
 /** Folders that the program reads as it runs. */
 const ASSETS = ["agents", "workflow", "templates", "grammars"];

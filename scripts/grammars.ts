@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { ASSET_ROOT } from "../embedded.ts";
-import { LANGUAGES } from "../src/code/languages/languages.ts";
+import { LANGUAGES } from "../src/code/engine/languages/languages.ts";
 
 const BUNDLE = "@vscode/tree-sitter-wasm/wasm";
 /** Grammars that the bundle lacks, and the package folder that has each. */

@@ -5,10 +5,10 @@ import { meaningOf, optionRows, usageOf } from "../src/cli/help.ts";
 import { sections } from "../src/cli/main.ts";
 import { supportTables } from "../src/harnesses/support_table.ts";
 import { describeTool, type PlainSchema } from "../src/mcp/tool_list.ts";
-import { toolOperations } from "../src/operations/catalogue.ts";
-import { coreOf } from "../src/operations/input.ts";
-import type { Operation } from "../src/operations/operation.ts";
-import { CONFIG, PERSONAL_SETTINGS } from "../src/project/config.ts";
+import { toolOperations } from "../src/catalogue.ts";
+import { coreOf } from "../src/core/input.ts";
+import type { Operation } from "../src/core/operation.ts";
+import { CONFIG, PERSONAL_SETTINGS } from "../src/core/config.ts";
 
 const GENERATED = /(<!-- tables:begin -->\n)[^]*(<!-- tables:end -->)/;
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { ASSET_ROOT, VERSION } from "../embedded.ts";
-import { sha256 } from "../src/text/digest.ts";
+import { sha256 } from "../src/lib/hash.ts";
 import { programName } from "./compile.ts";
 import { runOrExit } from "./run.ts";
 

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { sha256 } from "../src/text/digest.ts";
+import { sha256 } from "../src/lib/hash.ts";
 import { RUNTIME_FLAGS } from "./compile.ts";
 
 // `deno run` loads whatever NODE_OPTIONS requires, as Yarn and debuggers set it for Node. So Deno

@@ -1,8 +1,9 @@
 import { cp } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { languageOf } from "../../src/code/languages/parse.ts";
-import { purposeOf } from "../../src/code/search/file_roles.ts";
-import { git, nulSeparated } from "../../src/project/git.ts";
+import { languageOf } from "../../src/code/engine/languages/languages.ts";
+import { purposeOf } from "../../src/code/engine/search/file_purposes.ts";
+import { git } from "../../src/lib/git.ts";
+import { nulSeparated } from "../../src/lib/text/nul_separated.ts";
 
 /** A task, and the source files that were changed to do it. */
 export interface Case {

@@ -2,9 +2,9 @@
 // this fits them on all the others.
 
 import { join } from "node:path";
-import { freshIndex } from "../../src/code/index/open.ts";
-import { parseQuery } from "../../src/code/search/query.ts";
-import { search, type Signals, WEIGHTS } from "../../src/code/search/rank.ts";
+import { withIndex } from "../../src/code/engine/index/open.ts";
+import { parseQuery } from "../../src/code/engine/search/query.ts";
+import { search, type Signals, WEIGHTS } from "../../src/code/engine/search/rank.ts";
 import { engineContext } from "../../tests/support/engine.ts";
 import { printTable } from "../measure.ts";
 import type { Corpus } from "./corpora.ts";
@@ -40,7 +40,7 @@ export async function printLeaveOneOut(corpora: Corpus[]): Promise<void> {
 
 async function examplesOf({ root, cases }: Corpus): Promise<Example[]> {
   using context = await engineContext(root, join(root, ".git", "graphyloop"));
-  const index = await freshIndex(context, { exclude: [".codegraph"] });
+  const index = await withIndex(context, { exclude: [".codegraph"] }, ({ index }) => index);
   return cases.map(({ query, gold }) =>
     search(index, parseQuery(query)).candidates.map(({ file, signals, prior }) => ({
       signals: NAMES.map((name) => signals[name] * prior),

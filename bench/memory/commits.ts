@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { ASSET_ROOT } from "../../embedded.ts";
-import { statIfPresent } from "../../src/project/files.ts";
-import { git } from "../../src/project/git.ts";
+import { statIfPresent } from "../../src/lib/files.ts";
+import { git } from "../../src/lib/git.ts";
 
 /** A commit message. The body has no trailers. */
 export interface Commit {

@@ -1,9 +1,10 @@
-import { detectStack } from "../project/stack.ts";
-import type { Checks, RunSetup } from "../runs/model.ts";
-import type { Project } from "../sandbox/project.ts";
+import { uncommittedPaths } from "../core/project/listing.ts";
+import type { Project } from "../core/project/project.ts";
+import { detectStack } from "../core/project/stack.ts";
+import type { RunSetup } from "../runs/engine/mod.ts";
 import { detectChecks } from "./detect.ts";
+import type { Checks } from "./engine/definition.ts";
 import { manifestsIn, scriptsBehind } from "./scripts.ts";
-import { currentTree, uncommittedPaths } from "./tree.ts";
 
 /** The project's checks as they are now: those configured, or else those detected. */
 export function projectChecks({ root, config }: Pick<Project, "root" | "config">): Checks {
@@ -23,6 +24,9 @@ export function projectChecks({ root, config }: Pick<Project, "root" | "config">
 export async function setupOfNewRun(project: Project): Promise<RunSetup> {
   const { approval, runs: { maxRetries } } = project.config;
   const checks = projectChecks(project);
-  const [tree, dirty] = await Promise.all([currentTree(project), uncommittedPaths(project)]);
+  const [tree, dirty] = await Promise.all([
+    project.engine.checks.snapshotTree(),
+    uncommittedPaths(project),
+  ]);
   return { checks, tree, dirty, maxRetries, alwaysApprove: approval === "always" };
 }

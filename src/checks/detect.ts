@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { readProjectText, realPathWithin } from "../project/files.ts";
-import { detectStack, type Stack } from "../project/stack.ts";
+import { readProjectText, realPathWithin } from "../lib/files.ts";
+import { detectStack, type Stack } from "../core/project/stack.ts";
 import { manifestsIn } from "./scripts.ts";
 
 /** The scripts or targets that usually stand for each check, best first. */

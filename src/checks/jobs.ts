@@ -1,4 +1,4 @@
-import { within } from "./process_tree.ts";
+import { within } from "../lib/process.ts";
 
 /** Work that outlives the call that started it. */
 export interface Job<T> {

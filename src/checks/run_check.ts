@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
-import { Refusal } from "../errors.ts";
-import type { CheckDefinition } from "../runs/model.ts";
-import type { Project } from "../sandbox/project.ts";
-import { clip } from "../text/phrases.ts";
-import { runProcessTree, shellCommand } from "./process_tree.ts";
+import { Refusal } from "../core/errors.ts";
+import type { Project } from "../core/project/project.ts";
+import { runProcessTree, shellCommand } from "../lib/process.ts";
+import { clip } from "../lib/text/phrases.ts";
+import type { CheckDefinition } from "./engine/definition.ts";
 
 const KEPT_CHARACTERS = 8_000;
 /** One dumped value or minified line must not crowd out the lines that explain a failure. */

@@ -1,6 +1,6 @@
 import { parse } from "jsonc-parser";
 import { posix } from "node:path";
-import { readProjectText } from "../project/files.ts";
+import { readProjectText } from "../lib/files.ts";
 
 /** A file that names commands: package.json, deno.json or a Makefile. */
 export interface ScriptManifest {

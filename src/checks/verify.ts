@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { ensureStateDir } from "../project/state_folder.ts";
-import type { VerifyPlan, VerifyRequest } from "../runs/verification.ts";
-import type { Project } from "../sandbox/project.ts";
-import { recordAudit } from "../secrets/audit_log.ts";
+import { recordAudit } from "../audit/mod.ts";
+import { ensureStateDir } from "../core/engine/state_files.ts";
+import type { Project } from "../core/project/project.ts";
+import type { VerifyPlan, VerifyRequest } from "../runs/engine/mod.ts";
 import { projectChecks } from "./definitions.ts";
 import { runCheck } from "./run_check.ts";
-import { currentTree } from "./tree.ts";
 
 const LOCK_POLL_MS = 50;
 
@@ -34,12 +33,12 @@ export async function runChecks(
   { signal, progress }: VerifyOptions = {},
 ): Promise<string> {
   using _turn = await waitForTurn(project, { signal, progress });
-  let tree = await currentTree(project);
+  let tree = await project.engine.checks.snapshotTree();
   for (const [name, definition] of Object.entries(plan.checks)) {
     progress?.(`Running ${name}: ${project.redact(definition.command)}`);
     const result = await runCheck(project, definition, signal);
-    const treeAfter = await currentTree(project);
-    const id = await project.engine.runs.recordEvidence(
+    const treeAfter = await project.engine.checks.snapshotTree();
+    const id = await project.engine.checks.recordEvidence(
       { ...result, run: plan.run, task: plan.taskId, name, definition, tree, treeAfter },
     );
     const { exitCode, timedOut } = result;

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
-import { Refusal } from "../errors.ts";
-import { coreOf } from "../operations/input.ts";
-import type { Operation } from "../operations/operation.ts";
-import { didYouMean } from "../text/suggest.ts";
+import { Refusal } from "../core/errors.ts";
+import { coreOf } from "../core/input.ts";
+import type { Operation } from "../core/operation.ts";
+import { didYouMean } from "../lib/text/suggest.ts";
 
 /** One flag of a command. */
 export interface Flag {

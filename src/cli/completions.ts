@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { allOperations } from "../operations/catalogue.ts";
-import { globalOperation, type Operation } from "../operations/operation.ts";
+import { allOperations } from "../catalogue.ts";
+import { globalOperation, type Operation } from "../core/operation.ts";
 import { flagsOf } from "./arguments.ts";
 
 type Shell = "bash" | "zsh" | "fish" | "powershell";

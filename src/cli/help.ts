@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import { coreOf } from "../operations/input.ts";
-import type { Operation } from "../operations/operation.ts";
+import { coreOf } from "../core/input.ts";
+import type { Operation } from "../core/operation.ts";
 import { flagsOf } from "./arguments.ts";
 
 /** A term and what it means. */

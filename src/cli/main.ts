@@ -1,11 +1,11 @@
-import { type Failure, Refusal, toFailure } from "../errors.ts";
-import { commandsByHeading, commandsStartingWith } from "../operations/catalogue.ts";
-import type { Operation } from "../operations/operation.ts";
-import { perform, toJson } from "../operations/perform.ts";
-import { locateProject } from "../project/location.ts";
-import { didYouMean } from "../text/suggest.ts";
+import { type Failure, Refusal, toFailure } from "../core/errors.ts";
+import { commandsByHeading, commandsStartingWith } from "../catalogue.ts";
+import type { Operation } from "../core/operation.ts";
+import { perform, toJson } from "../core/perform.ts";
+import { locateProject } from "../core/project/location.ts";
+import { didYouMean } from "../lib/text/suggest.ts";
 import { parseArguments } from "./arguments.ts";
-import { outline } from "./outline.ts";
+import { outline } from "./plain_result.ts";
 import { clearProgress, printable, terminalCaller } from "./terminal.ts";
 
 /** Runs a command line and returns the exit code: 0 done, 1 failed or refused, 2 wrong usage. */

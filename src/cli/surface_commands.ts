@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { Refusal } from "../errors.ts";
+import { Refusal } from "../core/errors.ts";
 import { mcp } from "../mcp/command.ts";
 import { MAX_REQUEST_BYTES } from "../mcp/limits.ts";
-import { globalOperation, type Operation } from "../operations/operation.ts";
-import { locateProject } from "../project/location.ts";
-import { readStdin } from "../secrets/read_value.ts";
+import { globalOperation, type Operation } from "../core/operation.ts";
+import { locateProject } from "../core/project/location.ts";
+import { readStdin } from "../lib/terminal/input.ts";
 import { completionsCommand } from "./completions.ts";
 
 const call = globalOperation({
@@ -16,7 +16,7 @@ const call = globalOperation({
   effect: "destroy",
   interruptible: true,
   async run({ tool, arguments: text }, caller) {
-    const { callTool } = await import("../operations/call_tool.ts");
+    const { callTool } = await import("../mcp/call_tool.ts");
     const { replyText } = await import("../mcp/reply.ts");
     const args = parseObject(text === "-" ? await readStdin(MAX_REQUEST_BYTES, "run call") : text);
     const { operation, outcome } = await callTool(tool, args, caller, locateProject);
@@ -52,7 +52,7 @@ const hook = globalOperation({
   positionals: ["harness", "event"],
   effect: "write",
   async run({ harness, event }) {
-    return { exitCode: await (await import("../hooks/main.ts")).runHook(harness, event) };
+    return { exitCode: await (await import("../hooks/mod.ts")).runHook(harness, event) };
   },
   text: () => "",
 });

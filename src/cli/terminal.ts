@@ -1,4 +1,4 @@
-import type { Caller } from "../operations/operation.ts";
+import type { Caller } from "../core/operation.ts";
 
 const CLEAR_LINE = "\r\x1b[2K";
 

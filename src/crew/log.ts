@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { ifPresent } from "../project/files.ts";
-import type { Location } from "../project/location.ts";
-import { redactorFor } from "../secrets/redactor.ts";
-import { clip } from "../text/phrases.ts";
-import type { CrewPaths } from "./places.ts";
+import type { Location } from "../core/project/location.ts";
+import { ifPresent } from "../lib/files.ts";
+import { clip } from "../lib/text/phrases.ts";
+import { redactorFor } from "../secrets/mod.ts";
+import type { CrewPaths } from "./paths.ts";
 
 const LONGEST_LINE = 2_000;
 /** What one attempt may add to the log, so that a worker in a loop cannot fill the disk. */

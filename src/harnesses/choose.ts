@@ -1,6 +1,6 @@
 import { VERSION } from "../../embedded.ts";
-import { Refusal } from "../errors.ts";
-import { statIfPresent } from "../project/files.ts";
+import { Refusal } from "../core/errors.ts";
+import { statIfPresent } from "../lib/files.ts";
 import type { InstallScope } from "./installer.ts";
 import type { Installation, Manifest, Skippable } from "./manifest.ts";
 import { harnessFolder, type Machine, relocations } from "./paths.ts";

@@ -1,5 +1,5 @@
 import { VERSION } from "../../embedded.ts";
-import { Refusal } from "../errors.ts";
+import { Refusal } from "../core/errors.ts";
 import {
   checkNotNewer,
   compareToRunning,

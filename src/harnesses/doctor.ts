@@ -1,7 +1,7 @@
 import { VERSION } from "../../embedded.ts";
-import { messageOf } from "../errors.ts";
-import type { ModelHealth } from "../secrets/models/probe.ts";
-import { count } from "../text/phrases.ts";
+import { messageOf } from "../core/errors.ts";
+import { count } from "../lib/text/phrases.ts";
+import type { ModelHealth } from "../models/mod.ts";
 import { detect, installationsOf } from "./choose.ts";
 import { Document } from "./edit/document.ts";
 import { type Key, same, valueAt } from "./edit/editor.ts";

@@ -1,5 +1,5 @@
-import { bold, dim, green, red, yellow } from "@std/fmt/colors";
-import { fitToTerminal } from "../text/wrap.ts";
+import { bold, dim, green, red, yellow } from "../lib/terminal/colours.ts";
+import { fitToTerminal } from "../lib/terminal/wrap.ts";
 import type { Diagnosis, HarnessHealth } from "./doctor.ts";
 import { paragraphs } from "./report.ts";
 

@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { executablePath } from "../../embedded.ts";
-import { Refusal } from "../errors.ts";
-import { ifPresent, statIfPresent } from "../project/files.ts";
-import { userFolder } from "../project/home.ts";
+import { Refusal } from "../core/errors.ts";
+import { ifPresent, statIfPresent } from "../lib/files.ts";
+import { userFolder } from "../core/project/home.ts";
 import type { Manifest } from "./manifest.ts";
 import { NAME } from "./profile.ts";
 import { isReadOnly, removeEmptyFolders } from "./transaction.ts";

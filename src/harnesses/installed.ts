@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readTextIfPresent } from "../project/files.ts";
-import { userFolder } from "../project/home.ts";
-import { parseJsonc } from "../project/jsonc.ts";
+import { readTextIfPresent } from "../lib/files.ts";
+import { userFolder } from "../core/project/home.ts";
+import { parseJsonc } from "../lib/jsonc.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** Where the manifest of a home or a project is. */

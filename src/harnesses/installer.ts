@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { VERSION } from "../../embedded.ts";
-import { type ErrorCode, toFailure } from "../errors.ts";
+import { type ErrorCode, toFailure } from "../core/errors.ts";
 import { Document } from "./edit/document.ts";
 import { type Executable, needsCopy, placeExecutable, removeExecutable } from "./executable.ts";
 import { manifestPath } from "./installed.ts";

@@ -1,4 +1,4 @@
-import type { Usage } from "../runs/model.ts";
+import type { Usage } from "../runs/engine/mod.ts";
 
 /** What one headless worker may do. */
 export interface WorkerJob {

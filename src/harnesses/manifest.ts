@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { VERSION } from "../../embedded.ts";
-import { Refusal } from "../errors.ts";
-import { parseJsonc } from "../project/jsonc.ts";
+import { Refusal } from "../core/errors.ts";
+import { parseJsonc } from "../lib/jsonc.ts";
 import { FORMATS } from "./edit/document.ts";
 
 const FORMAT = 1;

@@ -1,6 +1,6 @@
 import { posix, win32 } from "node:path";
-import { systemHome } from "../project/home.ts";
-import { isWithin } from "../project/files.ts";
+import { systemHome } from "../core/project/home.ts";
+import { isWithin } from "../lib/files.ts";
 import type { Harness, PathPattern } from "./profile.ts";
 
 /** What paths depend on. It is data, so that any system's paths can be worked out on any other. */

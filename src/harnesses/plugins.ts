@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { ASSET_ROOT, VERSION } from "../../embedded.ts";
-import { Refusal } from "../errors.ts";
-import { ifPresent } from "../project/files.ts";
+import { Refusal } from "../core/errors.ts";
+import { ifPresent } from "../lib/files.ts";
 import { withValue } from "./edit/editor.ts";
 import { hookItems } from "./hooks.ts";
 import { promptFiles } from "./plan/pieces.ts";

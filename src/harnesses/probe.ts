@@ -3,8 +3,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 // @ts-types="@modelcontextprotocol/sdk/client/stdio"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { VERSION } from "../../embedded.ts";
-import { messageOf } from "../errors.ts";
-import { clip } from "../text/phrases.ts";
+import { messageOf } from "../core/errors.ts";
+import { clip } from "../lib/text/phrases.ts";
 
 const PATIENCE_MS = 15_000;
 

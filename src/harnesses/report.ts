@@ -1,10 +1,10 @@
 import { relative } from "node:path";
-import { bold, cyan, dim, green, red, yellow } from "@std/fmt/colors";
 import { structuredPatch } from "diff";
-import { projectPath } from "../project/files.ts";
-import { redactCredentials } from "../text/credentials.ts";
-import { count } from "../text/phrases.ts";
-import { fitToTerminal } from "../text/wrap.ts";
+import { projectPath } from "../lib/files.ts";
+import { bold, cyan, dim, green, red, yellow } from "../lib/terminal/colours.ts";
+import { fitToTerminal } from "../lib/terminal/wrap.ts";
+import { redactCredentials } from "../lib/text/credentials.ts";
+import { count } from "../lib/text/phrases.ts";
 import type { Summary } from "./commands.ts";
 import type { InstallOutcome, InstallScope } from "./installer.ts";
 import type { FileChange } from "./plan/draft.ts";

@@ -1,9 +1,9 @@
 // Turns the command line's flags into calls of the installer.
 import { resolve } from "node:path";
-import { Refusal } from "../errors.ts";
-import { statIfPresent } from "../project/files.ts";
-import { userHome } from "../project/home.ts";
-import { locateProject } from "../project/location.ts";
+import { Refusal } from "../core/errors.ts";
+import { statIfPresent } from "../lib/files.ts";
+import { userHome } from "../core/project/home.ts";
+import { locateProject } from "../core/project/location.ts";
 import { harnessesNamed, suggest } from "./choose.ts";
 import { checkForUpdate, install, type InstallOptions, uninstall, update } from "./commands.ts";
 import type { InstallScope } from "./installer.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ifPresent, statIfPresent } from "../project/files.ts";
+import { ifPresent, statIfPresent } from "../lib/files.ts";
 import { detect } from "./choose.ts";
 import type { Machine } from "./paths.ts";
 import { layoutAt } from "./plan/pieces.ts";

@@ -1,7 +1,7 @@
 import { dirname, join, parse, relative } from "node:path";
-import { messageOf, Refusal } from "../errors.ts";
-import { ifPresent, projectPath, readTextIfPresent, statIfPresent } from "../project/files.ts";
-import { userFolder } from "../project/home.ts";
+import { messageOf, Refusal } from "../core/errors.ts";
+import { ifPresent, projectPath, readTextIfPresent, statIfPresent } from "../lib/files.ts";
+import { userFolder } from "../core/project/home.ts";
 import { type FileChange, missingFolders, readExactly } from "./plan/draft.ts";
 
 interface Journal {

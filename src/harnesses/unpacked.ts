@@ -1,7 +1,7 @@
 // A self-extracting build runs from a copy that it unpacks into CACHE/graphyloop/BUILD/app.
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { ASSET_ROOT } from "../../embedded.ts";
-import { ifPresent, isWithin, statIfPresent } from "../project/files.ts";
+import { ifPresent, isWithin, statIfPresent } from "../lib/files.ts";
 import type { Machine } from "./paths.ts";
 import { NAME } from "./profile.ts";
 import { removeEmptyFolders } from "./transaction.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { ASSET_ROOT } from "../../embedded.ts";
-import { ifPresent, readTextIfPresent } from "../project/files.ts";
+import { ifPresent, readTextIfPresent } from "../lib/files.ts";
 import type { HookEvent } from "./event.ts";
 
 const PATH_FIELDS = ["file_path", "filePath", "path", "notebook_path"];

@@ -1,6 +1,7 @@
-import { messageOf, Refusal } from "../errors.ts";
-import { statIfPresent } from "../project/files.ts";
-import { locateProject, type Location, stateFile } from "../project/location.ts";
+import { stateFile } from "../core/engine/state_files.ts";
+import { messageOf, Refusal } from "../core/errors.ts";
+import { locateProject, type Location } from "../core/project/location.ts";
+import { statIfPresent } from "../lib/files.ts";
 import { formatAnswer, type HookAnswer } from "./answer.ts";
 import { isReadOnlyAgent } from "./edits.ts";
 import { type EventName, EVENTS, HOOKED_HARNESSES, type HookEvent, parseEvent } from "./event.ts";

@@ -1,6 +1,7 @@
-import type { Location } from "../project/location.ts";
-import { sandboxOf } from "../sandbox/pool.ts";
-import type { Project } from "../sandbox/project.ts";
+import type { Location } from "../core/project/location.ts";
+import type { Project } from "../core/project/project.ts";
+import { sandboxOf } from "../core/sandbox/pool.ts";
+import { redactorFor } from "../secrets/mod.ts";
 
 /** Writes take milliseconds. A lock held for longer is not worth a user's wait. */
 const LOCK_TIMEOUT_MS = 250;
@@ -8,7 +9,7 @@ const LOCK_TIMEOUT_MS = 250;
 /** A project without its config, which would cost more to load than a hook may take. */
 export interface HookProject extends Project {
   /** Call it before `redact`. Most hooks say nothing, and so never need the secrets. */
-  loadSecrets(): Promise<void>;
+  loadSecrets(): void;
 }
 
 /** Opens a project for a hook, which hands the engine only ids and paths, never anyone's text. */
@@ -19,8 +20,8 @@ export function openForHook(location: Location): HookProject {
     ...location,
     engine: sandboxOf(location).engine({ redact: (text) => text }),
     redact: (text) => redact!(text),
-    async loadSecrets() {
-      redact ??= (await import("../secrets/redactor.ts")).redactorFor(location);
+    loadSecrets() {
+      redact ??= redactorFor(location);
     },
     get config(): never {
       throw new Error("Cannot read a project's config from a hook");

@@ -1,6 +1,7 @@
-import type { Location } from "../project/location.ts";
-import { mapStrings } from "../text/map_strings.ts";
-import { quoteList } from "../text/phrases.ts";
+import type { Location } from "../core/project/location.ts";
+import { mapStrings } from "../lib/map_strings.ts";
+import { quoteList } from "../lib/text/phrases.ts";
+import { grantApproval } from "../runs/mod.ts";
 import type { HookAnswer } from "./answer.ts";
 import { editedPaths } from "./edits.ts";
 import type { EventName, HookEvent } from "./event.ts";
@@ -11,12 +12,12 @@ import { toolUseOf } from "./tool_use.ts";
 type Handler = (project: HookProject, event: HookEvent) => Promise<HookAnswer | void>;
 
 const HANDLERS: Record<EventName, Handler> = {
-  async start({ engine: { conversations }, loadSecrets }, event) {
+  async start({ engine: { hooks }, loadSecrets }, event) {
     if (!isUsers(event)) return;
     // Gemini puts a start hook's text before the prompt, where it hides a slash command.
-    if (event.harness === "gemini") return await conversations.deferBriefing(event.conversation);
+    if (event.harness === "gemini") return await hooks.deferBriefing(event.conversation);
     const [context] = await Promise.all([
-      conversations.briefing(event.conversation),
+      hooks.briefing(event.conversation),
       loadSecrets(),
     ]);
     return { context };
@@ -25,8 +26,7 @@ const HANDLERS: Record<EventName, Handler> = {
   async prompt(project, event) {
     const intent = intentOf(event.prompt);
     if (!isUsers(event) || intent.kind === "machine") return;
-    const { armLoop, endLoop, markWorker, notePrompt, deferredBriefing } =
-      project.engine.conversations;
+    const { armLoop, endLoop, markWorker, notePrompt, deferredBriefing } = project.engine.hooks;
     const recorders = { loop: armLoop, cancel: endLoop, worker: markWorker, other: notePrompt };
     const answer: HookAnswer | void = intent.kind === "approve"
       ? await approve(project, event, intent.run)
@@ -36,24 +36,23 @@ const HANDLERS: Record<EventName, Handler> = {
   },
 
   async "pre-edit"({ engine }, event) {
-    return { deny: await engine.conversations.judgeEdit(event.conversation, editedPaths(event)) };
+    return { deny: await engine.hooks.judgeEdit(event.conversation, editedPaths(event)) };
   },
 
   async "post-tool"({ engine }, event) {
     const use = toolUseOf(event);
     if (!use) return;
-    const { attachToRun: works, noteViewed: saw, leave: left } = engine.conversations;
+    const { attachToRun: works, noteViewed: saw, leave: left } = engine.hooks;
     await { works, saw, left }[use.kind](event.conversation, use.run);
   },
 
   async stop(project, event) {
     const { conversation, lastMessage, prolonged } = event;
-    const { isLooping, endLoop, judgeStop } = project.engine.conversations;
+    const { isLooping, endLoop, judgeStop } = project.engine.hooks;
     if (!isUsers(event) || event.busy || !await isLooping(conversation)) return;
     if (event.interrupted) return await endLoop(conversation);
-    const listing = await (await import("../checks/tree.ts")).gitListing(project);
     const stop = { asksUser: asksUser(lastMessage), prolonged };
-    return (await Promise.all([judgeStop(conversation, stop, listing), project.loadSecrets()]))[0];
+    return (await Promise.all([judgeStop(conversation, stop), project.loadSecrets()]))[0];
   },
 };
 
@@ -76,9 +75,8 @@ function isUsers({ subagent }: HookEvent): boolean {
 }
 
 async function approve(project: HookProject, { conversation, turn }: HookEvent, run?: string) {
-  const [{ pending, waiting = [] }, { grantApproval }] = await Promise.all([
-    project.engine.conversations.claimApproval(conversation, { run, turn }),
-    import("../checks/approval.ts"),
+  const [{ pending, waiting = [] }] = await Promise.all([
+    project.engine.hooks.claimApproval(conversation, { run, turn }),
     project.loadSecrets(),
   ]);
   if (!pending) {

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { Refusal } from "../errors.ts";
-import { globalOperation } from "../operations/operation.ts";
+import { Refusal } from "../core/errors.ts";
+import { globalOperation } from "../core/operation.ts";
 
 /** `graphyloop mcp`. */
 export const mcp = globalOperation({

@@ -1,11 +1,11 @@
 // @ts-types="@modelcontextprotocol/sdk/server/webStandardStreamableHttp"
 import { WebStandardStreamableHTTPServerTransport as Transport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { resolve } from "node:path";
-import { messageOf, Refusal } from "../errors.ts";
-import type { Locator } from "../operations/perform.ts";
-import { ifPresent } from "../project/files.ts";
-import { locateProject, locationAt } from "../project/location.ts";
-import { quoteList } from "../text/phrases.ts";
+import { messageOf, Refusal } from "../core/errors.ts";
+import type { Locator } from "../core/perform.ts";
+import { ifPresent } from "../lib/files.ts";
+import { locateProject, locationAt } from "../core/project/location.ts";
+import { quoteList } from "../lib/text/phrases.ts";
 import { LOOPBACK, refusal, reject } from "./http_guard.ts";
 import { MAX_REQUEST_BYTES } from "./limits.ts";
 import { createServer } from "./server.ts";

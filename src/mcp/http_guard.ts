@@ -1,6 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import { Buffer } from "node:buffer";
-import { sha256 } from "../text/digest.ts";
+import { sha256 } from "../lib/hash.ts";
 
 /** The names by which this machine reaches itself. */
 export const LOOPBACK = ["127.0.0.1", "localhost", "[::1]", "::1"];

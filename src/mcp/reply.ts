@@ -1,14 +1,15 @@
-import type { Operation } from "../operations/operation.ts";
-import { type Outcome, toJson } from "../operations/perform.ts";
-import { clip } from "../text/phrases.ts";
+import type { Operation } from "../core/operation.ts";
+import { type Outcome, toJson } from "../core/perform.ts";
+import { clip } from "../lib/text/phrases.ts";
 
 /** Clients cut or file away results from about 40 KB, blindly. Below that we choose the cuts. */
 const MAX_REPLY_BYTES = 36_000;
 
 /** An outcome as the one text block that a tool returns. */
 export function replyText(operation: Operation | undefined, outcome: Outcome): string {
-  if ("result" in outcome && operation?.reply) return operation.reply(outcome.result);
-  const whole = toJson(outcome);
+  const reply = "result" in outcome ? operation?.reply?.(outcome.result) : undefined;
+  if (typeof reply === "string") return reply;
+  const whole = toJson(reply ? { result: reply } : outcome);
   let text = JSON.stringify(whole);
   for (let keep = 256; keep >= 1 && !fits(text); keep /= 2) {
     const cut = new Set<string>();

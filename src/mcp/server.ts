@@ -3,9 +3,9 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { VERSION } from "../../embedded.ts";
-import { callTool, offeredTools } from "../operations/call_tool.ts";
-import type { ApprovalChannel, Caller } from "../operations/operation.ts";
-import type { Locator } from "../operations/perform.ts";
+import { callTool, offeredTools } from "./call_tool.ts";
+import type { ApprovalChannel, Caller } from "../core/operation.ts";
+import type { Locator } from "../core/perform.ts";
 import { replyText } from "./reply.ts";
 import { describeTool, INSTRUCTIONS } from "./tool_list.ts";
 

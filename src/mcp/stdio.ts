@@ -2,11 +2,11 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { within } from "../checks/process_tree.ts";
-import { Refusal } from "../errors.ts";
-import { offeredTools } from "../operations/call_tool.ts";
-import { locateProject } from "../project/location.ts";
-import { warmUp } from "../sandbox/warm_up.ts";
+import { within } from "../lib/process.ts";
+import { Refusal } from "../core/errors.ts";
+import { offeredTools } from "./call_tool.ts";
+import { locateProject } from "../core/project/location.ts";
+import { warmUp } from "../core/sandbox/warm_up.ts";
 import { MAX_REQUEST_BYTES } from "./limits.ts";
 import { createServer } from "./server.ts";
 

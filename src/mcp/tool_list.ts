@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Operation } from "../operations/operation.ts";
+import type { Operation } from "../core/operation.ts";
 
 /** Codex's code mode shows the model this and no tool descriptions, so it names every job. */
 export const INSTRUCTIONS = "GraphyLoop: this repository's code graph, task graph, checks, " +

@@ -1,4 +1,4 @@
-import { isPlaceholder, looksRandom, redactCredentials } from "../text/credentials.ts";
+import { isPlaceholder, looksRandom, redactCredentials } from "../lib/text/credentials.ts";
 import { catalogueEntry } from "./providers.ts";
 
 /** A key's name in the vault. */

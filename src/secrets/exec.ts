@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import process from "node:process";
-import { Refusal } from "../errors.ts";
-import type { Project } from "../sandbox/project.ts";
+import { Refusal } from "../core/errors.ts";
+import type { Project } from "../core/project/project.ts";
 import { catalogueEntry } from "./providers.ts";
 import { storedValues } from "./vault.ts";
 

@@ -1,8 +1,9 @@
 import { basename, join } from "node:path";
-import { ifPresent } from "../project/files.ts";
-import { git, nulSeparated } from "../project/git.ts";
-import type { Location } from "../project/location.ts";
-import { redactCredentials } from "../text/credentials.ts";
+import type { Location } from "../core/project/location.ts";
+import { ifPresent } from "../lib/files.ts";
+import { git } from "../lib/git.ts";
+import { redactCredentials } from "../lib/text/credentials.ts";
+import { nulSeparated } from "../lib/text/nul_separated.ts";
 import {
   grantsServerAccess,
   isFoundSecret,
@@ -10,11 +11,11 @@ import {
   kindOf,
   PUBLIC_PREFIX,
 } from "./classify.ts";
-import { findEnvFiles } from "./env_files.ts";
+import { findEnvFiles } from "./env/files.ts";
 import { isIgnored, isTracked } from "./git_facts.ts";
-import { knownSecrets } from "./known_secrets.ts";
 import { catalogueEntry } from "./providers.ts";
-import { ValueMatcher } from "./value_matcher.ts";
+import { knownSecrets } from "./redaction/known_secrets.ts";
+import { ValueMatcher } from "./redaction/value_matcher.ts";
 import { storedValues } from "./vault.ts";
 
 /** Larger files are data or bundles. */

@@ -1,4 +1,4 @@
-import { tryGit } from "../project/git.ts";
+import { tryGit } from "../lib/git.ts";
 import { basename, dirname, join } from "node:path";
 
 // Git is asked in the file's own folder, so that a submodule answers for its files.

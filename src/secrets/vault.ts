@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { Refusal } from "../errors.ts";
-import { readTextIfPresent, statIfPresent } from "../project/files.ts";
-import { userFolder } from "../project/home.ts";
-import type { Location } from "../project/location.ts";
-import { ensureStateDir, settleStateDir } from "../project/state_folder.ts";
-import { replaceFile } from "../project/write_file.ts";
+import { ensureStateDir } from "../core/engine/state_files.ts";
+import { Refusal } from "../core/errors.ts";
+import { userFolder } from "../core/project/home.ts";
+import type { Location } from "../core/project/location.ts";
+import { settleStateDir } from "../core/project/state_folder.ts";
+import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
+import { replaceFile } from "../lib/replace_file.ts";
 
 const FORMAT = 1;
 const ID = /^[0-9a-f-]{36}$/;

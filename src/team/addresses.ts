@@ -1,4 +1,4 @@
-import { Refusal } from "../errors.ts";
+import { Refusal } from "../core/errors.ts";
 
 /** Whether a host name or address can only mean this machine. */
 export function isLoopback(host: string): boolean {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { LIMITS } from "../memory/model.ts";
+import { LIMITS } from "../memory/engine/mod.ts";
 
 /** From the least to the most: each role can do all that those before it can. */
 export const ROLES = ["viewer", "contributor", "admin"] as const;

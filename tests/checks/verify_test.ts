@@ -8,7 +8,7 @@ const config = (settings) => ({ ".graphyloop/config.json": JSON.stringify(settin
 const TASK = { id: "a", owns: ["a.txt"], checks: ["test"] };
 const done = (mcp, taskId = "a") => mcp.call("task_record", { taskId, status: "completed" });
 
-Deno.test("R21: done is refused without passing evidence for these very bytes", async () => {
+Deno.test("done is refused without passing evidence for these very bytes", async () => {
   await using project = await scratch({ ...CHECKED, ".gitignore": "*.log\n" });
   await using mcp = await connect(project);
   const verify = () => mcp.call("verify", { taskId: "a" });
@@ -90,7 +90,7 @@ Deno.test("a run pins the scripts behind its checks", async () => {
   assert((await mcp.call("verify", { taskId: "a" })).passed);
 });
 
-Deno.test("R14: a long check returns a handle, other calls go on, and a second call picks it up", async () => {
+Deno.test("a long check returns a handle, other calls go on, and a second call picks it up", async () => {
   const wait = "echo run >> ../runs; until [ -e ../go ]; do sleep 0.05; done";
   await using project = await scratch(
     config({ checks: { test: wait }, runs: { verifyWaitSeconds: 0.2 } }),
@@ -116,7 +116,7 @@ async function untilGone(project, pidFile: string) {
 }
 
 Deno.test({
-  name: "R27: a time limit ends the whole process tree, and so does a killed server",
+  name: "a time limit ends the whole process tree, and so does a killed server",
   ignore: Deno.build.os !== "linux",
   async fn() {
     const command =
@@ -144,7 +144,7 @@ Deno.test({
   },
 });
 
-Deno.test("R17: evidence stays with its worktree, while runs are shared", async () => {
+Deno.test("evidence stays with its worktree, while runs are shared", async () => {
   await using project = await scratch({ ...CHECKED, "a.txt": "ok" });
   const other = join(project.dir, "other");
   await project.git("worktree", "add", "-q", other);

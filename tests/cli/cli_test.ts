@@ -3,7 +3,7 @@ import { VERSION } from "../../embedded.ts";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { commandHelp, optionRows } from "../../src/cli/help.ts";
 import { sections } from "../../src/cli/main.ts";
-import { commandsStartingWith } from "../../src/operations/catalogue.ts";
+import { commandsStartingWith } from "../../src/catalogue.ts";
 import { exec, scratch } from "../support/scratch.ts";
 
 Deno.test("every command has help that explains each flag, takes --json, and loads by its word", async () => {

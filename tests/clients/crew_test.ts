@@ -167,7 +167,7 @@ for (const client of Object.values(CLIENTS)) {
     assertMatch(view.tasks[0].error, /Scripted failure/);
   });
 
-  Deno.test(`R27: a killed supervisor takes ${client.id} and its shell command with it`, async () => {
+  Deno.test(`a killed supervisor takes ${client.id} and its shell command with it`, async () => {
     const name = `wait-${crypto.randomUUID()}.js`;
     await using project = await rig(client, {
       ...config(`node ${name}`),

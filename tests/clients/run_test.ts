@@ -34,7 +34,7 @@ const USERS = {
 };
 
 for (const client of Object.values(CLIENTS)) {
-  Deno.test(`${client.id} takes a run from plan to verified finish (R20, R21):`, async (t) => {
+  Deno.test(`${client.id} takes a run from plan to verified finish:`, async (t) => {
     await using project = await rig(client, FILES);
     const { start, reply } = USERS[client.id];
     const write = (path: string, text = "x\n") => client.write(join(project.root, path), text);

@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertFalse, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "node:path";
-import { allowableCommands, verdictOf } from "../../src/crew/prompt.ts";
-import { parseRoleList } from "../../src/crew/roles.ts";
-import { tasksIn } from "../../src/crew/split.ts";
+import { allowableCommands, verdictOf } from "../../src/crew/workers/prompt.ts";
+import { parseRoleList } from "../../src/crew/workers/roles.ts";
+import { tasksIn } from "../../src/crew/starting/split.ts";
 import { scratch } from "../support/scratch.ts";
 import { crewProject } from "./support.ts";
 

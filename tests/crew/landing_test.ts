@@ -34,7 +34,7 @@ Deno.test("a crew lands parallel tasks and their dependant, and leaves the user'
   assertEquals((await project.git("worktree", "list")).split("\n").length, 1);
 });
 
-Deno.test("R22: a brief holds its own task, and of a sibling only the id and paths", async () => {
+Deno.test("a brief holds its own task, and of a sibling only the id and paths", async () => {
   await using project = await crewProject({});
   const run = await project.plan([
     { id: "a", description: "Paint the fence" },
@@ -90,7 +90,7 @@ Deno.test("a trespass does not land and blocks only its dependants", async () =>
   assertEquals(await project.git("show", `${unmerged[1]}:thief.txt`), "x");
 });
 
-Deno.test("R28: of two edits to one line the second conflicts, and is redone on the first", async () => {
+Deno.test("of two edits to one line the second conflicts, and is redone on the first", async () => {
   await using project = await crewProject({
     a: "await b; printf 'one\\nA\\nthree\\n' > base.txt; say done",
     b: `mark b; ${after("a")}; sed '2s/$/B/' base.txt > t; mv t base.txt; say done`,
@@ -103,7 +103,7 @@ Deno.test("R28: of two edits to one line the second conflicts, and is redone on 
   assertEquals(await project.git("show", `${crew.branch}:base.txt`), "one\nAB\nthree");
 });
 
-Deno.test("R28: workers that swap their edits through the shared stash land neither by mistake", async () => {
+Deno.test("workers that swap their edits through the shared stash land neither by mistake", async () => {
   const again =
     '[ $n = 1 ] || { echo "$task" > "$task.txt"; say done; exit; }; echo 1 > "$task.txt"';
   await using project = await crewProject({
@@ -115,7 +115,7 @@ Deno.test("R28: workers that swap their edits through the shared stash land neit
   assertEquals(await project.git("show", `${crew.branch}:a.txt`, `${crew.branch}:b.txt`), "a\nb");
 });
 
-Deno.test("R29: a worker's commit and untracked file outlive a conflict and a reset", async () => {
+Deno.test("a worker's commit and untracked file outlive a conflict and a reset", async () => {
   await using project = await crewProject({
     a: "await b; echo A > base.txt; say done",
     b: `mark b; ${
@@ -189,7 +189,7 @@ Deno.test("a review sees the diff, and what it finds is fixed and reviewed again
   assertEquals([tasks.stuck.status, tasks.stuck.attempts], ["failed", 1]);
 });
 
-Deno.test("R30: worktrees get included files and the setup, and neither is committed", async () => {
+Deno.test("worktrees get included files and the setup, and neither is committed", async () => {
   await using project = await crewProject({
     a: 'cat .env > "$CREW/seen"; : > .gitignore; echo deps > .gitignore; echo a > a.txt; say done',
   }, {

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertFalse, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "node:path";
-import { allowableCommands } from "../../src/crew/prompt.ts";
+import { allowableCommands } from "../../src/crew/workers/prompt.ts";
 import { CHECK, crewProject, eventually } from "./support.ts";
 
 const ONE_TRY = { runs: { maxRetries: 0 } };
@@ -29,7 +29,7 @@ for (
     ],
   ]
 ) {
-  Deno.test(`R29: ${what} fails its task and stays on disk`, async () => {
+  Deno.test(`${what} fails its task and stays on disk`, async () => {
     await using project = await withSubmodule(script, crew);
     const { state, tasks, unmerged } = project.outcome;
     assertEquals(state, "failed");
@@ -69,7 +69,7 @@ Deno.test("a merge that cannot be signed leaves the user's tree as it was", asyn
   assertEquals(await project.git("status", "--porcelain"), "M base.txt");
 });
 
-Deno.test("R29: reset keeps a branch that only a detached HEAD has merged", async () => {
+Deno.test("reset keeps a branch that only a detached HEAD has merged", async () => {
   await using project = await crewProject({});
   await project.git("switch", "-q", "--detach");
   const { branch } = await project.crew(["--run", await project.plan(["a"])]);

@@ -6,7 +6,7 @@ const HANGS_ONCE =
   `if [ $n = 1 ]; then echo half > "$task.txt"; hang; fi; echo rest >> "$task.txt"; say done`;
 const allGone = (pids: string[]) => eventually(() => !pids.some(isAlive));
 
-Deno.test("R27: a crash is retried, and a worker that always fails stops at the limit", async () => {
+Deno.test("a crash is retried, and a worker that always fails stops at the limit", async () => {
   await using project = await crewProject({
     crash: `[ $n = 1 ] && { echo 'out of memory' >&2; kill -9 $$; }; echo x > crash.txt; say done`,
     mute: "echo x > mute.txt; echo '{not json'",
@@ -41,7 +41,7 @@ Deno.test("a silent worker and an endless one are ended with their children", as
 });
 
 for (const signal of ["SIGKILL", "SIGINT"] as const) {
-  Deno.test(`R27: after ${signal} no worker is left, the status is true, and the run resumes`, async () => {
+  Deno.test(`after ${signal} no worker is left, the status is true, and the run resumes`, async () => {
     await using project = await crewProject({ b: HANGS_ONCE });
     const run = await project.plan(["a", { id: "b", dependsOn: ["a"] }, {
       id: "c",
@@ -150,7 +150,7 @@ Deno.test("two crews work at once, each on a branch of its own", async () => {
   ]]);
 });
 
-Deno.test("R27: no worker starts once the run's spending or time is used up", async () => {
+Deno.test("no worker starts once the run's spending or time is used up", async () => {
   for (const user of [{ maxCostUsd: 0.5 }, { maxTokens: 200 }]) {
     await using project = await crewProject({}, { user });
     const run = await project.plan(["a", "b", "c"]);
@@ -196,7 +196,7 @@ Deno.test("what waits for approval is not started", async () => {
   assertMatch(crew.reason, /"deploy" is gated/);
 });
 
-Deno.test("R30: a worker gets no project secret, cannot start a crew, and its log is redacted", async () => {
+Deno.test("a worker gets no project secret, cannot start a crew, and its log is redacted", async () => {
   const [key, token] = ["dummy-project-key-0123456789", "dummy-token-9876543210abcdef"];
   await using project = await crewProject({
     a: `env > "$CREW/env"; "$GRAPHYLOOP" crew 1 do more 2> "$CREW/nested"

@@ -51,7 +51,7 @@ Deno.test("an unknown harness is wrong usage", async () => {
   assertStringIncludes(stderr, 'did you mean "claude"');
 });
 
-Deno.test("a relocated harness is found again from a shell without the variable (R06)", async () => {
+Deno.test("a relocated harness is found again from a shell without the variable", async () => {
   await using home = await homeWith({ ".claude": "a plain file" });
   const before = home.snapshot();
   const env = { CLAUDE_CONFIG_DIR: home.at("work-profile") };
@@ -83,7 +83,7 @@ Deno.test("skipped parts stay skipped at an update", async () => {
 });
 
 Deno.test(
-  "server and hook work without PATH once the download is deleted (R08)",
+  "server and hook work without PATH once the download is deleted",
   posixOnly,
   async () => {
     await using scratch = await homeWith();
@@ -118,7 +118,7 @@ Deno.test(
   },
 );
 
-Deno.test("doctor tells written, connected and trusted apart, and its repair works (R08)", async () => {
+Deno.test("doctor tells written, connected and trusted apart, and its repair works", async () => {
   await using home = await homeWith();
   const { executable } = await home.json(["install", "--harness", "gemini", "--harness", "codex"]);
   const states = async () =>
@@ -283,7 +283,7 @@ Deno.test("a dry run hides the variables that the user gave our entry", async ()
   assertStringIncludes((await home.cli(["uninstall", "--dry-run"])).stdout, '"DB_LOGIN": "…"');
 });
 
-Deno.test("a relative config folder means the same place from any other folder (R06)", async () => {
+Deno.test("a relative config folder means the same place from any other folder", async () => {
   await using home = await homeWith();
   const env = { CLAUDE_CONFIG_DIR: "work" };
   await home.cli(["install", "--harness", "claude"], { cwd: home.home, env });

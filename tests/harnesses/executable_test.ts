@@ -5,7 +5,7 @@ import { harnessNamed } from "../../src/harnesses/profiles/mod.ts";
 import { exec } from "../support/scratch.ts";
 import { homeWith } from "./support.ts";
 
-Deno.test("packageManagerPath() gives the path that survives an upgrade (R08)", () => {
+Deno.test("packageManagerPath() gives the path that survives an upgrade", () => {
   assertEquals(
     packageManagerPath("/opt/homebrew/Cellar/graphyloop/1.0.0_1/bin/graphyloop"),
     "/opt/homebrew/opt/graphyloop/bin/graphyloop",
@@ -27,7 +27,7 @@ Deno.test("replaceExecutable() can move a file that is in use aside, and clears 
   assert(!("bin/g.exe.old-1" in home.snapshot()));
 });
 
-Deno.test("Windows hooks suit the shell that runs them (R07)", () => {
+Deno.test("Windows hooks suit the shell that runs them", () => {
   const bin = "C:\\Users\\Ann O'Lee (Ops)\\.graphyloop\\bin\\graphyloop.exe";
   const first = (id) =>
     hookItems(id, harnessNamed(id).user.hooks, bin, "windows")[0].value.hooks[0];
@@ -40,7 +40,7 @@ Deno.test("Windows hooks suit the shell that runs them (R07)", () => {
 });
 
 Deno.test(
-  "a quoted path is one word to sh (R07)",
+  "a quoted path is one word to sh",
   { ignore: Deno.build.os === "windows" },
   async () => {
     const path = '/Ann\'s $HOME `x` "(Ops)" \\ é;*/graphyloop';

@@ -7,7 +7,7 @@ import { homeWith, smallSquad, snapshot } from "./support.ts";
 const OPENCODE = ".config/opencode/opencode.json";
 const posixOnly = { ignore: Deno.build.os === "windows" };
 
-Deno.test("a config that does not parse is named by line, and nothing is written (R01)", async () => {
+Deno.test("a config that does not parse is named by line, and nothing is written", async () => {
   const broken = {
     opencode: [OPENCODE, '{\n  "theme": "dark"\n', /opencode.json" at line 3/],
     codex: [".codex/config.toml", "a = 1\n[b\n", /config.toml" at line 2/],
@@ -31,7 +31,7 @@ Deno.test("a file that is not UTF-8 is refused rather than mangled", async () =>
   assertStringIncludes(home.wire("codex").error, "not UTF-8");
 });
 
-Deno.test("only our lines are added to a commented opencode.jsonc (R01)", async () => {
+Deno.test("only our lines are added to a commented opencode.jsonc", async () => {
   const own = '{\n\t// work laptop\n\t"default_agent": "mine",\n}\n';
   await using home = await homeWith({ [`${OPENCODE}c`]: own });
   home.wire("opencode");
@@ -72,7 +72,7 @@ Deno.test("a default agent that the user removes or changes stays that way", asy
   assertEquals(home.parsed(OPENCODE), { default_agent: "plan" });
 });
 
-Deno.test("Codex's entry is found under any spelling, and keeps the user's fields (R02)", async () => {
+Deno.test("Codex's entry is found under any spelling, and keeps the user's fields", async () => {
   const own =
     '[mcp_servers."graphyloop"]\ncommand = "old"\n\n[mcp_servers.graphyloop.env]\nA = "b"\n';
   await using home = await homeWith({ ".codex/config.toml": own });
@@ -108,7 +108,7 @@ Deno.test("a remote server of our name is replaced only by force", async () => {
 });
 
 Deno.test(
-  "a chain of links is followed, and the target keeps its mode (R03)",
+  "a chain of links is followed, and the target keeps its mode",
   posixOnly,
   async () => {
     await using home = await homeWith({ "dots/s.json": "{}", "store/x": "", ".gemini/x": "" });
@@ -126,7 +126,7 @@ Deno.test(
 );
 
 Deno.test(
-  "a read-only config is left alone, with the entry to add by hand (R03)",
+  "a read-only config is left alone, with the entry to add by hand",
   posixOnly,
   async () => {
     await using home = await homeWith({ ".gemini/settings.json": "{}" });
@@ -149,7 +149,7 @@ Deno.test("a write that fails halfway undoes the writes before it", async () => 
   assertEquals(home.snapshot(), before);
 });
 
-Deno.test("an update refreshes untouched files and reports edited and foreign ones (R04)", async () => {
+Deno.test("an update refreshes untouched files and reports edited and foreign ones", async () => {
   await using home = await homeWith({
     ".claude/agents/reviewer.md": "Mine",
     ".claude/CLAUDE.md": "Mine",
@@ -188,7 +188,7 @@ Deno.test("a file that only gained Windows line endings still counts as ours", a
   assertEquals(home.wire("claude", { squad: smallSquad(2) }).kept, []);
 });
 
-Deno.test("text around our block survives, and so does an edit inside it (R04)", async () => {
+Deno.test("text around our block survives, and so does an edit inside it", async () => {
   await using home = await homeWith({ ".codex/AGENTS.md": "Before\n" });
   home.wire("codex");
   home.put({
@@ -200,7 +200,7 @@ Deno.test("text around our block survives, and so does an edit inside it (R04)",
   assertEquals(home.text(".codex/AGENTS.md"), "Before\nAfter\n");
 });
 
-Deno.test("uninstall leaves the snapshot plus the hooks added since (R09)", async () => {
+Deno.test("uninstall leaves the snapshot plus the hooks added since", async () => {
   const hook = (command) => ({ type: "command", command });
   const format = (value) => `${JSON.stringify(value, null, 2)}\n`;
   const own = { hooks: { Stop: [{ hooks: [hook("first")] }] } };
@@ -288,7 +288,7 @@ Deno.test("Codex's rules go into the file that it reads", async () => {
 });
 
 Deno.test(
-  "a folder moved into dotfiles after the install is still ours (R03)",
+  "a folder moved into dotfiles after the install is still ours",
   posixOnly,
   async () => {
     await using home = await homeWith({ "dots/x": "" });
@@ -312,7 +312,7 @@ Deno.test("two harnesses whose folders are linked share one copy", posixOnly, as
   assertEquals(home.snapshot(), before);
 });
 
-Deno.test("a hard link into the dotfiles stays one file (R03)", posixOnly, async () => {
+Deno.test("a hard link into the dotfiles stays one file", posixOnly, async () => {
   await using home = await homeWith({ "dots/claude.json": "{}" });
   Deno.linkSync(home.at("dots/claude.json"), home.at(".claude.json"));
   home.wire("claude");
@@ -321,7 +321,7 @@ Deno.test("a hard link into the dotfiles stays one file (R03)", posixOnly, async
   assertEquals(home.text("dots/claude.json"), "{}");
 });
 
-Deno.test("a dry run foresees a read-only config (R03)", posixOnly, async () => {
+Deno.test("a dry run foresees a read-only config", posixOnly, async () => {
   await using home = await homeWith({ ".gemini/settings.json": "{}" });
   Deno.chmodSync(home.at(".gemini/settings.json"), 0o444);
   assertMatch(home.wire("gemini", { dryRun: true }).error, /it is read-only/);
@@ -349,7 +349,7 @@ Deno.test("our markers in the user's code fence are an example, and stay", async
   assertEquals(home.text(".codex/AGENTS.md"), mine);
 });
 
-Deno.test("a hook that a merge has doubled is removed both times (R09)", async () => {
+Deno.test("a hook that a merge has doubled is removed both times", async () => {
   await using home = await homeWith({ ".claude/settings.json": "{}" });
   home.wire("claude");
   const settings = home.parsed(".claude/settings.json");

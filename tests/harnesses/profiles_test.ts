@@ -27,7 +27,7 @@ for (const harness of HARNESSES) {
   for (const place of ["home", "project"]) {
     for (const furnished of [true, false]) {
       const kind = `${furnished ? "a used" : "an empty"} ${place}`;
-      Deno.test(`install, reinstall, update and uninstall of ${harness.id} restore ${kind} (R09)`, async () => {
+      Deno.test(`install, reinstall, update and uninstall of ${harness.id} restore ${kind}`, async () => {
         await using home = await homeWith();
         const project = place === "project" ? home.root : undefined;
         const { parts, files } = piecesOf(harness, home, project);
@@ -68,7 +68,7 @@ for (const place of ["home", "project"]) {
   });
 }
 
-Deno.test("every agent of every profile parses, pins no model and restricts readers (R05)", () => {
+Deno.test("every agent of every profile parses, pins no model and restricts readers", () => {
   const { agents } = loadSquad();
   for (const { id, user } of HARNESSES.filter(({ user }) => user.agents)) {
     for (const agent of agents) {
@@ -85,7 +85,7 @@ Deno.test("every agent of every profile parses, pins no model and restricts read
   }
 });
 
-Deno.test("OpenCode's agents have only the fields that let it start (R05)", () => {
+Deno.test("OpenCode's agents have only the fields that let it start", () => {
   const { format } = HARNESSES.find(({ id }) => id === "opencode").user.agents;
   const header = parseYaml(renderAgent(smallSquad().agents[1], format)[1].split("---\n")[1]);
   assertEquals(Object.keys(header), ["description", "mode", "permission"]);
@@ -98,7 +98,7 @@ Deno.test("a prompt stays text inside TOML", () => {
   assertEquals({ ...parseToml(text) }, { description: 'say "hi"', prompt: body });
 });
 
-Deno.test("each system's paths are worked out from any other (R06, R07)", () => {
+Deno.test("each system's paths are worked out from any other", () => {
   const serverFile = (id, os, home, variables = {}) => {
     const harness = HARNESSES.find((known) => known.id === id);
     const { layout, locate } = layoutAt({ harness, machine: { os, home, variables } });

@@ -151,7 +151,7 @@ const CASES = [
 ];
 
 for (const [name, id, file, texts] of CASES) {
-  Deno.test(`install, update and uninstall give back any ${name} file byte for byte (R01, R02)`, async () => {
+  Deno.test(`install, update and uninstall give back any ${name} file byte for byte`, async () => {
     await using home = await homeWith();
     const path = home.at(file);
     const property = fc.property(saved(texts), (original: string) => {

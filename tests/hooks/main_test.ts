@@ -21,7 +21,7 @@ Deno.test("hooks say nothing and leave nothing in a project without state, or at
   assertEquals([...Deno.readDirSync(project.home)], []);
 });
 
-Deno.test("garbage, a locked database and a damaged one all let the user carry on (R19)", async () => {
+Deno.test("garbage, a locked database and a damaged one all let the user carry on", async () => {
   await using project = await hooked();
   await project.window().call("task_distribute", HEAVY);
   await project.server[Symbol.asyncDispose]();

@@ -29,7 +29,7 @@ Deno.test("the loop holds a project's first /grind until its files are verified"
   assertEquals(await window.stop(), undefined);
 });
 
-Deno.test("the loop lets go (R20)", async (t) => {
+Deno.test("the loop lets go", async (t) => {
   await using project = await hooked();
 
   await t.step("of a question, and holds again only once the answer led to work", async () => {

@@ -18,7 +18,7 @@ function assertPlain(schema, place: string) {
   }
 }
 
-Deno.test("R13: all 21 tools are annotated and have plain schemas", async () => {
+Deno.test("all 21 tools are annotated and have plain schemas", async () => {
   await using project = await scratch();
   await using mcp = await connect(project, { cwd: project.home });
   const { tools } = await mcp.client.listTools();
@@ -31,7 +31,7 @@ Deno.test("R13: all 21 tools are annotated and have plain schemas", async () => 
   assertStringIncludes(mcp.client.getInstructions(), "code_context");
 });
 
-Deno.test("R11: every line of output is JSON-RPC, and piped requests are answered before exit", async () => {
+Deno.test("every line of output is JSON-RPC, and piped requests are answered before exit", async () => {
   await using project = await scratch();
   const call = (id, name, args) => ({
     id,
@@ -55,7 +55,7 @@ Deno.test("R11: every line of output is JSON-RPC, and piped requests are answere
   assertStringIncludes(replies[3].result.content[0].text, "content");
 });
 
-Deno.test("R12: an oversized result is cut, stays JSON, and says what was cut", () => {
+Deno.test("an oversized result is cut, stays JSON, and says what was cut", () => {
   const text = replyText(undefined, {
     result: { rows: Array(5000).fill({ text: "字".repeat(500) }) },
   });

@@ -1,10 +1,11 @@
 import { assertEquals, assertRejects } from "@std/assert";
 import * as fc from "fast-check";
-import { checkMemories, tidy } from "../../src/memory/api.ts";
-import { capture } from "../../src/memory/citations/capture.ts";
-import { Judge } from "../../src/memory/citations/judge.ts";
+import { capture } from "../../src/memory/engine/citations/capture.ts";
+import { checkMemories } from "../../src/memory/engine/citations/check.ts";
+import { Judge } from "../../src/memory/engine/citations/judge.ts";
+import { tidy } from "../../src/memory/engine/tidy.ts";
 import { scratch } from "../support/scratch.ts";
-import { memoryProject } from "./_project.ts";
+import { memoryProject } from "./support.ts";
 
 const TOTAL = `function total(items) {
   const prices = items.map((item) => item.price * item.quantity);
@@ -185,7 +186,7 @@ Deno.test("a citation that points nowhere is refused by its cause, and nothing i
   assertEquals(await memory.search("note"), []);
 });
 
-Deno.test("R23: a stale hit is marked and ranks lower, until it is confirmed", async () => {
+Deno.test("a stale hit is marked and ranks lower, until it is confirmed", async () => {
   await using memory = await memoryProject({ "jobs.ts": "redis();\n", "mail.ts": "redis();\n" });
   const mail = await memory.store("The outgoing mail queue runs on Redis", { files: ["mail.ts"] });
   const jobs = await memory.store("Jobs run on Redis", { files: ["jobs.ts"] });

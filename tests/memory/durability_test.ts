@@ -1,9 +1,9 @@
 import { assertEquals } from "@std/assert";
 import { connect } from "../support/mcp.ts";
-import { writeUntilKilled } from "./_kill.ts";
-import { memoryProject } from "./_project.ts";
+import { writeUntilKilled } from "./support_kill.ts";
+import { memoryProject } from "./support.ts";
 
-Deno.test("R16: twelve servers killed while writing lose and refuse nothing", async () => {
+Deno.test("twelve servers killed while writing lose and refuse nothing", async () => {
   await using memory = await memoryProject();
   const replies = await writeUntilKilled(memory);
   assertEquals(replies.filter(({ ok }) => !ok), []);

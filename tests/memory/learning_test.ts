@@ -1,9 +1,12 @@
 import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
-import { health, importRecords, listSkills, trial } from "../../src/memory/api.ts";
-import { noteOffered, noteTaskOutcome, recordEpisode } from "../../src/memory/learning.ts";
-import { findMemory } from "../../src/memory/records.ts";
-import { trackRecordOf } from "../../src/memory/standing.ts";
-import { memoryProject } from "./_project.ts";
+import { health } from "../../src/memory/engine/citations/check.ts";
+import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
+import { listSkills, trial } from "../../src/memory/engine/learning/skills.ts";
+import { trackRecordOf } from "../../src/memory/engine/learning/track_record.ts";
+import { noteOffered, noteTaskOutcome } from "../../src/memory/engine/learning/uses.ts";
+import { findMemory } from "../../src/memory/engine/records.ts";
+import { importRecords } from "../../src/memory/engine/transfer/portable.ts";
+import { memoryProject } from "./support.ts";
 
 const LESSON = "Deduplicate supplier webhooks on delivery_id";
 const SIMILAR = "Handle the refund webhook from the supplier";

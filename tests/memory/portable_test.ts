@@ -1,9 +1,10 @@
 import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { fileURLToPath } from "node:url";
-import { list, trial } from "../../src/memory/api.ts";
-import { exportRecords, importRecord } from "../../src/memory/portable.ts";
+import { trial } from "../../src/memory/engine/learning/skills.ts";
+import { list } from "../../src/memory/engine/search/search.ts";
+import { exportRecords, importRecord } from "../../src/memory/engine/transfer/portable.ts";
 import { scratch } from "../support/scratch.ts";
-import { memoryProject } from "./_project.ts";
+import { memoryProject } from "./support.ts";
 
 const SAMPLE = fileURLToPath(new URL("../fixtures/formats/memory-1.jsonl", import.meta.url));
 const FILE = { origin: "file" };

@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import * as fc from "fast-check";
-import { count, forget, reindex, remember, restore } from "../../src/memory/api.ts";
-import { memoryProject } from "./_project.ts";
+import { count, forget, reindex, restore } from "../../src/memory/engine/changes.ts";
+import { remember } from "../../src/memory/engine/remember.ts";
+import { memoryProject } from "./support.ts";
 
 const contents = (hits) => hits.map(({ content }) => content);
 
@@ -19,7 +20,7 @@ Deno.test("search finds a note by a question, a stem, part of an identifier or a
   }
 });
 
-Deno.test("R24: search finds Chinese, Japanese and Korean by word", async () => {
+Deno.test("search finds Chinese, Japanese and Korean by word", async () => {
   await using memory = await memoryProject();
   const [zh, ja, ko] = [
     "部署前先清空redis缓存",
@@ -32,7 +33,7 @@ Deno.test("R24: search finds Chinese, Japanese and Korean by word", async () => 
   }
 });
 
-Deno.test("R24: no query is a syntax error, and any stored word finds its note", async () => {
+Deno.test("no query is a syntax error, and any stored word finds its note", async () => {
   await using memory = await memoryProject();
   const syntax = fc.constantFrom('"', "*", "NEAR(", "AND", "-", "^", ":", "_", "\0", "a-b", " ");
   const text = fc.array(fc.oneof(syntax, fc.string({ unit: "binary" }))).map((p) => p.join(""));
@@ -93,7 +94,7 @@ Deno.test("text after a NUL is not lost", async () => {
   assertEquals(await memory.store("Header\0trailer"), id);
 });
 
-Deno.test("R23: a replaced memory leaves search, and can be restored", async () => {
+Deno.test("a replaced memory leaves search, and can be restored", async () => {
   await using memory = await memoryProject();
   const old = await memory.store("jobs run on Redis", { type: "decision" });
   const id = await memory.store("jobs run on Postgres", { replaces: old });
@@ -107,7 +108,7 @@ Deno.test("R23: a replaced memory leaves search, and can be restored", async () 
   assertEquals(count(memory.context), 2);
 });
 
-Deno.test("R23: a memory is replaced once, so that two successors cannot contradict each other", async () => {
+Deno.test("a memory is replaced once, so that two successors cannot contradict each other", async () => {
   await using memory = await memoryProject();
   const replaces = await memory.store("Jobs run on Redis");
   const second = await memory.store("Jobs run on Postgres", { replaces });

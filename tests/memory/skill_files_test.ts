@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { memoryProject } from "./_project.ts";
+import { memoryProject } from "./support.ts";
 
 const LESSON = "Deduplicate supplier webhooks: use delivery_id\n---\nNot the timestamp";
 

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { statIfPresent } from "../../src/project/files.ts";
+import { statIfPresent } from "../../src/lib/files.ts";
 import { connect } from "../support/mcp.ts";
-import { memoryProject } from "./_project.ts";
+import { memoryProject } from "./support.ts";
 
 Deno.test("the tools take GraphyLoop 0.4's arguments and give its result fields", async () => {
   await using memory = await memoryProject({ "jobs.ts": "export function enqueue() {}\n" });
@@ -51,7 +51,7 @@ Deno.test("bad arguments are refused by name, and leave no state behind", async 
   assertEquals(statIfPresent(memory.context.store.path), undefined);
 });
 
-Deno.test("R25: a credential in a memory reaches no file and no reply", async () => {
+Deno.test("a credential in a memory reaches no file and no reply", async () => {
   await using memory = await memoryProject();
   await using server = await connect(memory);
   const url = "postgres://app:quokkazebra7@db/x";
@@ -61,7 +61,7 @@ Deno.test("R25: a credential in a memory reaches no file and no reply", async ()
   assert(!(reply + memory.stateBytes()).includes("okkazebra"));
 });
 
-Deno.test("R17: worktrees share a memory, and each judges it by its own files", async () => {
+Deno.test("worktrees share a memory, and each judges it by its own files", async () => {
   await using memory = await memoryProject({ "jobs.ts": "redis();\n" });
   const cwd = `${memory.dir}/linked`;
   await memory.git("worktree", "add", "-q", cwd);

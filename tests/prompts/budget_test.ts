@@ -1,7 +1,7 @@
 import { assertEquals, assertLessOrEqual } from "@std/assert";
 import { standingCosts } from "./costs.ts";
 
-Deno.test("R12: all 21 tools, the instructions and the squad fit the token budget", async () => {
+Deno.test("all 21 tools, the instructions and the squad fit the token budget", async () => {
   const { tools, server, squad } = await standingCosts();
   assertEquals(tools, 21);
   assertLessOrEqual(server, 3_300);

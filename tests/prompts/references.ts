@@ -1,7 +1,7 @@
 import { SURFACE_COMMANDS } from "../../src/cli/surface_commands.ts";
 import { loadSquad } from "../../src/harnesses/squad.ts";
 import { describeTool, type PlainSchema } from "../../src/mcp/tool_list.ts";
-import { allOperations } from "../../src/operations/catalogue.ts";
+import { allOperations } from "../../src/catalogue.ts";
 
 export const squad = loadSquad();
 

@@ -75,7 +75,7 @@ Deno.test("no prompt names a model or one harness's spelling of a tool", () => {
   assertEquals(matching(/\b(opus|sonnet|haiku|gpt-|deepseek|mcp_)/i), []);
 });
 
-Deno.test("only /graph and /grind hold the line that keeps a conversation going (R20)", () => {
+Deno.test("only /graph and /grind hold the line that keeps a conversation going", () => {
   assertEquals(matching(/GraphyLoop mode/i), ["/graph", "/grind"]);
   for (const mode of ["graph", "grind"]) {
     const { body } = commands.find(({ name }) => name === mode);
@@ -83,11 +83,11 @@ Deno.test("only /graph and /grind hold the line that keeps a conversation going 
   }
 });
 
-Deno.test("the rules excuse a worker from the gates before they list them (R22)", () => {
+Deno.test("the rules excuse a worker from the gates before they list them", () => {
   assertMatch(rules, /`GraphyLoop worker brief`.*skip the gates.*1\. \*\*Classify/s);
 });
 
-Deno.test("the rules and every worker that can write rule out a stash (R28)", () => {
+Deno.test("the rules and every worker that can write rule out a stash", () => {
   const workers = agents.filter(({ access, primary }) => access !== "read" && !primary);
   for (const text of [rules, ...workers.map(({ body }) => body)]) {
     assertStringIncludes(text, "Never `git stash`");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { ASSET_ROOT, VERSION } from "../../embedded.ts";
 import { TARGETS } from "../../scripts/release.ts";
-import { sha256 } from "../../src/text/digest.ts";
+import { sha256 } from "../../src/lib/hash.ts";
 import { exec } from "../support/scratch.ts";
 import { loopbackRelease, POSIX_ONLY, publishedRelease } from "./loopback_release.ts";
 

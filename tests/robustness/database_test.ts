@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { MIGRATIONS } from "../../src/project/migrations.ts";
+import { MIGRATIONS } from "../../src/core/engine/migrations.ts";
 import { assertIntact, assertRefused, inUse } from "./support.ts";
 
 const READERS = ["status", "memory search jobs", "memory export", "memory store more", "run show"];
@@ -18,7 +18,7 @@ function offsetsOf(path: string, ...tables: string[]): number[] {
   return tables.map((table) => start.get(table).at);
 }
 
-Deno.test("R15: a damaged header or inner page is named, left alone, and whole once restored", async () => {
+Deno.test("a damaged header or inner page is named, left alone, and whole once restored", async () => {
   await using project = await inUse();
   const pages = offsetsOf(project.database, "memories", "tasks");
   const whole = await Deno.readFile(project.database);
@@ -41,7 +41,7 @@ Deno.test("a damaged index is rebuilt without a word", async () => {
   assertStringIncludes((await project.cli(["context", "total"])).stdout, "function total");
 });
 
-Deno.test("R18: a process killed halfway through a migration leaves the old format whole", async () => {
+Deno.test("a process killed halfway through a migration leaves the old format whole", async () => {
   await using project = await inUse();
   // With a tiny cache, half-made changes reach the disk. The count then takes minutes.
   const slow = `PRAGMA cache_size = 1; DROP TABLE attempts; UPDATE memories SET content = '';
@@ -51,7 +51,7 @@ Deno.test("R18: a process killed halfway through a migration leaves the old form
   const options = { stateDir: project.stateDir, migrations: [...MIGRATIONS, slow] };
   const script = join(project.dir, "migrate.ts");
   await project.write({
-    [script]: `import { Store } from "${import.meta.resolve("../../src/project/store.ts")}";
+    [script]: `import { Store } from "${import.meta.resolve("../../src/core/engine/store.ts")}";
       await new Store(${JSON.stringify(options)}).refresh();`,
   });
   const logSize = () => Deno.stat(`${project.database}-wal`).then(({ size }) => size, () => 0);

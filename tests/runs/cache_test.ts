@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { findTask } from "../../src/runs/rows.ts";
+import { findTask } from "../../src/runs/engine/rows.ts";
 import { runsEngine, spec } from "./support.ts";
 
 const chain = (wording = "b") => [

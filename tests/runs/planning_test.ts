@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { coveredBy } from "../../src/project/globs.ts";
-import { OwnedPaths } from "../../src/runs/ownership.ts";
-import { readGoal } from "../../src/runs/planning/goal.ts";
+import { coveredBy } from "../../src/lib/globs.ts";
+import { OwnedPaths } from "../../src/runs/engine/tasks/ownership.ts";
+import { readGoal } from "../../src/runs/engine/planning/goal.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
 

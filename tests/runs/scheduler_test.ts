@@ -1,11 +1,11 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
-import { Refusal } from "../../src/errors.ts";
-import { coveredBy, normalisePattern } from "../../src/project/globs.ts";
-import { OwnedPaths } from "../../src/runs/ownership.ts";
-import { recordTask } from "../../src/runs/record.ts";
-import { retryTasks } from "../../src/runs/retry.ts";
-import { runById, tasksOf } from "../../src/runs/rows.ts";
+import { Refusal } from "../../src/core/errors.ts";
+import { coveredBy, normalisePattern } from "../../src/lib/globs.ts";
+import { OwnedPaths } from "../../src/runs/engine/tasks/ownership.ts";
+import { recordTaskOn } from "../../src/runs/engine/tasks/record.ts";
+import { retryTasksOn } from "../../src/runs/engine/tasks/retry.ts";
+import { runById, tasksOf } from "../../src/runs/engine/rows.ts";
 import { runsEngine, spec } from "./support.ts";
 
 const PATTERNS = [
@@ -66,9 +66,9 @@ Deno.test("no task starts before its dependencies and no two owners overlap, wha
     fc.asyncProperty(graphs, moves, async (specs, steps) => {
       const { run } = await engine.start(specs, { goal: `g${goal++}` });
       const record = (taskId, status) =>
-        recordTask(context, { run, taskId, status, holder: { session: "s" } }, tree);
+        recordTaskOn(context, { run, taskId, status, holder: { session: "s" } }, tree);
       const retry = (force) =>
-        retryTasks(context, { run, deadPids: [], abandonedAfterMs: 1e9, force }, tree);
+        retryTasksOn(context, { run, deadPids: [], abandonedAfterMs: 1e9, force }, tree);
       const check = () => {
         const tasks = tasksOf(context.store, run);
         const active = tasks.filter((t) =>

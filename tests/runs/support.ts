@@ -1,7 +1,7 @@
-import { distribute } from "../../src/runs/distribute.ts";
-import { recordTask } from "../../src/runs/record.ts";
-import { snapshotTree } from "../../src/runs/tree/snapshot.ts";
-import { recordEvidence } from "../../src/runs/verification.ts";
+import { recordEvidence } from "../../src/checks/engine/evidence.ts";
+import { snapshotTree } from "../../src/checks/engine/snapshot.ts";
+import { distribute } from "../../src/runs/engine/tasks/distribute.ts";
+import { recordTask } from "../../src/runs/engine/tasks/record.ts";
 import { engineContext } from "../support/engine.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -38,12 +38,8 @@ export async function runsEngine(files: Record<string, string> = {}) {
       const setup = { checks: { test: TEST }, alwaysApprove: false, maxRetries: 2, dirty: [] };
       return distribute(context, { tasks, ...request, setup: { ...setup, tree: await tree() } });
     },
-    record: async (run: string, taskId: string, status, fields = {}) =>
-      recordTask(
-        context,
-        { run, taskId, status, holder: { session: "s" }, ...fields },
-        await tree(),
-      ),
+    record: (run: string, taskId: string, status, fields = {}) =>
+      recordTask(context, { run, taskId, status, holder: { session: "s" }, ...fields }),
     async pass(run: string) {
       const now = await tree();
       const result = {

@@ -53,7 +53,7 @@ Deno.test("the task graph over MCP", async (t) => {
   });
 
   await t.step(
-    "R14: a resent request makes no duplicate, and a second plan may reuse ids",
+    "a resent request makes no duplicate, and a second plan may reuse ids",
     async () => {
       const tasks = [{ id: "a" }, { id: "b" }];
       const { run } = await distribute(tasks);
@@ -102,7 +102,7 @@ Deno.test("the task graph over MCP", async (t) => {
   });
 });
 
-Deno.test("R16: servers racing for one task have one winner, and lose no added task", async () => {
+Deno.test("servers racing for one task have one winner, and lose no added task", async () => {
   await using project = await scratch();
   const servers = await Promise.all(Array.from({ length: 8 }, () => connect(project)));
   const { run } = await servers[0].call("task_distribute", { tasks: [{ id: "prize" }] });

@@ -1,5 +1,5 @@
-import { coreOf } from "../../src/operations/input.ts";
-import type { Operation } from "../../src/operations/operation.ts";
+import { coreOf } from "../../src/core/input.ts";
+import type { Operation } from "../../src/core/operation.ts";
 
 /** Fields that say where to write or connect. Free text there would name a file or a host. */
 const PLACE = /^(?:project|home|host|url|server|address|database|db|cwd)$|(?:Dir|Url)$/;

@@ -1,7 +1,7 @@
 import { delimiter, join } from "node:path";
 import { assert, assertEquals } from "@std/assert";
-import { allOperations } from "../../src/operations/catalogue.ts";
-import { statIfPresent } from "../../src/project/files.ts";
+import { allOperations } from "../../src/catalogue.ts";
+import { statIfPresent } from "../../src/lib/files.ts";
 import { connect } from "../support/mcp.ts";
 import { BIN, scratch } from "../support/scratch.ts";
 import { commandLine, inputsFor } from "./canary_inputs.ts";
@@ -65,7 +65,7 @@ async function runCommand(project, args: string[], serves: boolean) {
   return { success, text: new TextDecoder().decode(stdout) + new TextDecoder().decode(stderr) };
 }
 
-Deno.test("no operation lets a secret into a reply, a request, our state or git (R25)", async () => {
+Deno.test("no operation lets a secret into a reply, a request, our state or git", async () => {
   await using project = await scratch(FILES);
   project.env.PATH = bareTools(join(project.dir, "tools"));
   const seen: [string, string][] = [];

@@ -2,7 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import { parse } from "dotenv";
 import { expand } from "dotenv-expand";
 import * as fc from "fast-check";
-import { assign, parseEnv, quoteValue } from "../../src/secrets/env_syntax.ts";
+import { assign, parseEnv, quoteValue } from "../../src/secrets/env/syntax.ts";
 
 const LOADERS = {
   dotenv: (text: string) => parse(text),

@@ -11,7 +11,7 @@ async function remembered(mcp, content: string): Promise<string> {
   return results.find((hit) => hit.id === id).content.slice("note ".length);
 }
 
-Deno.test("a running server hides what another process stored or saved a moment ago (R25)", async () => {
+Deno.test("a running server hides what another process stored or saved a moment ago", async () => {
   await using project = await scratch({ "apps/web/package.json": manifest("next") });
   await using mcp = await connect(project, { env: { CI_TOKEN: "inherited-value-9" } });
   assertEquals(await remembered(mcp, "inherited-value-9"), "[redacted:CI_TOKEN]");

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { isFoundSecret, isOrdinary } from "../../src/secrets/classify.ts";
-import { ValueMatcher } from "../../src/secrets/value_matcher.ts";
+import { ValueMatcher } from "../../src/secrets/redaction/value_matcher.ts";
 import { jwt, VALUE } from "./support.ts";
 
 const redactor = (...values: string[]) => {

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
-import { engineGrants } from "../../src/sandbox/grants.ts";
+import { engineGrants } from "../../src/core/sandbox/grants.ts";
 import { connect } from "../support/mcp.ts";
 import { BIN, exec, scratch } from "../support/scratch.ts";
 import { filesHolding, jwt, keyIn, store, VALUE } from "./support.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import type { EngineContext } from "../../src/project/engine_context.ts";
-import { Store } from "../../src/project/store.ts";
+import type { EngineContext } from "../../src/core/engine/context.ts";
+import { Store } from "../../src/core/engine/store.ts";
+import { hostServices } from "../../src/core/sandbox/host_services.ts";
 
 /** A context for calling engine functions directly, on the state that the executable would use. */
 export async function engineContext(
@@ -10,5 +11,13 @@ export async function engineContext(
   const store = new Store({ stateDir });
   await store.refresh();
   const dispose = () => store.close();
-  return { root, stateDir, sharedDrive: false, store, progress() {}, [Symbol.dispose]: dispose };
+  return {
+    root,
+    stateDir,
+    sharedDrive: false,
+    store,
+    host: hostServices({ root }),
+    progress() {},
+    [Symbol.dispose]: dispose,
+  };
 }

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { MAX_BODY_BYTES, readBody } from "../../src/team/bodies.ts";
-import { clientOf } from "../../src/team/client.ts";
+import { clientOf } from "../../src/team/member/client.ts";
 import { jwtChecker } from "../../src/team/server/authenticate.ts";
 import { ENDPOINTS } from "../../src/team/server/endpoints.ts";
-import { folder, offer, onEachStorage, team } from "./_support.ts";
+import { folder, offer, onEachStorage, team } from "./support.ts";
 
 const CALLERS = [
   "none",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { scratch } from "../support/scratch.ts";
-import { serveProcess, team } from "./_support.ts";
+import { serveProcess, team } from "./support.ts";
 
 const POSIX = Deno.build.os !== "windows";
 const CONFIG = ".graphyloop/config.json";

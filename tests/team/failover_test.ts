@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
-import { runLoad, wholeClient } from "./_failover.ts";
-import { needing } from "./_postgres.ts";
+import { runLoad, wholeClient } from "./support_failover.ts";
+import { needing } from "./support_postgres.ts";
 
 Deno.test(
   needing(

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import { ASSET_ROOT } from "../../embedded.ts";
-import { readBundle } from "../../src/team/bundle.ts";
+import { readBundle } from "../../src/team/member/bundle.ts";
 import { runEndpoint } from "../../src/team/server/endpoints.ts";
 import { prepare } from "../../src/team/storage/open.ts";
 import { openSqlite } from "../../src/team/storage/sqlite.ts";
-import { AUDIT_KEY, folder, member } from "./_support.ts";
+import { AUDIT_KEY, folder, member } from "./support.ts";
 
 const sample = (name: string) => join(ASSET_ROOT, "tests", "fixtures", "formats", name);
 const PLAIN = await Deno.readTextFile(sample("bundle-1.jsonl"));

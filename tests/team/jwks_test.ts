@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { assertEquals } from "@std/assert";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { exec, scratch } from "../support/scratch.ts";
-import { serveProcess } from "./_support.ts";
+import { serveProcess } from "./support.ts";
 
 const posix = { ignore: Deno.build.os === "windows" };
 

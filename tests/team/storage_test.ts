@@ -2,7 +2,7 @@ import { assert, assertEquals, assertRejects } from "@std/assert";
 import { DAY_MS } from "../../src/team/identity.ts";
 import { expire } from "../../src/team/server/review.ts";
 import { prepare } from "../../src/team/storage/open.ts";
-import { AUDIT_KEY, offer, onEachStorage, opener, team } from "./_support.ts";
+import { AUDIT_KEY, offer, onEachStorage, opener, team } from "./support.ts";
 
 const START = { epoch: "", cursor: 0 };
 const outcomes = ({ receipts }) => receipts.map(({ outcome, reason }) => reason ?? outcome);

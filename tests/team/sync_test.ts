@@ -1,9 +1,9 @@
 import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
-import { recordEpisode } from "../../src/memory/learning.ts";
-import { findMemory, updateMemory } from "../../src/memory/records.ts";
-import { saveUse } from "../../src/memory/uses.ts";
-import { member, offer, onEachStorage, team } from "./_support.ts";
+import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
+import { saveUse } from "../../src/memory/engine/learning/uses.ts";
+import { findMemory, updateMemory } from "../../src/memory/engine/records.ts";
+import { member, offer, onEachStorage, team } from "./support.ts";
 
 /** Changes a memory in place, as an import of an edited SKILL.md does. */
 function change({ context: { store } }, id: string, changes: object) {

@@ -1,4 +1,4 @@
-import { Refusal } from "../../errors.ts";
+import { Refusal } from "../../core/errors.ts";
 import { type Editor, isTable, type Key, same, valueAt, withValue } from "./editor.ts";
 import { json5, jsonc } from "./json.ts";
 import { markdown } from "./markdown.ts";

@@ -1,4 +1,4 @@
-import { Refusal } from "../../errors.ts";
+import { Refusal } from "../../core/errors.ts";
 
 /** The way to a value in a document. A number is a position in a list. */
 export type Key = (string | number)[];

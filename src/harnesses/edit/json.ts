@@ -1,8 +1,8 @@
 // jsonc-parser's own `modify` reformats neighbouring lines and drops their comments, and it cannot
 // read JSON5. So the parsers only validate here, and positions come from a scan of valid text.
 import JSON5 from "json5";
-import { messageOf } from "../../errors.ts";
-import { parseJsonc } from "../../project/jsonc.ts";
+import { messageOf } from "../../core/errors.ts";
+import { parseJsonc } from "../../lib/jsonc.ts";
 import {
   appendParagraph,
   type Editor,

@@ -1,4 +1,4 @@
-import { Refusal } from "../../errors.ts";
+import { Refusal } from "../../core/errors.ts";
 import { appendParagraph, cutParagraph, type Editor, lineEnding } from "./editor.ts";
 
 const BEGIN = "<!-- graphyloop:begin -->";

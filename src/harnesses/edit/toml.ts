@@ -1,5 +1,5 @@
 import { parse, parseDocument, patch } from "@decimalturn/toml-patch";
-import { messageOf } from "../../errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import {
   appendParagraph,
   cutParagraph,

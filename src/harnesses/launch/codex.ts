@@ -1,4 +1,4 @@
-import { sumUsage } from "../../runs/usage.ts";
+import { sumUsage } from "../../runs/engine/mod.ts";
 import { flag, type Launch, toolLine } from "../launch.ts";
 
 type Item =

@@ -1,5 +1,4 @@
-import type { Usage } from "../../runs/model.ts";
-import { sumUsage } from "../../runs/usage.ts";
+import { sumUsage, type Usage } from "../../runs/engine/mod.ts";
 import { flag, type Launch, toolLine, type WorkerJob, workerTools } from "../launch.ts";
 import { NAME } from "../profile.ts";
 

@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { Refusal } from "../../errors.ts";
-import { ifPresent, projectPath, statIfPresent } from "../../project/files.ts";
-import { sha256 } from "../../text/digest.ts";
+import { Refusal } from "../../core/errors.ts";
+import { ifPresent, projectPath, statIfPresent } from "../../lib/files.ts";
+import { sha256 } from "../../lib/hash.ts";
 
 /** One file's text before and after. Text that is absent means no file. */
 export interface FileChange {

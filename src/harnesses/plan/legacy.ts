@@ -2,8 +2,8 @@
 // by its time, since the installer wrote several folders within moments and a person does not, or
 // by its text, where other harnesses got the same file.
 import { basename, dirname, join, relative } from "node:path";
-import { ifPresent, readTextIfPresent, statIfPresent } from "../../project/files.ts";
-import { userFolder } from "../../project/home.ts";
+import { ifPresent, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { userFolder } from "../../core/project/home.ts";
 import { Document, isEmpty } from "../edit/document.ts";
 import type { Key } from "../edit/editor.ts";
 import type { Group } from "../manifest.ts";

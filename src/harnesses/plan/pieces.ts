@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { ASSET_ROOT } from "../../../embedded.ts";
-import { readTextIfPresent } from "../../project/files.ts";
-import { mapStrings } from "../../text/map_strings.ts";
+import { readTextIfPresent } from "../../lib/files.ts";
+import { mapStrings } from "../../lib/map_strings.ts";
 import { type ConfigFormat, Document } from "../edit/document.ts";
 import { BLOCK } from "../edit/markdown.ts";
 import { hookItems } from "../hooks.ts";

@@ -1,5 +1,5 @@
 // The harnesses that get everything: tools, rules, squad, commands, skills and hooks.
-import { isWithin } from "../../project/files.ts";
+import { isWithin } from "../../lib/files.ts";
 import { valueAt } from "../edit/editor.ts";
 import { claude } from "../launch/claude.ts";
 import { codex } from "../launch/codex.ts";

@@ -1,5 +1,5 @@
-import { Refusal } from "../../errors.ts";
-import { didYouMean } from "../../text/suggest.ts";
+import { Refusal } from "../../core/errors.ts";
+import { didYouMean } from "../../lib/text/suggest.ts";
 import type { Launch } from "../launch.ts";
 import type { Harness } from "../profile.ts";
 import { EDITORS } from "./editors.ts";

@@ -5,9 +5,9 @@ import {
   jwtVerify,
   type JWTVerifyGetKey,
 } from "jose";
-import { messageOf, Refusal } from "../../errors.ts";
+import { messageOf, Refusal } from "../../core/errors.ts";
 import { IDENTITY, type Identity } from "../identity.ts";
-import { secretFromEnvironment } from "../own_files.ts";
+import { secretFromEnvironment } from "../member/own_files.ts";
 import type { SqlQuery } from "../storage/database.ts";
 import { holderOf, TOKEN_PREFIX } from "../storage/tokens.ts";
 

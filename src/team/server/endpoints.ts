@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { Refusal } from "../../errors.ts";
-import { BATCH_ITEMS, STATES } from "../../memory/sharing/item.ts";
-import type { AuditEvent } from "../../secrets/audit_chain.ts";
+import type { AuditEvent } from "../../audit/mod.ts";
+import { Refusal } from "../../core/errors.ts";
+import { BATCH_ITEMS, STATES } from "../engine/item.ts";
 import { CHAIN_HEADS, DAYS, IDENTITY, type Identity, VERDICTS } from "../identity.ts";
 import { appendAudit, readAudit } from "../storage/audit.ts";
 import { changesSince } from "../storage/items.ts";

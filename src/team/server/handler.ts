@@ -1,5 +1,5 @@
-import { type ErrorCode, messageOf, Refusal } from "../../errors.ts";
-import { redactCredentials } from "../../text/credentials.ts";
+import { type ErrorCode, messageOf, Refusal } from "../../core/errors.ts";
+import { redactCredentials } from "../../lib/text/credentials.ts";
 import { MAX_BODY_BYTES, readBody, tryJson } from "../bodies.ts";
 import { type Identity, ROLES } from "../identity.ts";
 import type { Storage } from "../storage/open.ts";

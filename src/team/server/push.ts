@@ -1,6 +1,6 @@
-import { Refusal } from "../../errors.ts";
-import { isLive, parseItem, type SharedItem } from "../../memory/sharing/item.ts";
-import type { Receipt } from "../../memory/sharing/sync.ts";
+import { Refusal } from "../../core/errors.ts";
+import { isLive, parseItem, type SharedItem } from "../engine/item.ts";
+import type { Receipt } from "../engine/sync.ts";
 import type { Identity } from "../identity.ts";
 import {
   findItems,

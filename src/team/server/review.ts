@@ -1,6 +1,6 @@
-import { Refusal } from "../../errors.ts";
-import { isLive, type State, versionAfter } from "../../memory/sharing/item.ts";
-import { clip } from "../../text/phrases.ts";
+import { Refusal } from "../../core/errors.ts";
+import { isLive, type State, versionAfter } from "../engine/item.ts";
+import { clip } from "../../lib/text/phrases.ts";
 import { DAY_MS, type Identity, type ReviewVerdict } from "../identity.ts";
 import { appendAudit } from "../storage/audit.ts";
 import {

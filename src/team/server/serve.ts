@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { messageOf, Refusal } from "../../errors.ts";
+import { messageOf, Refusal } from "../../core/errors.ts";
 import { isLoopback } from "../addresses.ts";
 import { openStorage, type StorageOptions } from "../storage/open.ts";
 import { authenticator, jwtChecker, type JwtOptions } from "./authenticate.ts";

@@ -4,7 +4,7 @@ import {
   type ChainHead,
   findFault,
   seal,
-} from "../../secrets/audit_chain.ts";
+} from "../../audit/mod.ts";
 import type { Storage } from "./open.ts";
 import type { TenantChange } from "./tenants.ts";
 

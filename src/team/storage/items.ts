@@ -1,5 +1,5 @@
-import { isLive, type SharedItem, type State } from "../../memory/sharing/item.ts";
-import type { ItemPage, TeamLink } from "../../memory/sharing/sync.ts";
+import { isLive, type SharedItem, type State } from "../engine/item.ts";
+import type { ItemPage, TeamLink } from "../engine/sync.ts";
 import { parameters, type SqlQuery, type Value } from "./database.ts";
 import { readTenant, type TenantChange } from "./tenants.ts";
 

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
-import { messageOf, Refusal } from "../../errors.ts";
-import { sha256 } from "../../text/digest.ts";
-import { ownFile, secretFromEnvironment, teamFolder } from "../own_files.ts";
+import { messageOf, Refusal } from "../../core/errors.ts";
+import { sha256 } from "../../lib/hash.ts";
+import { ownFile, secretFromEnvironment, teamFolder } from "../member/own_files.ts";
 import type { Database } from "./database.ts";
 import schema from "./schema.sql" with { type: "text" };
 import { Turns } from "./turns.ts";

@@ -1,5 +1,5 @@
-import { Refusal } from "../../errors.ts";
-import { sha256 } from "../../text/digest.ts";
+import { Refusal } from "../../core/errors.ts";
+import { sha256 } from "../../lib/hash.ts";
 import { DAY_MS, type Identity } from "../identity.ts";
 import type { SqlQuery } from "./database.ts";
 import type { TenantChange } from "./tenants.ts";

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "node:path";
-import { isTestPath } from "../../../src/code/graph/test_paths.ts";
+import { isTestPath } from "../../../src/code/engine/graph/test_paths.ts";
 import { connect } from "../../support/mcp.ts";
 import { scratch } from "../../support/scratch.ts";
 
@@ -108,7 +108,7 @@ Deno.test("without targets and outside git, impact asks for targets", async () =
   assertStringIncludes(stderr, "not a git repository");
 });
 
-Deno.test("R26: impact sees an edit made since the last answer", async () => {
+Deno.test("impact sees an edit made since the last answer", async () => {
   await using project = await scratch(SHOP);
   await using mcp = await connect(project);
   const users = async () => paths((await mcp.call("code_impact", { targets: ["label"] })).files);

@@ -1,5 +1,5 @@
-import { codeGraph } from "../../../src/code/graph/code_graph.ts";
-import { freshIndex } from "../../../src/code/index/open.ts";
+import { codeGraph } from "../../../src/code/engine/graph/code_graph.ts";
+import { withIndex } from "../../../src/code/engine/index/open.ts";
 import { engineContext } from "../../support/engine.ts";
 import { scratch } from "../../support/scratch.ts";
 
@@ -7,7 +7,7 @@ import { scratch } from "../../support/scratch.ts";
 export async function graphOf(files: Record<string, string>) {
   await using project = await scratch(files, { git: false });
   using context = await engineContext(project.root, `${project.dir}/state`);
-  const index = await freshIndex(context, { exclude: [] });
+  const index = await withIndex(context, { exclude: [] }, ({ index }) => index);
   const graph = codeGraph(context, index);
   const { definitions } = graph;
   const paths = index.paths();

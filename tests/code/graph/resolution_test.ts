@@ -119,7 +119,7 @@ Deno.test("a call means the method, though a field has the same name", async () 
   assertEquals(calls, ["lib.rs:A.f -> lib.rs:A.io"]);
 });
 
-Deno.test("R26: a local, a parameter or a library's function of the same name is no caller", async () => {
+Deno.test("a local, a parameter or a library's function of the same name is no caller", async () => {
   const { callers } = await graphOf({
     "save.ts": "export function save() {}",
     "own.ts": "function save() {}\nfunction a() { save(); }",

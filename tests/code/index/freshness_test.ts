@@ -1,13 +1,13 @@
 import { assert, assertEquals, assertMatch, assertNotEquals } from "@std/assert";
 import { join } from "node:path";
-import { existingIndex } from "../../../src/code/index/open.ts";
+import { existingIndex } from "../../../src/code/engine/index/open.ts";
 import { connect } from "../../support/mcp.ts";
 import { scratch } from "../../support/scratch.ts";
 import { filler, indexed, spansOf } from "./support.ts";
 
 const TOTAL = "export function total(items: number[]) {\n  return items.length;\n}";
 
-Deno.test("R26: after a branch switch, a running server cuts the new lines", async () => {
+Deno.test("after a branch switch, a running server cuts the new lines", async () => {
   await using project = await scratch({ "cart.ts": `${TOTAL}\n` });
   await project.git("switch", "-qc", "longer");
   await project.write({ "cart.ts": `${"let x;\n".repeat(30)}${TOTAL}\n` });
@@ -20,7 +20,7 @@ Deno.test("R26: after a branch switch, a running server cuts the new lines", asy
   }
 });
 
-Deno.test("R26: an edit that keeps the size and the modification time is seen", async () => {
+Deno.test("an edit that keeps the size and the modification time is seen", async () => {
   await using project = await indexed({ "a.ts": "export const apple = 1;" });
   const path = join(project.root, "a.ts");
   await Deno.utime(path, 1000, 1000);
@@ -44,7 +44,7 @@ Deno.test("a rename or a touch parses nothing, and only the rename is a new gene
   assertNotEquals(index.generation, generation);
 });
 
-Deno.test("R17: a new worktree reuses its sibling's parse results and keeps its own files", async () => {
+Deno.test("a new worktree reuses its sibling's parse results and keeps its own files", async () => {
   await using project = await scratch({ "a.ts": TOTAL, "b.ts": filler(2) });
   assertEquals((await project.json(["index"])).parsed, 2);
   const cwd = join(project.dir, "second");

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "node:path";
-import { sectionsOf } from "../../../src/code/index/sections.ts";
+import { sectionsOf } from "../../../src/code/engine/parsing/sections.ts";
 import { scratch } from "../../support/scratch.ts";
 import { docxOf, indexed, pdfOf, spansOf } from "./support.ts";
 

@@ -1,11 +1,12 @@
 import { assert, assertEquals } from "@std/assert";
-import { salvage } from "../../../src/code/index/digest.ts";
-import { ParseWorker } from "../../../src/code/index/parse_pool.ts";
+import { salvage } from "../../../src/code/engine/parsing/parse_file.ts";
+import { ParseWorker } from "../../../src/code/engine/parsing/parse_pool.ts";
+import { hostServices } from "../../../src/core/sandbox/host_services.ts";
 
 const bytes = new TextEncoder().encode("function total() {}");
 
 Deno.test("a job that breaks a parse worker fails alone", async () => {
-  using worker = new ParseWorker();
+  using worker = new ParseWorker(hostServices({ root: "." }));
   const [broken, next] = await Promise.all([
     worker.run({ path: "a.js", bytes: ["not bytes"], want: "digest" }),
     worker.run({ path: "b.js", bytes, want: "digest" }),

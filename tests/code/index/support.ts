@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
-import { updateIndex } from "../../../src/code/api.ts";
-import { IndexDatabase } from "../../../src/code/index/database.ts";
-import { freshIndex } from "../../../src/code/index/open.ts";
-import { codeContext } from "../../../src/memory/code_context.ts";
+import { updateIndex } from "../../../src/code/engine/calls.ts";
+import { IndexDatabase } from "../../../src/code/engine/index/database.ts";
+import { withIndex } from "../../../src/code/engine/index/open.ts";
+import { codeContext } from "../../../src/code/engine/context/calls.ts";
 import { engineContext } from "../../support/engine.ts";
 import { scratch } from "../../support/scratch.ts";
 
@@ -15,7 +15,7 @@ export async function indexed(files: Record<string, string>, request = {}) {
   return {
     ...project,
     context,
-    index: () => freshIndex(context, wanted),
+    index: () => withIndex(context, wanted, ({ index }) => index),
     update: () => updateIndex(context, wanted),
     ask: (query: string, budget = 2500) =>
       codeContext(context, wanted, { query, budget, compare: false }),

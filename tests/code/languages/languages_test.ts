@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { languageOf, LANGUAGES } from "../../../src/code/languages/languages.ts";
-import { parseSource } from "../../../src/code/languages/parse.ts";
+import { languageOf, LANGUAGES } from "../../../src/code/engine/languages/languages.ts";
+import { parseSource } from "../../../src/code/engine/languages/parse.ts";
 import { graphOf } from "../graph/project_graph.ts";
 import { NAMESPACED_SAMPLES } from "./samples_namespaced.ts";
 import { NATIVE_SAMPLES } from "./samples_native.ts";

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
-import { purposeOf } from "../../../src/code/search/file_roles.ts";
-import { rankFiles } from "../../../src/code/search/rank.ts";
+import { purposeOf } from "../../../src/code/engine/search/file_purposes.ts";
+import { rankFiles } from "../../../src/code/engine/search/rank.ts";
 import { filler, indexed } from "../index/support.ts";
 
 const FILES = {

@@ -1,0 +1,2 @@
+export { checkStatuses, recordEvidence } from "./evidence.ts";
+export { snapshotTree } from "./snapshot.ts";

@@ -1,0 +1,114 @@
+import type { SQLInputValue } from "node:sqlite";
+import type { EngineContext } from "../../core/engine/context.ts";
+import { records } from "../../core/engine/records.ts";
+import type { Store } from "../../core/engine/store.ts";
+import { quoteList } from "../../lib/text/phrases.ts";
+import { checkChanges, type CheckDefinition, type Checks } from "./definition.ts";
+import { changedPaths, requireStored } from "./trees.ts";
+
+/** How far back to look for a check's result on these bytes. */
+const RECENT_RESULTS = 40;
+
+/** One run of one check, by us, and the bytes it ran on. */
+export interface Evidence {
+  id: number;
+  run?: string;
+  task?: string;
+  name: string;
+  definition: CheckDefinition;
+  tree: string;
+  treeAfter: string;
+  exitCode: number;
+  timedOut: boolean;
+  durationMs: number;
+  /** The end of its output. */
+  output: string;
+  endedAt: number;
+}
+
+/** Whether a check holds for some bytes, and if not, why. */
+export interface CheckStatus {
+  name: string;
+  passed: boolean;
+  reason?: string;
+  evidence?: Evidence;
+}
+
+/** The evidence that a SQL clause selects. */
+export function selectEvidence(store: Store, clause: string, ...values: SQLInputValue[]) {
+  return records<Omit<Evidence, "definition"> & { definition: string }>(
+    store,
+    `SELECT id, run, task, name, definition, tree, tree_after, exit_code, timed_out, duration_ms,
+       output, ended_at FROM evidence ${clause}`,
+    ...values,
+  ).map((row): Evidence => ({
+    ...row,
+    definition: JSON.parse(row.definition),
+    timedOut: Boolean(row.timedOut),
+  }));
+}
+
+/** Whether the command itself succeeded, whatever has happened to the tree since. */
+export function succeeded({ exitCode, timedOut }: Evidence): boolean {
+  return exitCode === 0 && !timedOut;
+}
+
+/**
+ * Judges a check by its latest result in this worktree on the bytes of `tree`, apart from
+ * `ignored` files. Who asked for that result does not matter, so one run at a join serves all.
+ */
+export function checkStatusOf(
+  { store, root }: EngineContext,
+  name: string,
+  definition: CheckDefinition | undefined,
+  tree: string,
+  ignored: (path: string) => boolean = () => false,
+): CheckStatus {
+  const recent = selectEvidence(
+    store,
+    "WHERE worktree = ? AND name = ? ORDER BY id DESC LIMIT ?",
+    root,
+    name,
+    RECENT_RESULTS,
+  );
+  const relevant = (from: string, to: string) =>
+    changedPaths(store, from, to).filter((path) => !ignored(path));
+  let reason: string | undefined;
+  for (const evidence of recent) {
+    if (!definition || checkChanges(definition, evidence.definition).length > 0) {
+      reason ??= "has not run as this run pinned it";
+      continue;
+    }
+    const during = relevant(evidence.tree, evidence.treeAfter);
+    const since = relevant(evidence.treeAfter, tree);
+    if (since.length === 0 && !succeeded(evidence)) {
+      const failure = evidence.timedOut ? "timed out" : `exited with ${evidence.exitCode}`;
+      return { name, passed: false, reason: failure, evidence };
+    }
+    if (since.length === 0 && during.length === 0) return { name, passed: true, evidence };
+    reason ??= since.length > 0
+      ? `ran before ${quoteList(since, 3)} changed`
+      : `is void: ${quoteList(during, 3)} changed while it ran (have git ignore what it generates)`;
+  }
+  return { name, passed: false, reason: reason ?? "has not run" };
+}
+
+/** Stores a check's result and returns its id. Only the host's runner reaches this. */
+export function recordEvidence({ store, root }: EngineContext, evidence: Omit<Evidence, "id">) {
+  return store.write(() => {
+    for (const tree of [evidence.tree, evidence.treeAfter]) requireStored(store, tree);
+    return store.run(
+      `INSERT INTO evidence (run, task, worktree, name, definition, tree, tree_after, exit_code,
+         timed_out, duration_ms, output, ended_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[evidence.run ?? null, evidence.task ?? null, root, evidence.name],
+      ...[JSON.stringify(evidence.definition), evidence.tree, evidence.treeAfter],
+      ...[evidence.exitCode, Number(evidence.timedOut), evidence.durationMs],
+      ...[evidence.output, evidence.endedAt],
+    ).id;
+  });
+}
+
+/** How each of the checks stands for exactly this tree, in this worktree. */
+export function checkStatuses(context: EngineContext, checks: Checks, tree: string): CheckStatus[] {
+  return Object.entries(checks).map(([name, check]) => checkStatusOf(context, name, check, tree));
+}

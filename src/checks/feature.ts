@@ -1,0 +1,10 @@
+import type { Feature } from "../core/feature.ts";
+
+/** Running the project's checks, and judging by their evidence. */
+export const checksFeature: Feature = {
+  heading: "Runs",
+  groups: [
+    { words: ["verify"], hasTools: true, load: () => import("./operations.ts") },
+    { words: ["gate"], load: () => import("./gate/operations.ts") },
+  ],
+};

@@ -1,0 +1,144 @@
+import { type Config, loadConfig } from "../../core/config.ts";
+import type { Project } from "../../core/project/project.ts";
+import { quoteList } from "../../lib/text/phrases.ts";
+import { memberships, ownApprovals, teamName } from "../../team/mod.ts";
+import { projectChecks } from "../definitions.ts";
+import type { CheckStatus } from "../engine/evidence.ts";
+import { verify, type VerifyOptions } from "../verify.ts";
+
+/** A failed check's output, in a summary. */
+const OUTPUT_CHARACTERS = 3000;
+
+type Policy = Config["gate"];
+
+/** One thing that the gate requires, and how it stands. */
+export interface Condition {
+  name: string;
+  passed: boolean;
+  detail: string;
+  /** The end of a failed check's output. */
+  output?: string;
+}
+
+/** The gate's verdict on one tree. */
+export interface GateResult {
+  passed: boolean;
+  tree: string;
+  conditions: Condition[];
+}
+
+/** What the command line adds to the configured policy. */
+export interface GateOptions extends Partial<Policy> {
+  verify: boolean;
+  trustKey: string[];
+}
+
+/** Judges the tree as it is now. Every check must have passed on it, and there must be one. */
+export async function judgeGate(
+  project: Project,
+  options: GateOptions,
+  following: VerifyOptions,
+): Promise<GateResult> {
+  const user = loadConfig();
+  const policy = strictest([user.gate, project.config.gate, options]);
+  const checks = projectChecks(project);
+  const tree = await project.engine.checks.snapshotTree();
+  // These are judged first, since the checks are the project's code and could alter the state.
+  const vouchers =
+    () => [...user.team.trustedKeys, ...options.trustKey, ...memberships().map(teamName)];
+  const others = [
+    ...policy.approvedScope ? [await approvalCondition(project, tree, vouchers())] : [],
+    ...policy.noStaleMemories ? [await stalenessCondition(project)] : [],
+    ...await learningConditions(project, policy, vouchers),
+  ];
+  const hasChecks = Object.keys(checks).length > 0;
+  const ran = options.verify && hasChecks ? await verify(project, {}, following) : undefined;
+  // A pass must be on the very tree that the other conditions were judged on.
+  const checkStatuses = ran?.passed === false
+    ? ran.results
+    : await project.engine.checks.checkStatuses(checks, tree);
+  const conditions = [
+    ...hasChecks
+      ? checkStatuses.map((checkStatus) => checkCondition(checkStatus, options))
+      : [NO_CHECKS],
+    ...others,
+  ];
+  return { passed: conditions.every(({ passed }) => passed), tree, conditions };
+}
+
+const NO_CHECKS: Condition = {
+  name: "checks",
+  passed: false,
+  detail: 'the project has none. Name one under "checks" in .graphyloop/config.json',
+};
+
+function strictest(policies: Partial<Policy>[]): Policy {
+  return {
+    approvedScope: policies.some((policy) => policy.approvedScope),
+    noStaleMemories: policies.some((policy) => policy.noStaleMemories),
+    minProvenSkills: Math.max(...policies.map((policy) => policy.minProvenSkills ?? 0)),
+    minVerifiedEpisodes: Math.max(...policies.map((policy) => policy.minVerifiedEpisodes ?? 0)),
+    maxUnverifiedPercent: Math.min(...policies.map((policy) => policy.maxUnverifiedPercent ?? 100)),
+  };
+}
+
+function checkCondition({ name, passed, reason, evidence }: CheckStatus, options: GateOptions) {
+  const hint = evidence || options.verify ? "" : ". Add --verify to run it";
+  return {
+    name: `check ${name}`,
+    passed,
+    detail: passed ? evidence!.definition.command : reason + hint,
+    output: passed ? undefined : evidence?.output.slice(-OUTPUT_CHARACTERS).toWellFormed(),
+  };
+}
+
+async function approvalCondition(project: Project, tree: string, vouchers: string[]) {
+  const condition = (passed: boolean, detail: string) => ({
+    name: "approved scope",
+    passed,
+    detail,
+  });
+  const own = (await ownApprovals(project)).find((approval) => approval.tree === tree);
+  if (own) return condition(true, `run ${own.run}, approved here`);
+  const received = await project.engine.team.approvalsOfTree(tree);
+  const trusted = received.find(({ voucher }) => vouchers.includes(voucher));
+  if (trusted) {
+    const { run, author, voucher } = trusted;
+    return condition(true, `run ${run}, from ${author ? `${author} at ` : ""}${voucher}`);
+  }
+  return condition(
+    false,
+    received[0]
+      ? `the approval came from ${received[0].voucher}, which you do not trust`
+      : "no run that kept to an approved scope ended on exactly these files. " +
+        'In a fresh clone, bring its approval with "team pull" or a signed bundle',
+  );
+}
+
+async function stalenessCondition({ engine }: Project): Promise<Condition> {
+  const stale = await engine.memory.staleMemories({ withShared: true });
+  const detail = stale.length > 0 ? `the code changed under ${quoteList(stale)}` : "none is stale";
+  return { name: "no stale memories", passed: stale.length === 0, detail };
+}
+
+async function learningConditions(project: Project, policy: Policy, vouchers: () => string[]) {
+  const { minProvenSkills: skills, minVerifiedEpisodes: verified, maxUnverifiedPercent: percent } =
+    policy;
+  if (skills === 0 && verified === 0 && percent === 100) return [];
+  const { provenSkills, episodes } = await project.engine.team.teamHealth(vouchers());
+  const lacking = episodes.unverified + episodes.failed;
+  const all = lacking + episodes.verified;
+  return [
+    skills > 0 && atLeast("proven skills", provenSkills, skills),
+    verified > 0 && atLeast("verified episodes", episodes.verified, verified),
+    percent < 100 && {
+      name: "unverified episodes",
+      passed: lacking * 100 <= percent * all,
+      detail: `${lacking} of ${all}; at most ${percent}% allowed`,
+    },
+  ].filter((condition) => condition !== false);
+}
+
+function atLeast(name: string, actual: number, least: number): Condition {
+  return { name, passed: actual >= least, detail: `${actual}; at least ${least} required` };
+}

@@ -1,0 +1,232 @@
+import type { EngineContext } from "../../../core/engine/context.ts";
+import type { ReferenceFact } from "../languages/file_facts.ts";
+import type { CodeIndex } from "../index/code_index.ts";
+import { familyOf } from "../languages/languages.ts";
+import { Aliases } from "./aliases.ts";
+import { type Definition, Definitions } from "./definitions.ts";
+import { ProjectFiles } from "./project_files.ts";
+import { getOrCompute, lazy, memoized } from "./memo.ts";
+import { type FileEdge, Modules } from "./modules.ts";
+import { Overrides } from "./overrides.ts";
+import { Resolver } from "./resolver.ts";
+import { meaningsOf } from "./meanings.ts";
+
+export type { FileEdge };
+
+/** A reference, seen from one of its ends. */
+export interface SymbolEdge {
+  /** The file at the other end. */
+  path: string;
+  /** The position there of the symbol. A caller has none if it is the file's top level. */
+  symbol?: number;
+  /** The line of the reference, in the file that makes it. */
+  line: number;
+  kind: ReferenceFact["kind"];
+  /** Whether the language's rules lead there. If not, the edge is a guess. */
+  resolved: boolean;
+}
+
+/** How a project's files and symbols depend on each other. Edges are resolved when asked for. */
+export class CodeGraph {
+  readonly definitions: Definitions;
+  readonly layout: ProjectFiles;
+  readonly #modules: Modules;
+  readonly #resolver: Resolver;
+  readonly #aliases: Aliases;
+  readonly #overrides: Overrides;
+  readonly #users = new Map<string, Map<string, SymbolEdge[]>>();
+  readonly #meanings = new Map<ReferenceFact, Definition[]>();
+
+  /** `deleted` files count as present, so that what still imports them is found. */
+  constructor(root: string, index: CodeIndex, deleted: string[] = []) {
+    this.definitions = new Definitions(index);
+    this.layout = new ProjectFiles(root, [...index.records.keys(), ...deleted]);
+    this.#modules = new Modules(this.layout);
+    this.#resolver = new Resolver(this.definitions, this.#modules);
+    this.#aliases = new Aliases(this.definitions, this.#modules);
+    this.#overrides = new Overrides(this.#resolver);
+  }
+
+  /** The files that a file depends on, each once. */
+  importsOf(path: string): FileEdge[] {
+    return [...this.#dependencies(path).values()].filter((edge) =>
+      this.definitions.index.file(edge.path)
+    );
+  }
+
+  /** The files that depend on a file, each once. */
+  importersOf(path: string): FileEdge[] {
+    const candidates = new Set(this.#namedBy().get(path));
+    if (this.#isImplicit(path)) {
+      for (const { name, visible } of this.definitions.facts(path).symbols) {
+        if (visible) continue;
+        for (const file of this.definitions.filesReferencing(name)) candidates.add(file);
+      }
+    }
+    return [...candidates].flatMap((file) => {
+      const edge = this.#named(file).get(path) ?? this.#dependencies(file).get(path);
+      return edge ? { ...edge, path: file } : [];
+    });
+  }
+
+  /** What calls or extends a symbol. */
+  callersOf(path: string, index: number): SymbolEdge[] {
+    return this.usersOf(path, index).filter(isCall);
+  }
+
+  /** What a symbol calls or extends. Without a symbol, what the top level of the file does. */
+  calleesOf(path: string, index?: number): SymbolEdge[] {
+    return (this.#byMaker(path).get(index) ?? []).filter(isCall).flatMap((reference) =>
+      this.#meaningsOf(path, reference).map((target) =>
+        edgeOf(target.path, target.index, reference, !target.guessed)
+      )
+    ).filter(distinct());
+  }
+
+  /** Every reference to a symbol: calls, and also imports and uses as a type or a value. */
+  usersOf(path: string, index: number): SymbolEdge[] {
+    const wanted = this.definitions.of(path)[index];
+    if (!wanted) return [];
+    const byName = (name: string) => this.#referencesTo(wanted, name);
+    const built = this.#overrides.classBuiltBy(wanted);
+    return [
+      ...built ? this.callersOf(built.path, built.index) : [],
+      ...this.#aliases.namesOf(
+        wanted,
+        (name) => byName(name).filter(({ kind }) => kind === "import"),
+      ).flatMap(byName),
+      ...this.#overrides.overriddenBy(wanted).flatMap((declared) =>
+        this.#referencesTo(declared, declared.symbol.name).map((edge) => ({
+          ...edge,
+          resolved: false,
+        }))
+      ),
+    ].sort((a, b) => Number(b.resolved) - Number(a.resolved)).filter(distinct());
+  }
+
+  /** The bare names that a file uses and that lead to nothing in the project. */
+  readonly unresolvedIn = memoized((path) =>
+    this.definitions.facts(path).references.filter((reference) =>
+      !reference.receiver && this.#meaningsOf(path, reference).length === 0
+    )
+  );
+
+  /** The methods that override or implement a method. */
+  overridersOf(path: string, index: number): Definition[] {
+    return this.#overrides.overridersOf(this.definitions.of(path)[index]!);
+  }
+
+  /** The references by one name that mean a symbol. All of that name are resolved at once. */
+  #referencesTo(wanted: Definition, name: string): SymbolEdge[] {
+    const { path, symbol } = wanted;
+    const isLocal = symbol.visible && symbol.kind !== "method";
+    return getOrCompute(this.#users, `${isLocal ? path : familyOf(path)}\0${name}`, () => {
+      const users = new Map<string, SymbolEdge[]>();
+      for (const file of isLocal ? [path] : this.definitions.filesReferencing(name)) {
+        if (familyOf(file) !== familyOf(path)) continue;
+        for (const reference of this.#byName(file).get(name) ?? []) {
+          for (const target of this.#meaningsOf(file, reference)) {
+            getOrCompute(users, this.#identityOf(target), () => []).push(
+              edgeOf(file, reference.from, reference, !target.guessed),
+            );
+          }
+        }
+      }
+      return users;
+    }).get(this.#identityOf(wanted)) ?? [];
+  }
+
+  /** Overloads, and the variants of a conditional build, are one symbol to their callers. */
+  #identityOf(definition: Definition): string {
+    const { path, index, symbol } = definition;
+    return `${path}\0${symbol.visible ? index : this.definitions.fullName(definition)}`;
+  }
+
+  readonly #byName = memoized((path) =>
+    Map.groupBy(this.definitions.facts(path).references, ({ name }) => name)
+  );
+  readonly #byMaker = memoized((path) =>
+    Map.groupBy(this.definitions.facts(path).references, ({ from }) => from)
+  );
+
+  #meaningsOf(path: string, reference: ReferenceFact): Definition[] {
+    return getOrCompute(
+      this.#meanings,
+      reference,
+      () => meaningsOf(this.#resolver, path, reference, () => this.#named(path).keys()),
+    );
+  }
+
+  #isImplicit(path: string): boolean {
+    return !!familyOf(path) && !!this.#modules.ruleOf(path).implicitDependencies;
+  }
+
+  /** The files that a file's imports name. */
+  readonly #named = memoized((path) => {
+    const edges = new Map<string, FileEdge>();
+    for (const fact of this.definitions.importsOf(path)) {
+      for (const edge of this.#modules.edgesOf(path, fact)) keepBest(edges, edge);
+    }
+    return edges;
+  });
+
+  /** For each file, those whose imports name it. */
+  readonly #namedBy = lazy(() => {
+    const importers = new Map<string, string[]>();
+    for (const file of this.definitions.imports().keys()) {
+      for (const path of this.#named(file).keys()) {
+        getOrCompute(importers, path, () => []).push(file);
+      }
+    }
+    return importers;
+  });
+
+  readonly #dependencies = memoized((path) => {
+    if (!this.#isImplicit(path)) return this.#named(path);
+    const edges = new Map(this.#named(path));
+    for (const reference of this.definitions.facts(path).references) {
+      const { line, name, receiver } = reference;
+      for (const target of this.#meaningsOf(path, reference)) {
+        // A method guessed from its name alone is too weak to tie two files.
+        const isWeak = target.guessed && receiver && target.symbol.kind !== "function";
+        if (target.path === path || isWeak) continue;
+        keepBest(edges, { path: target.path, line, resolved: !target.guessed, uses: name });
+      }
+    }
+    return edges;
+  });
+}
+
+function isCall({ kind }: Pick<ReferenceFact, "kind">): boolean {
+  return kind === "call" || kind === "inherit";
+}
+
+function edgeOf(
+  path: string,
+  symbol: number | undefined,
+  { line, kind }: ReferenceFact,
+  resolved: boolean,
+): SymbolEdge {
+  return { path, symbol, line, kind, resolved };
+}
+
+function keepBest(edges: Map<string, FileEdge>, edge: FileEdge): void {
+  const known = edges.get(edge.path);
+  const strength = ({ resolved, deferred, uses }: FileEdge) =>
+    2 * Number(resolved) + Number(!deferred && !uses);
+  if (!known || strength(edge) > strength(known)) edges.set(edge.path, edge);
+}
+
+/** A filter that keeps the first edge of each kind to each symbol. */
+function distinct(): (edge: SymbolEdge) => boolean {
+  const seen = new Set<string>();
+  return ({ path, symbol, kind }) => seen.size < seen.add(`${path}\0${symbol}\0${kind}`).size;
+}
+
+const graphs = new WeakMap<CodeIndex, CodeGraph>();
+
+/** The graph of an index. What it has resolved is kept for as long as that index is current. */
+export function codeGraph({ root }: Pick<EngineContext, "root">, index: CodeIndex): CodeGraph {
+  if (!graphs.has(index)) graphs.set(index, new CodeGraph(root, index));
+  return graphs.get(index)!;
+}

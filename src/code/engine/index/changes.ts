@@ -1,0 +1,75 @@
+import { sep } from "node:path";
+import { candidatesBelow, candidatesOf, type ListedFile } from "./candidates.ts";
+import type { CodeIndex } from "./code_index.ts";
+import { formatOf, isDocument } from "../parsing/file_text.ts";
+import type { IndexRequest } from "./index_request.ts";
+import { MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, type SkipReason } from "./skips.ts";
+
+/** A file that has to be read, because it is new or its stamp differs. */
+export interface ChangedFile {
+  path: string;
+  size: number;
+  stamp: number;
+}
+
+/** How a worktree differs from its index, as far as can be told without reading a file. */
+export interface WorktreeChanges {
+  changed: ChangedFile[];
+  removed: string[];
+  skipped: Required<ListedFile>[];
+}
+
+/** Looks at every candidate file's metadata. A clean `git status` would prove nothing. */
+export async function findChanges(
+  root: string,
+  request: IndexRequest,
+  index?: CodeIndex,
+): Promise<WorktreeChanges> {
+  const result: WorktreeChanges = { changed: [], removed: [], skipped: [] };
+  const present = new Set<string>();
+  const folders: string[] = [];
+  const now = Date.now();
+  const look = ({ path, skip }: ListedFile): void => {
+    const info = skip ?? lstat(root + sep + path);
+    if (typeof info === "string") return void result.skipped.push({ path, skip: info });
+    if (info?.isDirectory) return void folders.push(path);
+    if (!info || present.has(path)) return;
+    const reason = skipByMetadata(path, info);
+    if (reason) return void result.skipped.push({ path, skip: reason });
+    present.add(path);
+    const stamp = stampOf(info, now);
+    if (stamp === 0 || index?.records.get(path)?.stamp !== stamp) {
+      result.changed.push({ path, size: info.size, stamp });
+    }
+  };
+  (await candidatesOf(root, request)).forEach(look);
+  for (const path of folders) (await candidatesBelow(root, path, request.exclude)).forEach(look);
+  for (const path of index?.records.keys() ?? []) if (!present.has(path)) result.removed.push(path);
+  return result;
+}
+
+function lstat(path: string): Deno.FileInfo | "unreadable" | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    const { NotFound, NotADirectory } = Deno.errors;
+    return error instanceof NotFound || error instanceof NotADirectory ? undefined : "unreadable";
+  }
+}
+
+function skipByMetadata(path: string, info: Deno.FileInfo): SkipReason | undefined {
+  if (!info.isFile) return info.isSymlink ? "link" : "unreadable";
+  if (info.size <= MAX_TEXT_BYTES) return undefined;
+  return info.size <= MAX_DOCUMENT_BYTES && isDocument(formatOf(path)) ? undefined : "oversized";
+}
+
+/** The change time counts too, since tools that restore a file also restore its `mtime`. */
+function stampOf({ size, mtime, ctime, ino }: Deno.FileInfo, now: number): number {
+  const modified = mtime?.getTime() ?? 0;
+  const changed = ctime?.getTime() ?? modified;
+  // A second write within one tick of the file system's clock would leave the same times.
+  const tickMs = changed % 1000 === 0 ? 2000 : 20;
+  if (changed >= now - tickMs && changed <= Date.now() + tickMs) return 0;
+  const mixed = Math.imul(modified | 0, 0x9e3779b1) ^ Math.imul(size, 0x85ebca6b) ^ (ino ?? 0);
+  return (mixed >>> 0) * 2 ** 20 + Math.abs(changed) % 2 ** 20 + 1;
+}

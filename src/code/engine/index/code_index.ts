@@ -1,0 +1,167 @@
+import type { FileFacts, ImportFact } from "../languages/file_facts.ts";
+import { type IndexDatabase, wordsOf } from "./database.ts";
+import { visitPostings } from "./postings.ts";
+import type { SectionSpan } from "../parsing/sections.ts";
+import type { SkipReason } from "./skips.ts";
+import { FIELD, foldName, keyOf } from "./term_keys.ts";
+
+/** What the index records of one path in a worktree. */
+export interface IndexedFile {
+  path: string;
+  /** Its size, times and inode when it was read, folded into one number. 0 means "look again". */
+  stamp: number;
+  content: number;
+  skip: SkipReason | null;
+  /** Null for all but source code. */
+  language: string | null;
+  terms: number;
+  codeTerms: number;
+}
+
+/** A worktree's row. `revision` changes with every write, `generation` only with its files. */
+interface Tree {
+  revision: number;
+  generation: number;
+  complete: number;
+}
+
+const CACHED_OUTLINES = 500;
+
+/** One worktree's index at one moment. */
+export class CodeIndex {
+  /** Differs whenever a file was added, changed or removed. */
+  readonly generation: number;
+  /** Whether time ran out before every file was read. */
+  readonly partial: boolean;
+  /** The searchable files, in order of path. */
+  readonly files: readonly IndexedFile[];
+  /** Every file that was read, including those that their content ruled out. */
+  readonly records: ReadonlyMap<string, IndexedFile>;
+  readonly #revision: number;
+  readonly #outlines = new Map<number, SectionSpan[]>();
+  #byContent?: Map<number, IndexedFile[]>;
+  #imports?: Map<string, ImportFact[]>;
+
+  private constructor(readonly database: IndexDatabase, tree: Tree, rows: IndexedFile[]) {
+    this.#revision = tree.revision;
+    this.generation = tree.generation;
+    this.partial = !tree.complete;
+    this.records = new Map(rows.map((row) => [row.path, row]));
+    this.files = rows.filter(({ skip }) => !skip);
+  }
+
+  /** What is stored for a worktree. That is `earlier` itself if nothing was written since. */
+  static load(database: IndexDatabase, root: string, earlier?: CodeIndex): CodeIndex | undefined {
+    return database.transaction("read", () => {
+      const tree = database.get<Tree & { id: number }>("SELECT * FROM trees WHERE root = ?", root);
+      if (!tree) return undefined;
+      if (earlier?.database === database && earlier.#revision === tree.revision) return earlier;
+      // One JSON text crosses from SQLite several times faster than as many rows.
+      const { rows } = database.get<{ rows: string }>(
+        `SELECT json_group_array(json_object('path', path, 'stamp', stamp, 'content', content,
+           'skip', skip, 'language', language, 'terms', terms, 'codeTerms', code_terms)) AS rows
+         FROM files CROSS JOIN contents ON id = content WHERE tree = ?`,
+        tree.id,
+      )!;
+      return new CodeIndex(database, tree, database.parse(rows));
+    });
+  }
+
+  /** The paths of all searchable files: source, documents and other text. */
+  paths(): string[] {
+    return this.files.map(({ path }) => path);
+  }
+
+  /** A searchable file's record. */
+  file(path: string): IndexedFile | undefined {
+    const file = this.records.get(path);
+    return file?.skip ? undefined : file;
+  }
+
+  /** The SHA-256 of a searchable file's bytes, in hexadecimal. */
+  hashOf(path: string): string | undefined {
+    return this.#content(path)?.key.split(" ")[0];
+  }
+
+  /** Whether a file was found to hold nothing shaped like a credential. */
+  isClean(path: string): boolean {
+    return this.#content(path)?.redacted === 0;
+  }
+
+  /** All that parsing learnt from a source file. It is read afresh for each call. */
+  facts(path: string): FileFacts | undefined {
+    const file = this.file(path);
+    const row = file?.language && this.database.get<{ imports: string; facts: string }>(
+      "SELECT imports, facts FROM details WHERE content = ?",
+      file.content,
+    );
+    if (!row) return undefined;
+    const rest = this.database.parse<FileFacts>(row.facts);
+    const symbols = this.spans(path) as FileFacts["symbols"];
+    return { ...rest, symbols, imports: this.database.parse(row.imports) };
+  }
+
+  /** A source file's symbols or a document's sections. Cheaper than {@linkcode facts}. */
+  spans(path: string): SectionSpan[] {
+    const content = this.file(path)?.content ?? 0;
+    let spans = this.#outlines.get(content);
+    if (spans) return spans;
+    if (this.#outlines.size >= CACHED_OUTLINES) this.#outlines.clear();
+    spans = this.database.parse<SectionSpan[]>(this.#detail<string>("spans", content) ?? "[]");
+    this.#outlines.set(content, spans);
+    return spans;
+  }
+
+  /** The keys of a file's terms in order, as `termStream` gives them. */
+  stream({ content }: IndexedFile): Uint32Array {
+    return wordsOf(this.#detail<Uint8Array>("stream", content) ?? new Uint8Array());
+  }
+
+  /** The imports of every source file. */
+  imports(): ReadonlyMap<string, ImportFact[]> {
+    if (this.#imports) return this.#imports;
+    const source = this.files.filter(({ language }) => language);
+    const { json } = this.database.get<{ json: string }>(
+      `SELECT '[' || coalesce(group_concat(coalesce(imports, '[]') ORDER BY key), '') || ']' AS json
+       FROM json_each(?) LEFT JOIN details ON content = value`,
+      JSON.stringify(source.map(({ content }) => content)),
+    )!;
+    const lists = this.database.parse<ImportFact[][]>(json);
+    return this.#imports = new Map(source.map(({ path }, at) => [path, lists[at]!]));
+  }
+
+  /** The files that define a symbol of exactly this name. */
+  filesDefining(name: string): string[] {
+    return this.#holding(keyOf(foldName(name)) | FIELD.defines)
+      .filter((path) => this.spans(path).some((span) => span.name === name));
+  }
+
+  /** The files that call or inherit from this name. Names are hashed, so confirm in the facts. */
+  filesReferencing(name: string): string[] {
+    return this.#holding(keyOf(name) | FIELD.references);
+  }
+
+  /** Calls `visit` for each file that holds one of the keys, with that key's position. */
+  visit(keys: number[], visit: (key: number, file: IndexedFile, count: number) => void): void {
+    const byContent = this.#byContent ??= Map.groupBy(this.files, ({ content }) => content);
+    visitPostings(this.database, keys, (key, content, count) => {
+      for (const file of byContent.get(content) ?? []) visit(key, file, count);
+    });
+  }
+
+  #content(path: string): { key: string; redacted: number } | undefined {
+    const sql = "SELECT key, redacted FROM contents WHERE id = ?";
+    return this.database.get(sql, this.file(path)?.content ?? 0);
+  }
+
+  #holding(key: number): string[] {
+    const paths: string[] = [];
+    this.visit([key], (_, { path }) => paths.push(path));
+    return paths.sort();
+  }
+
+  #detail<Value>(column: "spans" | "stream", content: number): Value | undefined {
+    const sql = `SELECT ${column} AS value FROM details WHERE content = ?`;
+    return this.database.get<{ value: Value }>(sql, content)?.value;
+  }
+}

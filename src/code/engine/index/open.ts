@@ -1,0 +1,79 @@
+import { Refusal } from "../../../core/errors.ts";
+import type { EngineContext } from "../../../core/engine/context.ts";
+import { CodeIndex } from "./code_index.ts";
+import { IndexDatabase } from "./database.ts";
+import type { IndexRequest } from "./index_request.ts";
+import { findChanges, type WorktreeChanges } from "./changes.ts";
+import type { UpdateReport } from "./update.ts";
+
+export type { CodeIndex, IndexRequest };
+
+/** An index, and what it took to bring it up to date. */
+export interface Refreshed extends UpdateReport {
+  index: CodeIndex;
+  removed: number;
+  /** The files that were ruled out without being read. */
+  skipped: WorktreeChanges["skipped"];
+}
+
+const latest = new Map<string, CodeIndex>();
+let turn: Promise<unknown> = Promise.resolve();
+
+/** Runs `action` on a fresh index, and again on a rebuilt one if that proves to be damaged. */
+export async function withIndex<T>(
+  context: EngineContext,
+  request: IndexRequest,
+  action: (refreshed: Refreshed) => T | Promise<T>,
+): Promise<T> {
+  const deadline = performance.now() + (request.timeLimitMs ?? Infinity);
+  const attempt = async () => {
+    // Calls that arrive together would each parse the same files.
+    const refreshed = turn.then(() => refresh(context, request, deadline));
+    turn = refreshed.catch(() => {});
+    return await action(await refreshed);
+  };
+  try {
+    return await attempt();
+  } catch (error) {
+    if (isDamage(error)) return await attempt();
+    throw error;
+  }
+}
+
+/** The index as it was last stored, if there is one. Files may have changed since. */
+export function existingIndex(context: EngineContext): CodeIndex | undefined {
+  try {
+    const database = IndexDatabase.existing(context);
+    return database && load(database, context.root);
+  } catch (error) {
+    if (isDamage(error)) return undefined;
+    throw error;
+  }
+}
+
+async function refresh(
+  context: EngineContext,
+  request: IndexRequest,
+  deadline: number,
+): Promise<Refreshed> {
+  const database = IndexDatabase.open(context);
+  const stored = load(database, context.root);
+  const found = await findChanges(context.root, request, stored);
+  const outcome = { skipped: found.skipped, removed: found.removed.length };
+  if (stored && !stored.partial && found.changed.length + found.removed.length === 0) {
+    return { index: stored, parsed: 0, pending: 0, ...outcome };
+  }
+  const { applyChanges } = await import("./update.ts");
+  const report = await applyChanges(context, database, found, deadline);
+  return { index: load(database, context.root)!, ...report, ...outcome };
+}
+
+function load(database: IndexDatabase, root: string): CodeIndex | undefined {
+  const index = CodeIndex.load(database, root, latest.get(root));
+  if (index) latest.set(root, index);
+  return index;
+}
+
+function isDamage(error: unknown): boolean {
+  return error instanceof Refusal && error.details.rebuilds === true;
+}

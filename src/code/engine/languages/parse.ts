@@ -1,0 +1,18 @@
+import type { FileFacts } from "./file_facts.ts";
+import { languageOf } from "./languages.ts";
+
+export { languageOf };
+
+/** Rises whenever the same bytes would give other facts, so that stored ones are dropped. */
+export const FACTS_VERSION = 13;
+
+let extractor: Promise<typeof import("./extract.ts")> | undefined;
+
+/** The facts of a source file, or `undefined` if its language is not parsed. */
+export async function parseSource(path: string, text: string): Promise<FileFacts | undefined> {
+  const language = languageOf(path);
+  if (!language) return undefined;
+  // Most queries parse nothing, and should not pay for loading tree-sitter.
+  const { extractFacts } = await (extractor ??= import("./extract.ts"));
+  return extractFacts(language, text);
+}

@@ -1,0 +1,11 @@
+export type { IndexRequest } from "./index/index_request.ts";
+export { walk } from "./index/listing.ts";
+export { existingIndex, withIndex } from "./index/open.ts";
+export { skipByName } from "./index/skips.ts";
+export type { FileFacts, SymbolFact } from "./languages/file_facts.ts";
+export { familyOf, languageOf } from "./languages/languages.ts";
+export { parseSource } from "./languages/parse.ts";
+export type { MapData } from "./map/data.ts";
+export { decodeText } from "./parsing/file_text.ts";
+export { type FilePurpose, purposeOf } from "./search/file_purposes.ts";
+export { rankFiles } from "./search/rank.ts";

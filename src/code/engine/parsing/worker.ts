@@ -1,0 +1,22 @@
+import { messageOf } from "../../../core/errors.ts";
+import { parseFile, textOf } from "./parse_file.ts";
+import type { ParseJob, ParseReply } from "./parse_pool.ts";
+
+/** An engine that was stopped mid-job cannot stop its threads, so they end by themselves. */
+const IDLE_LIMIT_MS = 120_000;
+
+const host = self as unknown as { onmessage: (event: MessageEvent<MessagePort>) => void };
+
+host.onmessage = ({ data: engine }) => {
+  let idle = setTimeout(() => self.close(), IDLE_LIMIT_MS);
+  // One at a time, so that when a job hangs or crashes, it is the oldest unanswered one.
+  let previous = Promise.resolve();
+  engine.onmessage = ({ data: { path, bytes, want } }: MessageEvent<ParseJob>) => {
+    clearTimeout(idle);
+    idle = setTimeout(() => self.close(), IDLE_LIMIT_MS);
+    previous = previous
+      .then(async () => ({ result: await (want === "text" ? textOf : parseFile)(path, bytes) }))
+      .catch((error) => ({ error: messageOf(error) }))
+      .then((reply: ParseReply) => engine.postMessage(reply));
+  };
+};

@@ -1,0 +1,72 @@
+import { terms } from "../../../lib/text/analyser.ts";
+import type { IndexedFile } from "../index/code_index.ts";
+import type { Query, Spelling } from "./query.ts";
+
+/** The terms of a query that a path holds. */
+export interface PathMatch {
+  /** Those anywhere in it, and those in the file's own name. */
+  anywhere: Spelling[];
+  inName: Spelling[];
+  /** How many terms the path and the name have. */
+  length: number;
+  nameLength: number;
+}
+
+/** The extension, and with it the name of a file that only stands for its folder. */
+const ENDING = /(?:\/(?:index|mod|lib|main|__init__)|(?<=[^/]))\.\w+$/;
+
+/** A pasted blob is one word, and whole it would be more than a regular expression may hold. */
+const LONGEST_START = 40;
+
+/** Makes a function that finds a query's terms in a path. */
+export function pathMatcher({ spellings }: Query): (path: string) => PathMatch | undefined {
+  const byText = new Map(spellings.map((spelling) => [spelling.text, spelling]));
+  // Stemming changes at most a term's last letter, so most paths need no analysis.
+  const starts = spellings.map(({ text }) =>
+    text.slice(0, Math.max(3, text.length - 1)).slice(0, LONGEST_START)
+  );
+  const mayMatch = new RegExp(["[^ -~]", ...starts].join("|"), "i");
+  const read = (name: string) => {
+    const own = terms(name.replaceAll("-", "_"));
+    return { found: own.flatMap((term) => byText.get(term) ?? []), length: own.length };
+  };
+  const folders = new Map([["", read("")]]);
+  const readFolder = (path: string): ReturnType<typeof read> => {
+    let known = folders.get(path);
+    if (known) return known;
+    const slash = path.lastIndexOf("/");
+    const [outer, own] = [
+      readFolder(path.slice(0, Math.max(slash, 0))),
+      read(path.slice(slash + 1)),
+    ];
+    known = { found: outer.found.concat(own.found), length: outer.length + own.length };
+    folders.set(path, known);
+    return known;
+  };
+  return (path) => {
+    if (!mayMatch.test(path)) return undefined;
+    const bare = path.replace(ENDING, "");
+    const slash = bare.lastIndexOf("/");
+    const folder = readFolder(bare.slice(0, Math.max(slash, 0)));
+    if (folder.found.length === 0 && !mayMatch.test(bare.slice(slash + 1))) return undefined;
+    const name = read(bare.slice(slash + 1));
+    const anywhere = [...new Set([...folder.found, ...name.found])];
+    if (anywhere.length === 0) return undefined;
+    const length = folder.length + name.length;
+    return { anywhere, inName: name.found, length, nameLength: name.length };
+  };
+}
+
+/** The files that a query names by a path, or by an end or a longer form of it. */
+export function namedFiles(files: readonly IndexedFile[], { paths }: Query) {
+  const named = new Map<IndexedFile, { certainty: number; line?: number }>();
+  for (const { path, line } of paths.toReversed()) {
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    const alike = files.filter((file) =>
+      file.path.endsWith(name) &&
+      (`/${file.path}`.endsWith(`/${path}`) || path.endsWith(`/${file.path}`))
+    );
+    for (const file of alike) named.set(file, { certainty: 1 / alike.length, line });
+  }
+  return named;
+}

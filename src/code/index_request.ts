@@ -1,0 +1,21 @@
+import type { Call } from "../core/operation.ts";
+import { gitListing } from "../core/project/listing.ts";
+import type { Project } from "../core/project/project.ts";
+import { sandboxOf } from "../core/sandbox/pool.ts";
+import type { IndexRequest } from "./engine/index/index_request.ts";
+
+/** What the engine needs to bring the index up to date within `index.timeLimitSeconds`. */
+export async function indexRequest(project: Project): Promise<IndexRequest> {
+  // The engine boots while git lists the files.
+  sandboxOf(project).start();
+  const { exclude, timeLimitSeconds } = project.config.index;
+  // As bytes, it crosses to the engine without a pass through the redactor.
+  const listing = project.git && new TextEncoder().encode(await gitListing(project));
+  return { listing, exclude, timeLimitMs: timeLimitSeconds * 1000 };
+}
+
+/** The request for one call. A command has no client that would give up, so it has no limit. */
+export async function requestFor({ project, surface }: Call): Promise<IndexRequest> {
+  const request = await indexRequest(project);
+  return surface === "cli" ? { ...request, timeLimitMs: undefined } : request;
+}

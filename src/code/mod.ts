@@ -1,0 +1,1 @@
+export { indexRequest } from "./index_request.ts";

@@ -1,0 +1,36 @@
+import type { Store } from "./store.ts";
+
+/** The project's tracked and unignored files, as git lists them. */
+export interface GitListing {
+  /** Their paths, each ended by a NUL. */
+  paths: string;
+  /** Files whose names Deno cannot open, by their quoted names, with git's hash of each. */
+  oddlyNamed: [path: string, hash: string][];
+}
+
+/** The far ends of a parse thread's channels. Any message on `control` means that it is over. */
+export interface ThreadPorts {
+  jobs: MessagePort;
+  control: MessagePort;
+}
+
+/** What the engine may ask of the host, having no right to do it itself. */
+export interface HostServices {
+  /** Outside git there is no listing. */
+  listFiles(): Promise<GitListing | undefined>;
+  startParseThread(ports: ThreadPorts): void;
+}
+
+/** All that a function of the engine gets besides its arguments. */
+export interface EngineContext {
+  /** The worktree, which the engine may read. */
+  root: string;
+  /** The only folder it may write. Call `ensureStateDir` before putting a file there. */
+  stateDir: string;
+  /** Whether SQLite files there must avoid WAL. */
+  sharedDrive: boolean;
+  store: Store;
+  host: HostServices;
+  /** Tells whoever is waiting how far a long job has come. */
+  progress(message: string): void;
+}

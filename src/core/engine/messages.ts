@@ -1,0 +1,36 @@
+import type { Failure } from "../errors.ts";
+import type { GitListing, ThreadPorts } from "./context.ts";
+import type { StoreOptions } from "./store.ts";
+
+/** The host's first message to a new worker. */
+export interface EngineSetup extends StoreOptions {
+  root: string;
+  sharedDrive: boolean;
+}
+
+/** A call of one engine function. */
+export interface EngineRequest {
+  id: number;
+  module: string;
+  name: string;
+  args: unknown[];
+}
+
+/** A hint that a module will soon be called. */
+export interface Preload {
+  module: string;
+}
+
+/** Progress of a request, or how it ended. */
+export type EngineReply =
+  | { id: number; progress: string }
+  | { id: number; failure: Failure }
+  | { id: number; result: unknown };
+
+/** What the engine asks of the host. A listing comes back on the port that is sent along. */
+export type HostRequest =
+  | { ask: "listFiles"; replyTo: MessagePort }
+  | { ask: "startParseThread"; ports: ThreadPorts };
+
+/** The host's answer to `listFiles`. */
+export type ListingReply = { listing?: GitListing } | { failure: Failure };

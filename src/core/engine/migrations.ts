@@ -1,0 +1,15 @@
+import audit from "../../audit/engine/schema.sql" with { type: "text" };
+import insight from "../../runs/engine/insight/schema.sql" with { type: "text" };
+import memory from "../../memory/engine/schema.sql" with { type: "text" };
+import runs from "../../runs/engine/schema.sql" with { type: "text" };
+import crew from "../../crew/engine/schema.sql" with { type: "text" };
+import hooks from "../../hooks/engine/schema.sql" with { type: "text" };
+import sharing from "../../team/engine/schema.sql" with { type: "text" };
+
+/**
+ * Entry `n` takes `state.db` from format `n` to `n + 1`. A released entry never changes: add
+ * another, and a sample of the new format to the tests.
+ */
+export const MIGRATIONS: readonly string[] = [
+  [runs, crew, hooks, insight, memory, sharing, audit].join("\n"),
+];

@@ -1,0 +1,26 @@
+import type { Operation } from "./operation.ts";
+
+/** The help's sections, in order. */
+export const HEADINGS = [
+  "Set up",
+  "Code",
+  "Runs",
+  "Memory",
+  "Secrets and deploys",
+  "Teams",
+] as const;
+
+/** Some operations of a feature, described without loading them. */
+export interface OperationGroup {
+  /** The first words of its commands, so that a command loads only its own code. */
+  words?: string[];
+  hasTools?: boolean;
+  load(): Promise<{ operations: Operation[] }>;
+}
+
+/** What a feature's `feature.ts` tells the catalogue. */
+export interface Feature {
+  /** Where its commands are listed in the help. */
+  heading: (typeof HEADINGS)[number];
+  groups: OperationGroup[];
+}

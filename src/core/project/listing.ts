@@ -1,0 +1,55 @@
+import { git, tryGit } from "../../lib/git.ts";
+import { nulSeparated } from "../../lib/text/nul_separated.ts";
+import type { GitListing } from "../engine/context.ts";
+import type { Location } from "./location.ts";
+
+/** Git's list of tracked and unignored files, each ended by a NUL. */
+export function gitListing({ root }: Pick<Location, "root">): Promise<string> {
+  return git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+}
+
+/** All that a snapshot needs from git. Outside git there is nothing. */
+export async function listFiles(
+  location: Pick<Location, "root" | "git">,
+): Promise<GitListing | undefined> {
+  if (!location.git) return undefined;
+  const paths = await gitListing(location);
+  return { paths, oddlyNamed: paths.includes("\ufffd") ? await oddlyNamed(location.root) : [] };
+}
+
+/** Deno cannot open a file whose name is not UTF-8, so git hashes those, by their quoted names. */
+async function oddlyNamed(root: string): Promise<GitListing["oddlyNamed"]> {
+  const list = ["ls-files", "--cached", "--others", "--exclude-standard"];
+  const [plain, quoted] = await Promise.all(
+    [false, true].map(async (quote) =>
+      (await git(root, ["-c", `core.quotePath=${quote}`, ...list])).split("\n")
+    ),
+  );
+  const hash = ["hash-object", "--no-filters", "--stdin-paths"];
+  const names = quoted!.filter((_, at) => plain![at]?.includes("\ufffd"));
+  const entries: [string, string][] = [];
+  for (const name of names) {
+    entries.push([name, (await tryGit(root, hash, { input: name })).stdout]);
+  }
+  return entries;
+}
+
+/**
+ * The files that differ from the last commit, untracked and deleted ones included, by path from
+ * the project's root. Outside git there are none. It runs nothing that the repository configures.
+ */
+export async function uncommittedPaths(project: Location): Promise<string[]> {
+  if (!project.git) return [];
+  const { root, git: { top } } = project;
+  // To compare a file, git would pass it through the filter that its attributes name.
+  const filters = await tryGit(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
+  const keys = nulSeparated(filters.stdout);
+  const env = Object.fromEntries([
+    ["GIT_CONFIG_COUNT", String(keys.length)],
+    ...keys.flatMap((key, at) => [[`GIT_CONFIG_KEY_${at}`, key], [`GIT_CONFIG_VALUE_${at}`, ""]]),
+  ]);
+  const flags = ["--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty"];
+  const status = await git(root, ["status", ...flags, "--", "."], { env });
+  const prefix = "XY ".length + root.length - top.length;
+  return [...new Set(nulSeparated(status).map((line) => line.slice(prefix)))];
+}

@@ -1,0 +1,51 @@
+import { dirname, join } from "node:path";
+import { Refusal } from "../errors.ts";
+import { ifPresent, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { type Location, stateDirOutsideGit } from "./location.ts";
+
+/**
+ * Readies the state folder for the engine: refuses one that a link leads elsewhere, since the
+ * engine may write there, and moves state kept from before a `git init` into the repository.
+ */
+export function settleStateDir(location: Location): void {
+  const earlier = stateDirOutsideGit(location.root);
+  const isLink = (path: string) => ifPresent(() => Deno.lstatSync(path))?.isSymlink === true;
+  const linked = [dirname(earlier), earlier].find(isLink);
+  if (!location.git && linked) {
+    throw new Refusal("denied", `Cannot keep state in "${linked}": it is a link. Remove the link`);
+  }
+  if (!location.git || linked || !statIfPresent(earlier)) return;
+  if (statIfPresent(location.stateDir) || isTracked(location, earlier)) return;
+  Deno.mkdirSync(dirname(location.stateDir), { recursive: true });
+  // Another process may have moved it since the look above.
+  ifPresent(() => Deno.renameSync(earlier, location.stateDir));
+}
+
+// State that arrived with a clone is a stranger's: its evidence and approvals must not count.
+function isTracked({ root }: Location, folder: string): boolean {
+  const args = ["-c", "core.fsmonitor=false", "ls-files", "--", folder];
+  return new Deno.Command("git", { args, cwd: root }).outputSync().stdout.length > 0;
+}
+
+/** Linux's numbers for 9p (WSL's drives), NFS, SMB, SMB2, CIFS, FUSE and VirtualBox shares. */
+const SHARED_MOUNTS = [0x01021997, 0x6969, 0x517b, 0xfe534d42, 0xff534d42, 0x65735546, 0x786f4256];
+const SYNCED_FOLDER =
+  /^\\\\|^\/Volumes\/|[\\/](Dropbox|OneDrive[^\\/]*|Google Drive|CloudStorage|Mobile Documents)[\\/]/;
+
+/** Whether the state is on a network or synced drive, where SQLite's WAL can corrupt it. */
+export function isOnSharedDrive({ root, stateDir, git }: Location): boolean {
+  if (SYNCED_FOLDER.test(stateDir)) return true;
+  // Loading node:fs would add 20 ms to every command and hook, so a local drive is remembered.
+  const folder = statIfPresent(stateDir);
+  const [marker, identity] = [join(stateDir, "local-drive"), `${folder?.dev} ${folder?.ino}`];
+  if (readTextIfPresent(marker) === identity) return false;
+  // deno-lint-ignore no-process-global
+  const { type } = process.getBuiltinModule("node:fs").statfsSync(git?.commonDir ?? root);
+  if (SHARED_MOUNTS.includes(type >>> 0)) return true;
+  try {
+    if (folder) Deno.writeTextFileSync(marker, identity);
+  } catch {
+    // A folder that cannot be written can still be read; the next start asks again.
+  }
+  return false;
+}

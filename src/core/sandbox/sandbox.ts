@@ -1,0 +1,119 @@
+import { workerUrl } from "../../../embedded.ts";
+import { mapStrings } from "../../lib/map_strings.ts";
+import type { EngineContext } from "../engine/context.ts";
+import type {
+  EngineReply,
+  EngineRequest,
+  EngineSetup,
+  HostRequest,
+  ListingReply,
+} from "../engine/messages.ts";
+import type { ENGINE_MODULES } from "../engine/modules.ts";
+import { fromFailure, Refusal, toFailure } from "../errors.ts";
+import type { Location } from "../project/location.ts";
+import { isOnSharedDrive, settleStateDir } from "../project/state_folder.ts";
+import { engineGrants } from "./grants.ts";
+import { hostServices } from "./host_services.ts";
+
+type Remote<Module> = {
+  [Name in keyof Module]: Module[Name] extends
+    (context: EngineContext, ...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never;
+};
+
+/** The engine's functions as the host sees them: without the context, and asynchronous. */
+export type Engine = {
+  [Name in keyof typeof ENGINE_MODULES]: Remote<Awaited<ReturnType<(typeof ENGINE_MODULES)[Name]>>>;
+};
+
+/** How one caller uses the engine. */
+export interface EngineOptions {
+  /** Applied to every string on its way in, so that no secret is ever stored. */
+  redact: (text: string) => string;
+  progress?: (message: string) => void;
+}
+
+interface Pending extends Pick<PromiseWithResolvers<unknown>, "resolve" | "reject"> {
+  progress?: (message: string) => void;
+}
+
+/** One project's engine worker. If it dies, calls under way fail and the next starts another. */
+export class Sandbox {
+  readonly #pending = new Map<number, Pending>();
+  #worker?: Worker;
+  #nextId = 0;
+
+  constructor(
+    readonly location: Location,
+    private readonly entry: URL = workerUrl("src/core/engine/worker"),
+  ) {}
+
+  /** Whether no call is under way. */
+  get idle(): boolean {
+    return this.#pending.size === 0;
+  }
+
+  /** Starts the worker, if it is not running, so that it boots beside other work. */
+  start(): Worker {
+    if (this.#worker) return this.#worker;
+    settleStateDir(this.location);
+    const worker = new Worker(this.entry, {
+      type: "module",
+      deno: { permissions: engineGrants(this.location) },
+    });
+    worker.onmessage = ({ data }: MessageEvent<EngineReply | HostRequest>) =>
+      "ask" in data ? this.#serve(data) : this.#receive(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      if (this.#worker === worker) this.stop(event.message);
+    };
+    const { root, stateDir } = this.location;
+    const lockTimeoutMs = Number(Deno.env.get("GRAPHYLOOP_LOCK_TIMEOUT_MS")) || undefined;
+    const sharedDrive = isOnSharedDrive(this.location);
+    worker.postMessage({ root, stateDir, sharedDrive, lockTimeoutMs } satisfies EngineSetup);
+    return this.#worker = worker;
+  }
+
+  /** The engine's functions, for one caller. */
+  engine({ redact, progress }: EngineOptions): Engine {
+    const functionsOf = (module: string) =>
+      new Proxy({}, {
+        get: (_, name: string) => async (...args: unknown[]) => {
+          const { promise, resolve, reject } = Promise.withResolvers<unknown>();
+          const request = { id: this.#nextId++, module, name, args: mapStrings(args, redact) };
+          this.start().postMessage(request satisfies EngineRequest);
+          this.#pending.set(request.id, { resolve, reject, progress });
+          return await promise;
+        },
+      });
+    return new Proxy({}, { get: (_, module: string) => functionsOf(module) }) as Engine;
+  }
+
+  /** Ends the worker. Stopping twice is safe. */
+  stop(reason = "it was shut down"): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const { reject } of this.#pending.values()) {
+      reject(new Refusal("unavailable", `The engine stopped: ${reason}. Repeat the call`));
+    }
+    this.#pending.clear();
+  }
+
+  async #serve(request: HostRequest): Promise<void> {
+    const host = hostServices(this.location);
+    if (request.ask === "startParseThread") return host.startParseThread(request.ports);
+    const reply: ListingReply = await host.listFiles()
+      .then((listing) => ({ listing }), (error) => ({ failure: toFailure(error) }));
+    request.replyTo.postMessage(reply);
+    request.replyTo.close();
+  }
+
+  #receive(reply: EngineReply): void {
+    const pending = this.#pending.get(reply.id);
+    if ("progress" in reply) return pending?.progress?.(reply.progress);
+    this.#pending.delete(reply.id);
+    if ("result" in reply) return pending?.resolve(reply.result);
+    pending?.reject(fromFailure(reply.failure));
+  }
+}

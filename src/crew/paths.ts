@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { Refusal } from "../core/errors.ts";
+import { userFolder } from "../core/project/home.ts";
+import type { Location } from "../core/project/location.ts";
+import { isWithin, projectPath } from "../lib/files.ts";
+import { sha256 } from "../lib/hash.ts";
+import { slugOf } from "../runs/engine/mod.ts";
+
+/** Where one crew keeps its things. */
+export interface CrewPaths {
+  run: string;
+  /** The top of the user's worktree. */
+  top: string;
+  /** The project's folder below the top of any worktree: empty, or ending with a slash. */
+  prefix: string;
+  /** Its log, lock and stop requests, in the state folder. */
+  records: string;
+  /** The prompts of its running workers. */
+  scratch: string;
+  /** Its worktrees. Clients refuse to edit inside `.git`, so these are in the user's folder. */
+  worktrees: string;
+  /** Holds only work that passed its checks. */
+  branch: string;
+  /** What the names of the branches with unmerged work start with. */
+  unmerged: string;
+}
+
+/** The folder that holds the worktrees of all crews. */
+export function worktreeRoot(): string {
+  return join(userFolder(), "crews");
+}
+
+/** The repository of a project. A crew cannot do without one. */
+export function repositoryOf({ root, git }: Location): NonNullable<Location["git"]> {
+  if (git) return git;
+  const fault = `"${root}" is not a git repository. Run "git init" and commit first`;
+  throw new Refusal("unavailable", `Cannot use a crew: ${fault}`);
+}
+
+/** The places of a run's crew. */
+export function crewPathsOf(location: Location, run: string): CrewPaths {
+  const { top } = repositoryOf(location);
+  const below = projectPath(top, location.root);
+  return {
+    run,
+    top,
+    prefix: below ? `${below}/` : "",
+    records: join(location.stateDir, "crews", run),
+    scratch: join(location.stateDir, "crews", run, "scratch"),
+    worktrees: join(worktreeRoot(), `${run}-${sha256(location.stateDir).slice(0, 8)}`),
+    branch: `graphyloop/${run}`,
+    unmerged: `graphyloop/unmerged/${run}/`,
+  };
+}
+
+/** Whether a project is one of a crew's worktrees. */
+export function isCrewWorktree({ root }: Location): boolean {
+  return isWithin(worktreeRoot(), root);
+}
+
+/** A task's id as part of a file or branch name, different for each id even if case is ignored. */
+export function safeName(taskId: string): string {
+  const isSafe = /^[a-z0-9][a-z0-9_-]{0,59}$/.test(taskId);
+  return isSafe ? taskId : `${slugOf(taskId)}-${sha256(taskId).slice(0, 8)}`;
+}

@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { Refusal } from "../../core/errors.ts";
+import { ifPresent, readTextIfPresent } from "../../lib/files.ts";
+import { nulSeparated } from "../../lib/text/nul_separated.ts";
+import { quoteList } from "../../lib/text/phrases.ts";
+import type { CrewPaths } from "../paths.ts";
+import { crewGit } from "./git.ts";
+import { editedSubmodules } from "./submodules.ts";
+import type { Unmerged } from "./unmerged.ts";
+import type { CrewContext } from "./worktree.ts";
+
+const NESTED_REPOSITORY = ":000000 160000";
+
+/** Whose edits a worktree may hold. While this note exists, the worktree is never deleted. */
+export interface Occupancy {
+  task: string;
+  /** The commit that the worker started from. */
+  base: string;
+}
+
+/** All that a worker changed, as one commit on the one it started from. */
+export interface Work {
+  commit: string;
+  branch: string;
+  /** From the top of the worktree. */
+  files: string[];
+}
+
+const noteFile = ({ worktrees }: CrewPaths, name: string) => join(worktrees, `${name}.json`);
+
+/** Notes that a worker is about to edit a worktree. */
+export function occupy(crewPaths: CrewPaths, name: string, occupancy: Occupancy): void {
+  Deno.writeTextFileSync(noteFile(crewPaths, name), JSON.stringify(occupancy));
+}
+
+/** Whose uncaptured edits a worktree may hold. */
+export function occupancyOf(crewPaths: CrewPaths, name: string): Occupancy | undefined {
+  const note = readTextIfPresent(noteFile(crewPaths, name));
+  return note ? JSON.parse(note) : undefined;
+}
+
+/** Notes that a worktree holds nothing that would be missed. */
+export function vacate(crewPaths: CrewPaths, name: string): void {
+  ifPresent(() => Deno.removeSync(noteFile(crewPaths, name)));
+}
+
+/**
+ * Commits a worktree's files as they are, whatever the worker committed or left untracked, and
+ * keeps the commit on a branch. If nothing changed there is no commit.
+ */
+export async function captureWork(
+  { crewPaths, worktreeSetup, identity }: CrewContext,
+  unmerged: Unmerged,
+  name: string,
+  message: string,
+): Promise<Work | undefined> {
+  const { task, base } = occupancyOf(crewPaths, name)!;
+  const path = join(crewPaths.worktrees, name);
+  await crewGit(path, ["add", "--all"]);
+  if (worktreeSetup.included.length > 0) {
+    // They are often secrets, and this worktree's ignore rules may not be the user's.
+    const paths = worktreeSetup.included.map((file) => `${file}\0`).join("");
+    await crewGit(path, ["update-index", "--force-remove", "-z", "--stdin"], paths);
+  }
+  const [tree, raw] = await Promise.all([
+    crewGit(path, ["write-tree"]),
+    crewGit(path, ["diff-index", "--cached", "-z", base]).then(nulSeparated),
+  ]);
+  const files = raw.filter((_, at) => at % 2 === 1);
+  const nested = files.filter((_, at) => raw[at * 2]!.startsWith(NESTED_REPOSITORY));
+  if (nested.length > 0) {
+    throw new Refusal("conflict", `${quoteList(nested)} is a git repository of its own`);
+  }
+  const submodules = await editedSubmodules(path, files);
+  if (submodules.length > 0) {
+    const fault = `a crew cannot land changes inside submodule ${quoteList(submodules)}`;
+    throw new Refusal("conflict", fault);
+  }
+  let work: Work | undefined;
+  if (files.length > 0) {
+    const commit = await crewGit(path, [...identity, "commit-tree", "-p", base, tree], message);
+    work = { commit, files, branch: await unmerged.keep(task, commit) };
+  }
+  vacate(crewPaths, name);
+  return work;
+}

@@ -1,0 +1,28 @@
+import { checkStatusOf } from "../../checks/engine/mod.ts";
+import type { EngineContext } from "../../core/engine/context.ts";
+import { quoteList } from "../../lib/text/phrases.ts";
+import { checksOfRun, pinnedChecks, type Run, type Task, tasksOf } from "../../runs/engine/mod.ts";
+
+/**
+ * The next step towards a run that is verified on these bytes. There is none once it is, nor once
+ * its tasks are done and it has no check that could verify it.
+ */
+export function workLeft(context: EngineContext, run: Run, tree: string): string | undefined {
+  const tasks = tasksOf(context.store, run.id);
+  if (tasks.length === 0) return "it has no tasks. Add them with task_distribute";
+  const named = (test: (task: Task) => boolean) =>
+    quoteList(tasks.filter(test).map(({ id }) => id), 5);
+  const running = named(({ status }) => status === "running");
+  if (running) return `finish ${running}, call verify, then task_record`;
+  const ready = named(({ status, dispatched }) => status === "pending" && dispatched);
+  if (ready) return `claim ${ready} with task_record and carry on`;
+  if (!run.outcome) return "swarm_state says what its tasks wait for";
+
+  const pinned = pinnedChecks(context.store, run.id);
+  const checkStatuses = checksOfRun(context.store, run.id, tasks)
+    .map((name) => checkStatusOf(context, name, pinned[name], tree));
+  const lacking = checkStatuses.find(({ passed }) => !passed);
+  if (!lacking && (run.outcome === "verified" || checkStatuses.length === 0)) return undefined;
+  const cause = lacking ? `check "${lacking.name}" ${lacking.reason}. Fix any failure, then ` : "";
+  return `${cause}call verify with this run`;
+}

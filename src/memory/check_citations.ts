@@ -1,0 +1,82 @@
+import type { CheckReport } from "./engine/citations/check.ts";
+import type { Baseline, DocumentCitation } from "./engine/citations/documents.ts";
+import { readProjectText } from "../lib/files.ts";
+import { tryGit } from "../lib/git.ts";
+import type { Project } from "../core/project/project.ts";
+
+/** The result of `memory check`. */
+export interface CheckResult {
+  passed: boolean;
+  memories: CheckReport;
+  documents: CheckReport;
+  /** Set when there is no full history to tell what a document's citation pointed at. */
+  note?: string;
+}
+
+/** Judges the citations of memories and of the project's Markdown. */
+export async function checkCitations(project: Project, strict: boolean): Promise<CheckResult> {
+  const { memory } = project.engine;
+  const memories = await memory.checkMemories();
+  const found = await memory.findDocumentCitations();
+  const { citations, baselines } = project.git
+    ? await withBaselines(project.root, found)
+    : { citations: found, baselines: [] };
+  const documents = await memory.checkDocuments(citations, baselines);
+  const shallow = found.length > 0 && (!project.git ||
+    (await tryGit(project.root, ["rev-parse", "--is-shallow-repository"])).stdout.trim() ===
+      "true");
+  // A memory follows its code by itself, but a document goes on showing the wrong lines.
+  const faults = [
+    ...memories.findings.filter(({ state }) => state !== "relocated"),
+    ...documents.findings,
+  ];
+  return {
+    passed: !faults.some(({ state }) => strict || state === "missing" || state === "refuted"),
+    memories,
+    documents,
+    note: shallow
+      ? "Without full git history, a document's citation is only checked for lines that exist"
+      : undefined,
+  };
+}
+
+/** Git knows what a citation meant: the cited file in the commit that last wrote the citing line. */
+async function withBaselines(root: string, found: DocumentCitation[]) {
+  const baselines: Baseline[] = [];
+  const positions = new Map<string, number | undefined>();
+  const baselineAt = async (commit: string, path: string) => {
+    const blob = `${commit}:./${path}`;
+    if (!positions.has(blob)) {
+      const { code, stdout } = await tryGit(root, ["cat-file", "blob", blob]);
+      // As bytes, because redacted text would no longer match the file.
+      const bytes = new TextEncoder().encode(stdout);
+      positions.set(blob, code === 0 ? baselines.push({ path, bytes }) - 1 : undefined);
+    }
+    return positions.get(blob);
+  };
+
+  const citations: (DocumentCitation & { baseline?: number })[] = [];
+  for (const [document, inDocument] of Map.groupBy(found, (citation) => citation.document)) {
+    const commitOf = await commitsOfLines(root, document);
+    for (const citation of inDocument) {
+      const commit = commitOf[citation.line - 1];
+      let baseline: number | undefined;
+      for (const path of commit ? citation.paths : []) baseline ??= await baselineAt(commit!, path);
+      citations.push({ ...citation, baseline });
+    }
+  }
+  return { citations, baselines };
+}
+
+/** For each line of a file as it is now, the commit that wrote it, unless it is uncommitted. */
+async function commitsOfLines(root: string, path: string): Promise<(string | undefined)[]> {
+  // Blaming HEAD, not the worktree, keeps git from running the repository's filters.
+  const blame = ["blame", "--porcelain", "--no-textconv", "-w", "HEAD", "--", path];
+  const commits = new Map<string, string>();
+  let commit = "";
+  for (const line of (await tryGit(root, blame)).stdout.split("\n")) {
+    if (line.startsWith("\t")) commits.set(line.trim(), commit);
+    else commit = /^[0-9a-f]{40,64}(?= )/.exec(line)?.[0] ?? commit;
+  }
+  return (readProjectText(root, path) ?? "").split("\n").map((line) => commits.get(line.trim()));
+}

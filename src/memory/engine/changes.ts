@@ -1,0 +1,57 @@
+import type { EngineContext } from "../../core/engine/context.ts";
+import type { Store } from "../../core/engine/store.ts";
+import type { Memory } from "./model.ts";
+import { deleteMemory, rebuildDerived, requireMemory, updateMemory } from "./records.ts";
+import { totals } from "./search/term_index.ts";
+
+/** Deletes a memory so that no file holds its text any longer. */
+export function forget(
+  { store }: EngineContext,
+  id: string,
+): { removed: string; totalMemories: number } {
+  changeEach(store, [id], "forget", (memory) => deleteMemory(store, memory));
+  store.get("PRAGMA wal_checkpoint(TRUNCATE)");
+  return { removed: id, totalMemories: totals(store).memories };
+}
+
+/** Marks memories for the team, or takes the mark off. */
+export function share(
+  { store }: EngineContext,
+  ids: string[],
+  { shared, author }: { shared: boolean; author?: string },
+): void {
+  changeEach(store, ids, "share", (memory) => {
+    updateMemory(store, memory, {
+      shared: shared ? 1 : 0,
+      author: memory.author ?? author ?? null,
+    });
+  });
+}
+
+/** Puts retired memories back in use. */
+export function restore({ store }: EngineContext, ids: string[]): void {
+  changeEach(store, ids, "restore", (memory) => updateMemory(store, memory, { retired: null }));
+}
+
+/** Rebuilds all that is derived from the text of memories, leaving no old term behind. */
+export function reindex({ store }: EngineContext): void {
+  rebuildDerived(store);
+}
+
+/** How many memories are in use. */
+export function count({ store }: EngineContext): number {
+  return totals(store).memories;
+}
+
+/** Changes all of some memories, or refuses `action` and changes none. */
+export function changeEach<Result>(
+  store: Store,
+  ids: string[],
+  action: string,
+  change: (memory: Memory) => Result,
+): Result[] {
+  const find = () => [...new Set(ids)].map((id) => requireMemory(store, id, action));
+  // Refuse before the first write creates the database.
+  find();
+  return store.write(() => find().map(change));
+}

@@ -1,0 +1,104 @@
+import type { EngineContext } from "../../../core/engine/context.ts";
+import type { Store } from "../../../core/engine/store.ts";
+import { clip } from "../../../lib/text/phrases.ts";
+import { citeExistingPaths } from "../citations/capture.ts";
+import { findDuplicate, insertMemory, updateMemory } from "../records.ts";
+
+const MAX_LESSONS = 20;
+const LISTED_FILES = 12;
+const LESSON_FILES = 3;
+const LISTED_SETBACKS = 5;
+/** The lines of a check's output that are likely to say what went wrong. */
+const TELLING_LINE = /error|exception|fail|expected|panic|cannot|not ok|✗|✗/i;
+
+/** What a finished run leaves behind. The outcome comes from its evidence. */
+export interface Episode {
+  run: string;
+  goal: string;
+  outcome: "verified" | "unverified" | "failed";
+  files: string[];
+  evidence: { check: string; passed: boolean }[];
+  /** Failures on the way, with what was changed and said when the task then passed. */
+  setbacks: { task: string; description: string; error: string; fix?: string; files: string[] }[];
+  lessons: string[];
+  deviations: ("misread-requirement" | "scope-creep" | "tech-drift")[];
+}
+
+type Setback = Episode["setbacks"][number];
+
+/**
+ * Stores a run's episode, inside the caller's write, replacing any earlier one of that run. Each
+ * failure that was fixed, and each lesson, also becomes a memory that later tasks can prove.
+ */
+export function recordEpisode({ root, store }: EngineContext, episode: Episode): void {
+  store.write(() => {
+    const content = summaryOf(episode);
+    const earlier = store.get<{ seq: number }>(
+      "SELECT memory AS seq FROM memory_episodes WHERE run = ?",
+      episode.run,
+    );
+    const { seq } = earlier
+      ? updateMemory(store, earlier, { content })
+      : insertMemory(store, { type: "episode", content, origin: "run" });
+    saveEpisode(store, seq, episode);
+
+    const lessons = [
+      ...episode.lessons.map((text) => ({ content: clip(text.trim(), 2000), files: [] })),
+      ...episode.setbacks.filter(({ fix }) => fix !== undefined)
+        .map((setback) => ({ content: lessonOf(setback), files: setback.files })),
+    ];
+    // A lesson seldom repeats what the work was, which is what a similar task will match.
+    const metadata = JSON.stringify({ goal: oneLine(episode.goal, 300) });
+    for (const { content, files } of lessons.slice(0, MAX_LESSONS)) {
+      if (content === "" || findDuplicate(store, "lesson", content)) continue;
+      const citations = citeExistingPaths(root, files.slice(0, LISTED_FILES));
+      insertMemory(store, { type: "lesson", content, metadata, origin: "run" }, citations);
+    }
+  });
+}
+
+/** Keeps the whole of an episode beside the memory that sums it up. */
+export function saveEpisode(store: Store, seq: number, episode: Episode): void {
+  store.run(
+    "INSERT OR REPLACE INTO memory_episodes VALUES (?, ?, ?, ?)",
+    episode.run,
+    seq,
+    episode.outcome,
+    JSON.stringify(episode),
+  );
+}
+
+function summaryOf({ goal, outcome, evidence, files, setbacks, deviations, lessons }: Episode) {
+  const checks = new Map(evidence.map(({ check, passed }) => [check, passed]));
+  const results = [...checks].map(([check, passed]) => `${check} ${passed ? "passed" : "failed"}`);
+  return [
+    `${oneLine(goal, 300)}: ${outcome}${results.length > 0 ? ` (${listed(results)})` : ""}.`,
+    files.length > 0 && `Changed ${listed(files)}.`,
+    deviations.length > 0 && `Deviated: ${[...new Set(deviations)].join(", ")}.`,
+    ...setbacks.slice(0, LISTED_SETBACKS).map(lessonOf),
+    ...lessons.slice(0, LISTED_SETBACKS).map((lesson) => `Lesson: ${oneLine(lesson, 300)}`),
+  ].filter(Boolean).join("\n");
+}
+
+function lessonOf({ description, error, fix, files }: Setback): string {
+  const failure = `"${oneLine(description, 160)}" failed: ${oneLine(gistOf(error), 200)}.`;
+  if (fix === undefined) return failure;
+  const place = files.length > 0 ? ` in ${listed(files, LESSON_FILES)}` : "";
+  return `${failure} Fixed${place}: ${oneLine(fix, 400)}.`;
+}
+
+function gistOf(error: string): string {
+  if (error.length <= 200) return error;
+  const lines = error.split("\n").filter((line) => line.trim() !== "");
+  const telling = lines.filter((line) => TELLING_LINE.test(line));
+  return (telling.length > 0 ? telling.slice(0, 3) : lines.slice(-3)).join(" ");
+}
+
+function oneLine(text: string, limit: number): string {
+  return clip(text.replace(/\s+/g, " ").trim().replace(/\.$/, ""), limit);
+}
+
+function listed(names: string[], limit = LISTED_FILES): string {
+  const more = names.length - limit;
+  return names.slice(0, limit).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}

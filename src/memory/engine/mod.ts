@@ -1,0 +1,13 @@
+export { citeExistingPaths } from "./citations/capture.ts";
+export { type Health, health } from "./citations/check.ts";
+export { type Episode, recordEpisode } from "./learning/episodes.ts";
+export { isSkill, trackRecordOf } from "./learning/track_record.ts";
+export { noteOffered, noteTaskOutcome } from "./learning/uses.ts";
+export { readMark, writeMark } from "./marks.ts";
+export { isMemoryType, isObject, LIMITS, type Memory } from "./model.ts";
+export { deleteMemory, findDuplicate, findMemory, insertMemory, updateMemory } from "./records.ts";
+export { type Recalled, recallFor, type Topic } from "./search/recall.ts";
+export { shortHash } from "./short_hash.ts";
+export { supersede, toRecord } from "./transfer/portable.ts";
+export { isRecordId, parseRecord, type PortableRecord } from "./transfer/portable_record.ts";
+export { listOf, natural, oneOf, optional, shaped, text } from "./transfer/shapes.ts";

@@ -1,0 +1,89 @@
+import type { EngineContext } from "../../../core/engine/context.ts";
+import type { Store } from "../../../core/engine/store.ts";
+import { Judge } from "../citations/judge.ts";
+import type { MemoryType } from "../model.ts";
+import { citationsOf, ensureIndex, memoryAt } from "../records.ts";
+import { citedPathMatcher, relatedMemories } from "./related.ts";
+import { renamedCitations } from "../citations/renamed.ts";
+import { isSkill, trackRecordOf } from "../learning/track_record.ts";
+import { totals } from "./term_index.ts";
+
+const MAX_PATHS = 100;
+
+/** A memory as a brief or a hook shows it. */
+export interface Recalled {
+  id: string;
+  type: string;
+  content: string;
+  stale: boolean;
+  /** Whether it is offered as something to avoid. */
+  avoid?: boolean;
+}
+
+/** What some work is about. `paths` are files, folders or globs. */
+export interface Topic {
+  text: string;
+  paths: string[];
+}
+
+/** Trusted memories, lessons and episodes that bear on a topic. With no topic, the top ones. */
+export async function recallFor(
+  { root, store }: EngineContext,
+  { text, paths }: Topic,
+  limit: number,
+): Promise<Recalled[]> {
+  if (limit < 1 || totals(store).memories === 0) return [];
+  ensureIndex(store);
+  const matchers = paths.slice(0, MAX_PATHS).map(citedPathMatcher);
+  const judge = new Judge(root);
+  const moved = await renamedCitations(store, judge, matchers);
+  const candidates = store.read(() => {
+    const relevance = text.trim() === "" && paths.length === 0
+      ? topMemories(store, limit)
+      : relatedMemories(store, text, matchers, limit, moved);
+    return [...relevance].flatMap(([seq, score]) => {
+      const memory = memoryAt(store, seq);
+      if (!memory) return [];
+      const standing = trackRecordOf(store, memory);
+      if (!standing.inBriefs) return [];
+      const earned = isSkill(memory) && standing.class === "proven" ? 1.5 : 1;
+      const weight = { invariant: 1.5, episode: 0.6 }[memory.type as string] ?? earned;
+      const avoid = standing.class === "anti-pattern";
+      return { memory, avoid, score: score * weight, citations: citationsOf(store, seq) };
+    }).sort((a, b) => b.score - a.score || b.memory.seq - a.memory.seq);
+  });
+
+  const fresh: Recalled[] = [];
+  const doubtful: Recalled[] = [];
+  for (
+    const { memory: { id, type, content }, avoid, citations } of candidates.slice(0, limit * 2)
+  ) {
+    if (fresh.length === limit) break;
+    const { stale } = await judge.all(citations);
+    (stale ? doubtful : fresh).push({ id, type, content, stale, ...avoid && { avoid } });
+  }
+  return [...fresh, ...doubtful].slice(0, limit);
+}
+
+/** Invariants, then what tasks were verified with, then the newest decisions and advice. */
+function topMemories(store: Store, limit: number): Map<number, number> {
+  const usable = "retired IS NULL AND trust != 'untrusted'";
+  const newest = (type: MemoryType) =>
+    store.all<{ seq: number }>(
+      `SELECT seq FROM memories WHERE type = ? AND ${usable} ORDER BY seq DESC LIMIT ?`,
+      type,
+      limit * 2,
+    );
+  const verified = store.all<{ seq: number }>(
+    `SELECT seq FROM memory_uses CROSS JOIN memories ON seq = memory
+     WHERE ${usable} AND outcome = 'verified' AND type IN ('lesson', 'pattern')
+     GROUP BY seq HAVING count(DISTINCT run) > 1 ORDER BY max(at) DESC LIMIT ?`,
+    limit * 2,
+  );
+  const tiers = [
+    [...newest("decision"), ...newest("lesson"), ...newest("pattern")],
+    verified,
+    newest("invariant"),
+  ];
+  return new Map(tiers.flatMap((tier, at) => tier.map(({ seq }) => [seq, at + 1] as const)));
+}

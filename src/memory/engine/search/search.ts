@@ -1,0 +1,68 @@
+import type { EngineContext } from "../../../core/engine/context.ts";
+import { Judge } from "../citations/judge.ts";
+import { type Hit, toHit } from "./hits.ts";
+import type { Memory, MemoryType } from "../model.ts";
+import { rank } from "./ranking.ts";
+import { citationsOf, ensureIndex, memoryAt } from "../records.ts";
+import { posting, totals } from "./term_index.ts";
+
+/** Small enough to decide only between memories that answer about equally well. */
+const RECENCY_BONUS = 0.04;
+const RECENCY_HALF_LIFE_MS = 30 * 86_400_000;
+const STALE_FACTOR = 0.6;
+
+/** The memories that best answer a query. A stale one ranks lower and says what changed. */
+export async function search(
+  { root, store }: EngineContext,
+  { query, limit, type }: { query: string; limit: number; type?: MemoryType },
+): Promise<{ total: number; searched: number; results: Hit[] }> {
+  ensureIndex(store);
+  const accept = type && ((value: number) => posting.type(value) === type);
+  const { candidates, searched } = store.read(() => ({
+    searched: totals(store, type).memories,
+    candidates: rank(store, query, { limit, accept }).map((
+      { indexed: { seq, updatedAt }, score },
+    ) => ({
+      seq,
+      score: score * (1 + RECENCY_BONUS * recency(updatedAt)),
+    })).sort((a, b) => b.score - a.score),
+  }));
+
+  const judge = new Judge(root);
+  const results: (Hit & { score: number })[] = [];
+  for (const { seq, score } of candidates) {
+    // Judging only lowers a score, so the rest need not be read once they cannot get in.
+    if (score <= (results[limit - 1]?.score ?? 0)) break;
+    const memory = memoryAt(store, seq);
+    if (!memory) continue;
+    const hit = await toHit(store, judge, memory, citationsOf(store, seq));
+    const final = hit.stale ? score * STALE_FACTOR : score;
+    const place = results.findLastIndex((other) => other.score >= final) + 1;
+    results.splice(place, 0, { ...hit, score: final });
+  }
+  const shown = results.slice(0, limit)
+    .map((hit) => ({ ...hit, score: Number(hit.score.toPrecision(3)) }));
+  return { total: shown.length, searched, results: shown };
+}
+
+/** The newest memories, or the newest retired ones. `total` counts all that fit the filter. */
+export async function list(
+  { root, store }: EngineContext,
+  filter: { limit: number; type?: MemoryType; retired?: boolean; untrusted?: boolean },
+): Promise<{ total: number; results: Hit[] }> {
+  const from = `FROM memories WHERE type = coalesce(?, type) AND (retired IS NOT NULL) = ?
+    AND (trust = 'untrusted' OR NOT ?)`;
+  const values = [filter.type ?? null, filter.retired ? 1 : 0, filter.untrusted ? 1 : 0];
+  const { total } = store.get<{ total: number }>(`SELECT count(*) AS total ${from}`, ...values)!;
+  const newest = `SELECT * ${from} ORDER BY updated_at DESC, seq DESC LIMIT ?`;
+  const judge = new Judge(root);
+  const results: Hit[] = [];
+  for (const memory of store.all<Memory>(newest, ...values, filter.limit)) {
+    results.push(await toHit(store, judge, memory, citationsOf(store, memory.seq)));
+  }
+  return { total, results };
+}
+
+function recency(updatedAt: number): number {
+  return 0.5 ** (Math.max(0, Date.now() - updatedAt) / RECENCY_HALF_LIFE_MS);
+}

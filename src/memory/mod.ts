@@ -1,0 +1,1 @@
+export { exportPath, jsonLine, readImport } from "./transfer/transfer.ts";

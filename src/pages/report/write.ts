@@ -1,0 +1,74 @@
+import { dirname, join } from "node:path";
+import { Refusal } from "../../core/errors.ts";
+import type { Project } from "../../core/project/project.ts";
+import { ifPresent, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { sha256 } from "../../lib/hash.ts";
+import { replaceFile, writePage } from "../../lib/replace_file.ts";
+import type { RunView } from "../../runs/engine/mod.ts";
+import { currentView } from "../view.ts";
+import { LIVE_FOLDER, reportsFolder } from "./folders.ts";
+import { PAGE_SIGNATURE, reportPage } from "./page.ts";
+
+/** A page stops being kept current once its run has not changed for this long. */
+const ABANDONED_AFTER_MS = 7 * 86_400_000;
+/** A run that ended badly is often retried or verified soon after. */
+const SECOND_CHANCE_MS = 3_600_000;
+
+/** Where a report is, and whether it is kept current. */
+export interface Written {
+  path: string;
+  live: boolean;
+}
+
+/** Writes a copy that stays as it is. It replaces only an earlier report. */
+export function exportReport(view: RunView, path: string): Written {
+  writePage(path, reportPage(view, Date.now()), PAGE_SIGNATURE);
+  return { path, live: false };
+}
+
+/** Writes a run's page in the state folder. It is live while the run may still change. */
+export function writeReport(project: Project, view: RunView): Written {
+  const { page, script } = filesOf(project, view.run.id);
+  const live = isLive(view);
+  const stamp = stampOf(view);
+  const liveness = live ? { script: `${LIVE_FOLDER}/${view.run.id}.js`, stamp } : undefined;
+  Deno.mkdirSync(dirname(script), { recursive: true });
+  replaceFile(page, reportPage(view, Date.now(), liveness));
+  if (live) replaceFile(script, announcement(stamp));
+  else ifPresent(() => Deno.removeSync(script));
+  return { path: page, live };
+}
+
+/** Rewrites a live page if its run has changed. */
+export async function refreshReport(project: Project, run: string): Promise<void> {
+  const { page, script } = filesOf(project, run);
+  const written = statIfPresent(script)?.mtime?.getTime() ?? 0;
+  if (Date.now() - written > ABANDONED_AFTER_MS) return ifPresent(() => Deno.removeSync(script));
+  try {
+    const view = await currentView(project, run);
+    // From another worktree the run's files are out of sight, and the page would lose them.
+    if (!view.run.outcome && view.run.worktree !== project.root) return;
+    const isCurrent = readTextIfPresent(script) === announcement(stampOf(view));
+    if (!isCurrent || !isLive(view)) writeReport(project, view);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "not-found")) throw error;
+    for (const path of [page, script]) ifPresent(() => Deno.removeSync(path));
+  }
+}
+
+function isLive({ run: { outcome, cancelled, endedAt = Infinity } }: RunView): boolean {
+  return outcome !== "verified" && !cancelled && Date.now() - endedAt < SECOND_CHANCE_MS;
+}
+
+function filesOf(project: Project, run: string) {
+  const folder = reportsFolder(project);
+  return { page: join(folder, `${run}.html`), script: join(folder, LIVE_FOLDER, `${run}.js`) };
+}
+
+function stampOf(view: RunView): string {
+  return sha256(JSON.stringify(view)).slice(0, 16);
+}
+
+function announcement(stamp: string): string {
+  return `document.body.dataset.latest = "${stamp}";\n`;
+}

@@ -1,0 +1,15 @@
+export { registerAgent, retireAgents } from "./tasks/agents.ts";
+export { approvalNeeded, approve } from "./approval/grant.ts";
+export { briefOf } from "./briefs/brief.ts";
+export { cancel } from "./cancel.ts";
+export { planCommit } from "./commit_plan.ts";
+export { distribute } from "./tasks/distribute.ts";
+export { handOff, resumeTask, runNotes } from "./briefs/handoff.ts";
+export { addNote } from "./briefs/notes.ts";
+export { pruneRuns } from "./prune.ts";
+export { recordTask, recordTaskOn } from "./tasks/record.ts";
+export { claimHolders, retryTasks } from "./tasks/retry.ts";
+export { setScope } from "./approval/scope_set.ts";
+export { assignmentsOf, listRuns, projectStatus, runStatus } from "./run_status.ts";
+export { judgeVerification, planVerification } from "./verification.ts";
+export { viewRun } from "./view.ts";

@@ -1,0 +1,107 @@
+import {
+  changedPaths,
+  type CheckStatus,
+  checkStatusOf,
+  requireStored,
+  selectEvidence,
+  succeeded,
+} from "../../checks/engine/mod.ts";
+import type { EngineContext } from "../../core/engine/context.ts";
+import type { Store } from "../../core/engine/store.ts";
+import { coveredBy } from "../../lib/globs.ts";
+import { clip } from "../../lib/text/phrases.ts";
+import { type Episode, recordEpisode } from "../../memory/engine/mod.ts";
+import { pinnedChecks } from "./approval/pins.ts";
+import { currentScope, filesChanged, outsideScope } from "./approval/scope.ts";
+import type { Run, RunOutcome, Task } from "./model.ts";
+import { tasksOf } from "./rows.ts";
+import { attemptsOf } from "./tasks/attempts.ts";
+
+/** How a run ended, and why not better. */
+export interface RunEnding {
+  outcome: RunOutcome;
+  reason?: string;
+  outsideScope?: string[];
+}
+
+/** The checks that a run answers to: those its tasks name, or if they name none, all. */
+export function checksOfRun(store: Store, run: string, tasks = tasksOf(store, run)): string[] {
+  const named = [...new Set(tasks.flatMap(({ checks }) => checks))];
+  return named.length > 0 ? named : Object.keys(pinnedChecks(store, run));
+}
+
+/** Ends a run, inside the caller's write, with the outcome that its evidence supports. */
+export function finishRun(context: EngineContext, run: Run, tree: string): RunEnding {
+  const { store } = context;
+  requireStored(store, tree);
+  const tasks = tasksOf(store, run.id);
+  const pinned = pinnedChecks(store, run.id);
+  const required = checksOfRun(store, run.id, tasks);
+  // A check that no task names is not required, but one seen to fail on these bytes still counts.
+  const checkStatuses = [...new Set([...required, ...Object.keys(pinned)])]
+    .map((name) => checkStatusOf(context, name, pinned[name], tree))
+    .filter(({ name, evidence }) => required.includes(name) || evidence?.run === run.id);
+  const ending = judge(run, tasks, checkStatuses);
+  // The outcome is about the worktree in which the work ended.
+  store.run(
+    "UPDATE runs SET outcome = ?, end_tree = ?, ended_at = ?, worktree = iif(?, worktree, ?) WHERE id = ?",
+    ...[ending.outcome, tree, Date.now(), Number(run.cancelled), context.root, run.id],
+  );
+  if (run.cancelled) return ending;
+  const files = filesChanged(store, run, tree);
+  const outside = outsideScope(currentScope(store, run.id), files);
+  const attempts = attemptsOf(store, run.id);
+  const deviations = attempts.flatMap(({ deviation }) => deviation ?? []);
+  recordEpisode(context, {
+    run: run.id,
+    goal: run.goal,
+    outcome: ending.outcome,
+    files,
+    evidence: checkStatuses.filter(({ evidence }) => evidence)
+      .map(({ name, passed }) => ({ check: name, passed })),
+    setbacks: setbacksOf(store, run, tasks, files, tree),
+    lessons: attempts.flatMap(({ lesson }) => lesson ?? []),
+    deviations: [
+      ...new Set([...deviations, ...outside.length > 0 ? ["scope-creep" as const] : []]),
+    ],
+  });
+  return outside.length > 0 ? { ...ending, outsideScope: outside } : ending;
+}
+
+function judge(run: Run, tasks: Task[], checkStatuses: CheckStatus[]): RunEnding {
+  if (run.cancelled) return { outcome: "failed", reason: "it was cancelled" };
+  const failed = tasks.find(({ status }) => status === "failed");
+  if (failed) return { outcome: "failed", reason: `task "${failed.id}" failed` };
+  if (checkStatuses.length === 0) return { outcome: "unverified", reason: "it has no checks" };
+  const lacking = checkStatuses.find(({ passed }) => !passed);
+  if (!lacking) return { outcome: "verified" };
+  return {
+    outcome: "unverified",
+    reason: `check "${lacking.name}" ${lacking.reason}; a passing verify of this run verifies it`,
+  };
+}
+
+/** For each task, its last failure: one that it recorded, or else a check that failed for it. */
+function setbacksOf(store: Store, run: Run, tasks: Task[], files: string[], tree: string) {
+  const recorded = new Map(
+    attemptsOf(store, run.id).filter(({ status }) => status === "failed").map((a) => [a.task, a]),
+  );
+  const failedChecks = new Map(
+    selectEvidence(store, "WHERE run = ? ORDER BY id", run.id)
+      .filter((evidence) => !succeeded(evidence)).map((evidence) => [evidence.task, evidence]),
+  );
+  return tasks.flatMap(({ id, description, owns, result, status }): Episode["setbacks"] => {
+    const check = failedChecks.get(id);
+    const error = recorded.get(id)?.error ??
+      (check && `check "${check.name}" failed: ${check.output.trim().slice(-300)}`);
+    if (error === undefined) return [];
+    const since = check ? changedPaths(store, check.treeAfter, tree) : files;
+    return [{
+      task: id,
+      description,
+      error: clip(error, 600),
+      fix: status === "completed" ? result ?? "passed on a later attempt" : undefined,
+      files: owns.length > 0 ? since.filter(coveredBy(owns)) : since,
+    }];
+  });
+}

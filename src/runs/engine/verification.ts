@@ -1,0 +1,136 @@
+import { checkChanges, type Checks, checkStatusOf } from "../../checks/engine/mod.ts";
+import type { EngineContext } from "../../core/engine/context.ts";
+import { Refusal } from "../../core/errors.ts";
+import { quoteList } from "../../lib/text/phrases.ts";
+import { HOW_TO_APPROVE, pendingApproval } from "./approval/pending.ts";
+import { pinChecks, pinnedChecks, proposeChecks, proposedChecks } from "./approval/pins.ts";
+import { currentScope, filesChanged, outsideScope } from "./approval/scope.ts";
+import { checksOfRun, finishRun } from "./finish.ts";
+import type { Run } from "./model.ts";
+import { currentRun, findTask, runById } from "./rows.ts";
+import { siblingPaths } from "./tasks/readiness.ts";
+
+/** What to verify. With neither `run` nor `taskId`, it is the whole tree. */
+export interface VerifyRequest {
+  run?: string;
+  taskId?: string;
+  checks?: string[];
+}
+
+/** The checks to run, and for whom. */
+export interface VerifyPlan {
+  run?: string;
+  taskId?: string;
+  checks: Checks;
+  warning?: string;
+}
+
+/** Chooses the checks to run, and refuses those that changed since their run pinned them. */
+export function planVerification(
+  context: EngineContext,
+  request: VerifyRequest,
+  available: Checks,
+): VerifyPlan {
+  const { store } = context;
+  const found = request.taskId
+    ? findTask(store, request.taskId, request.run, context.root)
+    : undefined;
+  const run = found?.run ?? (request.run ? runById(store, request.run) : undefined);
+  const names = [request.checks, found?.task.checks, run && checksOfRun(store, run.id)]
+    .find((list) => list?.length) ?? Object.keys(available);
+  const checks = select(available, names);
+  if (run) {
+    holdToPins(context, run, checks);
+    return { run: run.id, taskId: request.taskId, checks };
+  }
+  const open = currentRun(context);
+  if (!open || open.outcome || open.worktree !== context.root) return { checks };
+  const changed = Object.keys(changedSincePinned(context, open, checks));
+  if (changed.length === 0) return { run: open.id, checks };
+  const warning = `Check ${quoteList(changed)} changed since run "${open.id}" pinned it, so ` +
+    "this result does not count for that run. Restore it, or verify with that run to ask a person";
+  return { checks, warning };
+}
+
+function select(available: Checks, names: string[]): Checks {
+  const known = Object.keys(available);
+  if (known.length === 0) {
+    throw new Refusal(
+      "needs-evidence",
+      'Cannot verify: this project has no checks. Name one under "checks" in .graphyloop/config.json',
+      { passed: false },
+    );
+  }
+  const unknown = names.filter((name) => !known.includes(name));
+  if (unknown.length > 0) {
+    const fault = `unknown check ${quoteList(unknown)}; this project has ${quoteList(known)}`;
+    throw new Refusal("not-found", `Cannot verify: ${fault}`, { passed: false });
+  }
+  return Object.fromEntries(names.map((name) => [name, available[name]!]));
+}
+
+/** Pins the checks that the run has not met before, and returns those that differ from their pin. */
+function changedSincePinned({ store }: EngineContext, run: Run, checks: Checks): Checks {
+  const pinned = pinnedChecks(store, run.id);
+  const entries = Object.entries(checks);
+  const unpinned = entries.filter(([name]) => !pinned[name]);
+  if (unpinned.length > 0) {
+    store.write(() => pinChecks(store, run.id, Object.fromEntries(unpinned)));
+  }
+  return Object.fromEntries(
+    entries.filter(([name, check]) => pinned[name] && checkChanges(pinned[name], check).length > 0),
+  );
+}
+
+function holdToPins(context: EngineContext, run: Run, checks: Checks): void {
+  const { store } = context;
+  const changed = changedSincePinned(context, run, checks);
+  if (Object.keys(changed).length === 0) {
+    if (proposedChecks(store, run.id)) proposeChecks(store, run.id, undefined);
+    return;
+  }
+  proposeChecks(store, run.id, changed);
+  const { summary } = pendingApproval(store, { ...run, awaiting: undefined })!;
+  throw new Refusal(
+    "needs-approval",
+    `Cannot verify. ${summary}\nRestore it, or: ${HOW_TO_APPROVE}`,
+    { run: run.id, passed: false },
+  );
+}
+
+/** Judges a plan's checks on the tree as it now is, and lets an unverified run profit. */
+export function judgeVerification(context: EngineContext, plan: VerifyPlan, tree: string) {
+  const { store } = context;
+  const task = plan.taskId ? findTask(store, plan.taskId, plan.run).task : undefined;
+  const ignored = task && siblingPaths(store, task);
+  const results = Object.entries(plan.checks)
+    .map(([name, check]) => checkStatusOf(context, name, check, tree, ignored));
+  const passed = results.every((result) => result.passed);
+  const run = plan.run ? runById(store, plan.run) : currentRun(context);
+  // Unless it was named, an ended run is only judged again on the very bytes it ended with.
+  if (run?.worktree !== context.root || (!plan.run && run.endTree !== tree)) {
+    return { passed, results };
+  }
+  const outcome = store.write(() => rejudge(context, runById(store, run.id), tree, passed));
+  const outside = outsideScope(currentScope(store, run.id), filesChanged(store, run, tree));
+  return { passed, results, run: run.id, outcome, outsideScope: outside };
+}
+
+/** An ended run's outcome in the light of new evidence. */
+function rejudge(context: EngineContext, run: Run, tree: string, passed: boolean) {
+  const { store } = context;
+  if (!run.endTree || run.outcome === "failed") return run.outcome;
+  if (run.endTree === tree) return finishRun(context, run, tree).outcome;
+  if (!passed || run.outcome === "verified") return run.outcome;
+  // A last fix may verify the run, but a tree without any of its work may not.
+  const work = new Set(filesChanged(store, run, run.endTree));
+  const changed = new Set(filesChanged(store, run, tree));
+  if (work.size > 0 && work.isDisjointFrom(changed)) return run.outcome;
+  store.run(
+    `UPDATE run_details SET mixed_files = (SELECT json_group_array(value) FROM (
+       SELECT value FROM json_each(mixed_files) UNION SELECT value FROM json_each(?))) WHERE run = ?`,
+    JSON.stringify([...changed.difference(work)]),
+    run.id,
+  );
+  return finishRun(context, run, tree).outcome;
+}

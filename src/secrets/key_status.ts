@@ -1,0 +1,115 @@
+import { Refusal } from "../core/errors.ts";
+import type { Location } from "../core/project/location.ts";
+import { didYouMean } from "../lib/text/suggest.ts";
+import { grantsServerAccess, isFoundSecret, type Kind, kindOf, PUBLIC_PREFIX } from "./classify.ts";
+import { findEnvFiles, isVariableName } from "./env/files.ts";
+import { CATALOGUE, catalogueEntry, CUSTOM, providerOf } from "./providers.ts";
+import { openVault, vaultFolder } from "./vault.ts";
+
+/** What may be said about a key. It has no part of the value. */
+export interface KeyStatus {
+  key: string;
+  kind: Kind;
+  required: boolean;
+  present: boolean;
+  /** Where it is set: `environment`, `vault` or an env file. The first is also the `source`. */
+  sources: string[];
+  source?: string;
+  masked?: string;
+  hint?: string;
+  warning?: string;
+}
+
+/** One provider's keys. */
+export interface ProviderStatus {
+  provider: string;
+  configured: boolean;
+  missingRequired: string[];
+  keys: KeyStatus[];
+}
+
+/** Which keys are set and where, read afresh. `only` narrows it to one provider. */
+export function secretsStatus(location: Location, only = "all") {
+  const vault = openVault(location);
+  const stored = vault && !vault.foreign ? vault.contents.values : {};
+  const files = findEnvFiles(location.root);
+  const found = files.flatMap(({ variables }) => variables)
+    .filter(({ key, value }) => isVariableName(key) && isFoundSecret(key, value))
+    .map(({ key }) => key)
+    .filter((name) => !CATALOGUE.some(({ key }) => namesOf(key).includes(name)));
+  const places = [
+    { source: "environment", values: new Map(Object.entries(Deno.env.toObject())) },
+    {
+      source: "vault",
+      values: new Map(Object.entries(stored).map(([key, { value }]) => [key, value])),
+    },
+    ...files.map(({ path, variables }) => ({
+      source: path,
+      values: new Map(variables.map(({ key, value }) => [key, value.replaceAll("\\$", "$")])),
+    })),
+  ];
+  const keys = new Set([
+    ...CATALOGUE.map(({ key }) => key),
+    ...[...Object.keys(stored), ...found].sort(),
+  ]);
+  const groups = Map.groupBy(keys, (key) => providerOf(key, stored[key]?.provider));
+  checkProvider(only, "show secrets", ["all", ...groups.keys()]);
+  const providers = [...groups]
+    .filter(([provider]) => only === "all" || provider === only)
+    .map(([provider, members]): ProviderStatus => {
+      const keys = members.map((key) => statusOf(key, places));
+      const missingRequired = keys.filter((key) => key.required && !key.present).map(({ key }) =>
+        key
+      );
+      return { provider, configured: missingRequired.length === 0, missingRequired, keys };
+    });
+  const notices = vault?.foreign
+    ? [
+      'This project is a copy, and the vault stayed with the original. To use its secrets here, the user runs "graphyloop secrets adopt"',
+    ]
+    : [];
+  return { storeFile: vault && !vault.foreign ? vault.path : vaultFolder(), providers, notices };
+}
+
+/** Refuses a provider that is neither among `known` nor the one of keys without a provider. */
+export function checkProvider(provider: string, action: string, known: string[]): void {
+  if (provider === CUSTOM || known.includes(provider)) return;
+  const hint = didYouMean(provider, known) || `: choose ${[...new Set(known)].join(", ")}`;
+  throw new Refusal("usage", `Cannot ${action}: unknown provider "${provider}"${hint}`);
+}
+
+function namesOf(key: string): string[] {
+  const alsoNamed = catalogueEntry(key)?.alsoNamed;
+  return alsoNamed ? [key, alsoNamed] : [key];
+}
+
+function statusOf(
+  key: string,
+  places: { source: string; values: Map<string, string> }[],
+): KeyStatus {
+  const entry = catalogueEntry(key);
+  const isAlias = (name: string) =>
+    entry?.reader === "browser" && name.replace(PUBLIC_PREFIX, "") === key;
+  const settings = places.flatMap(({ source, values }) => {
+    const names = [...namesOf(key), ...values.keys().filter(isAlias)];
+    const value = names.map((name) => values.get(name)).find(Boolean);
+    return value ? [{ source, value }] : [];
+  });
+  const [first] = settings;
+  const differing = settings.find(({ value }) => value !== first!.value);
+  const misplaced = entry?.kind === "public" &&
+    settings.find(({ value }) => grantsServerAccess(value));
+  return {
+    key,
+    kind: kindOf(key, first?.value),
+    required: entry?.required ?? false,
+    present: first !== undefined,
+    source: first?.source,
+    sources: settings.map(({ source }) => source),
+    masked: first && "********",
+    hint: first ? undefined : entry?.hint,
+    warning: misplaced
+      ? `${misplaced.source} gives this public key a server's credential`
+      : differing && `${first!.source} and ${differing.source} have different values`,
+  };
+}

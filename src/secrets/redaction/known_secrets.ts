@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { statIfPresent } from "../../lib/files.ts";
+import type { Location } from "../../core/project/location.ts";
+import { isFoundSecret, isInheritedSecret, isStoredSecret, kindOf } from "../classify.ts";
+import { findEnvFiles, isVariableName, LEGACY_FILE, readLegacyValues } from "../env/files.ts";
+import type { Secret } from "./value_matcher.ts";
+import { idFile, openVault, vaultPath } from "../vault.ts";
+
+/**
+ * Every value that must not be stored or shown: those of the vault, GraphyLoop 0.4's file, the env
+ * files and our environment. `beforeLooking` is told each path whose change could change them.
+ */
+export function knownSecrets(location: Location, beforeLooking = (_path: string) => {}): Secret[] {
+  const { root } = location;
+  beforeLooking(idFile(location));
+  const path = vaultPath(location);
+  if (path) beforeLooking(path);
+  // A copy of a project cannot use the original's values, but its files may well hold them.
+  const stored = Object.entries(openVault(location)?.contents.values ?? {})
+    .map(([key, { value }]) => ({ key, value }));
+
+  const found = findEnvFiles(root, beforeLooking).flatMap(({ secrets }) => secrets)
+    .flatMap(({ key, value }) => [{ key, value }, { key, value: value.replaceAll("\\$", "$") }]);
+  if (statIfPresent(join(root, ".graphyloop"))) beforeLooking(join(root, LEGACY_FILE));
+  const legacy = readLegacyValues(root);
+  const earlier = typeof legacy === "object" ? asSecrets(legacy) : [];
+  return [
+    ...[...stored, ...earlier].filter(({ key, value }) => isStoredSecret(key, value)),
+    ...found,
+    ...inheritedSecrets(),
+  ].map(({ key, value }) => ({ key: isVariableName(key) ? key : "SECRET", value }));
+}
+
+/** The secrets in our own environment. */
+export function inheritedSecrets(): Secret[] {
+  return asSecrets(Deno.env.toObject()).filter(({ key, value }) => isInheritedSecret(key, value));
+}
+
+/** The names of the project's secret keys, in its vault and its env files. */
+export function secretKeyNames(location: Location): string[] {
+  const stored = Object.entries(openVault(location)?.contents.values ?? {})
+    .filter(([key, { value }]) => kindOf(key, value) !== "public");
+  const found = findEnvFiles(location.root).flatMap(({ variables }) => variables)
+    .filter(({ key, value }) => kindOf(key, value) === "secret" || isFoundSecret(key, value));
+  const names = [...stored.map(([key]) => key), ...found.map(({ key }) => key)];
+  return [...new Set(names.filter(isVariableName))];
+}
+
+function asSecrets(values: Record<string, string>): Secret[] {
+  return Object.entries(values).map(([key, value]) => ({ key, value }));
+}

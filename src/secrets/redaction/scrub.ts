@@ -1,0 +1,129 @@
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { stateFile } from "../../core/engine/state_files.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { Project } from "../../core/project/project.ts";
+import { ifPresent } from "../../lib/files.ts";
+import { mapStrings } from "../../lib/map_strings.ts";
+import { type Secret, ValueMatcher } from "./value_matcher.ts";
+
+const LOCK_TIMEOUT_MS = 10_000;
+const DATABASE = /\.db(?:\..*\.bak)?$/;
+const SQLITE_SIDECAR = /-(?:wal|shm|journal)$/;
+
+// Search terms are pieces of the text. Memory builds them again when it finds this mark.
+const FORGET_SEARCH_TERMS = `
+  INSERT INTO memory_index (memory_index) VALUES ('delete-all');
+  DELETE FROM memory_terms;
+  UPDATE memory_marks SET value = 'scrubbed' WHERE key = 'analyser'`;
+
+/** What a scrub did. */
+export interface Scrubbed {
+  /** How many database rows and files held a secret. */
+  places: number;
+  /** What could not be cleaned, and why. */
+  warnings: string[];
+}
+
+/**
+ * Removes secrets from all that the project has stored: the database and its backups, logs,
+ * reports and the code index. It runs on the host, because the engine is never handed a value.
+ */
+export async function scrub(project: Project, secrets: readonly Secret[]): Promise<Scrubbed> {
+  const matcher = new ValueMatcher(secrets);
+  const scrubbed: Scrubbed = { places: 0, warnings: [] };
+  const files = secrets.length > 0 ? stateFiles(project.stateDir) : [];
+  for (const { name, path } of files) {
+    try {
+      if (DATABASE.test(name)) scrubbed.places += await scrubDatabase(project, path, matcher);
+      else if (!SQLITE_SIDECAR.test(name)) scrubbed.places += +scrubFile(path, matcher);
+    } catch (error) {
+      // One locked or damaged file must not leave the secret in all the others.
+      scrubbed.warnings.push(
+        `"${path}" may still hold the value (${messageOf(error)}). Store it again to retry`,
+      );
+    }
+  }
+  return scrubbed;
+}
+
+/** The regular files of a state folder. Workers' worktrees hold the user's code, not our state. */
+function stateFiles(folder: string, top = folder): { name: string; path: string }[] {
+  const entries = ifPresent(() => [...Deno.readDirSync(folder)]) ?? [];
+  if (folder !== top && entries.some(({ name }) => name === ".git")) return [];
+  return entries.flatMap(({ name, isFile, isDirectory }) => {
+    const path = join(folder, name);
+    // Packages that were set up on their own have their own vaults and engines.
+    if (isDirectory) return path === join(top, "packages") ? [] : stateFiles(path, top);
+    return isFile ? [{ name, path }] : [];
+  });
+}
+
+async function scrubDatabase(project: Project, path: string, matcher: ValueMatcher) {
+  // An id that changes does so in every table, so references hold again at the end.
+  using database = new DatabaseSync(path, { enableForeignKeyConstraints: false });
+  database.exec(
+    `PRAGMA busy_timeout = ${LOCK_TIMEOUT_MS}; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY`,
+  );
+  database.function("holds_secret", (text) => +(matcher.find(String(text)).length > 0));
+  database.function("scrubbed", (text) => scrubField(String(text), matcher));
+  database.exec("BEGIN IMMEDIATE");
+  const changes = database
+    .prepare(
+      "SELECT name, wr FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
+    )
+    .all()
+    .reduce((sum, { name, wr }) => sum + scrubTable(database, String(name), !wr), 0);
+  const isState = path.startsWith(stateFile(project));
+  if (changes > 0 && isState) database.exec(FORGET_SEARCH_TERMS);
+  database.exec("COMMIT");
+  if (changes > 0 && path === stateFile(project)) await project.engine.memory.reindex();
+  // Also without changes: the log keeps pages of rows that have since been deleted.
+  if (database.prepare("PRAGMA wal_checkpoint(TRUNCATE)").get()!.busy) {
+    throw new Error("another process is reading it");
+  }
+  return changes;
+}
+
+/** Scrubs a table and returns how many rows held a secret. */
+function scrubTable(database: DatabaseSync, table: string, hasRowid: boolean): number {
+  const named = database.prepare("SELECT name FROM pragma_table_info(?)").all(table);
+  const columns = [...hasRowid ? ["rowid"] : [], ...named.map(({ name }) => `"${name}"`)];
+  const isTainted = (column: string) =>
+    `iif(typeof(${column}) = 'text', holds_secret(${column}), 0)`;
+  const { rows } = database
+    .prepare(`SELECT count(*) AS rows FROM "${table}" WHERE ${columns.map(isTainted).join(" OR ")}`)
+    .get()!;
+  if (rows === 0) return 0;
+  // An update would spare the stale copies that SQLite leaves in a page when it moves rows.
+  const clean = columns.map((column) =>
+    `iif(${isTainted(column)}, scrubbed(${column}), ${column})`
+  );
+  database.exec(
+    `CREATE TEMP TABLE kept AS SELECT ${clean} FROM "${table}";
+     DELETE FROM "${table}";
+     INSERT OR REPLACE INTO "${table}" (${columns}) SELECT * FROM kept;
+     DROP TABLE kept`,
+  );
+  return Number(rows);
+}
+
+function scrubField(text: string, matcher: ValueMatcher): string {
+  const redact = (part: string) => matcher.redact(part);
+  if (!/^[[{"]/.test(text)) return redact(text);
+  try {
+    // Replacing in the text of JSON could cut an escape in two.
+    return JSON.stringify(mapStrings(JSON.parse(text), redact));
+  } catch (error) {
+    if (error instanceof SyntaxError) return redact(text);
+    throw error;
+  }
+}
+
+function scrubFile(path: string, matcher: ValueMatcher): boolean {
+  const text = ifPresent(() => Deno.readTextFileSync(path)) ?? "";
+  const clean = matcher.redact(text);
+  // In place, so that a worker that is appending to a log keeps its file.
+  if (clean !== text) Deno.writeTextFileSync(path, clean);
+  return clean !== text;
+}

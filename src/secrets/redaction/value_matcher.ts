@@ -1,0 +1,125 @@
+import { looksRandom } from "../../lib/text/credentials.ts";
+import { isOrdinary, passwordIn } from "../classify.ts";
+
+/** A secret and the name that stands in for it. */
+export interface Secret {
+  key: string;
+  value: string;
+}
+
+/** Where a secret occurs in a text. */
+export interface Occurrence {
+  key: string;
+  start: number;
+  end: number;
+}
+
+const GRAM = 4;
+const MAX_STRIDE = 8;
+/** How much of a value must precede an ellipsis to count as that value cut short. */
+const MIN_CLIPPED = 12;
+
+const utf8 = new TextEncoder();
+
+/**
+ * Finds secrets in text, in the encodings that logs and replies give them. It looks at four
+ * characters in every few, so its speed does not depend on how many secrets there are.
+ */
+export class ValueMatcher {
+  /** By the hash of four characters: the spellings that have them, and at which offset. */
+  readonly #grams = new Map<number, { key: string; spelling: string; offset: number }[]>();
+  readonly #stride: number;
+
+  constructor(secrets: readonly Secret[]) {
+    const spellings = new Map<string, string>();
+    for (const { key, value } of secrets) {
+      for (const spelling of spellingsOf(value)) {
+        spellings.set(spelling, spellings.get(spelling) ?? key);
+      }
+    }
+    this.#stride = spellings.keys().reduce(
+      (least, { length }) => Math.min(least, length - GRAM + 1),
+      MAX_STRIDE,
+    );
+    for (const [spelling, key] of spellings) {
+      for (let offset = 0; offset < this.#stride; offset++) {
+        const gram = gramAt(spelling, offset);
+        const entry = { key, spelling, offset };
+        if (!this.#grams.get(gram)?.push(entry)) this.#grams.set(gram, [entry]);
+      }
+    }
+  }
+
+  /** Every occurrence, by where it starts and then longest first. They may overlap. */
+  find(text: string): Occurrence[] {
+    const found: Occurrence[] = [];
+    if (this.#grams.size === 0) return found;
+    for (let at = 0; at + GRAM <= text.length; at += this.#stride) {
+      const candidates = this.#grams.get(gramAt(text, at));
+      if (!candidates) continue;
+      for (const { key, spelling, offset } of candidates) {
+        const start = at - offset;
+        let length = 0;
+        while (text.charCodeAt(start + length) === spelling.charCodeAt(length)) length++;
+        if (length === spelling.length || (length >= MIN_CLIPPED && text[start + length] === "…")) {
+          found.push({ key, start, end: start + length });
+        }
+      }
+    }
+    return found.sort((a, b) => a.start - b.start || b.end - a.end);
+  }
+
+  /** The text with each secret replaced by `[redacted:KEY]`. */
+  redact(text: string): string {
+    let result = "";
+    let done = 0;
+    for (const { key, start, end } of this.find(text)) {
+      if (start >= done) result += `${text.slice(done, start)}[redacted:${key}]`;
+      done = Math.max(done, end);
+    }
+    return result + text.slice(done);
+  }
+}
+
+function gramAt(text: string, at: number): number {
+  return (text.charCodeAt(at) << 21 ^ text.charCodeAt(at + 1) << 14 ^
+    text.charCodeAt(at + 2) << 7 ^ text.charCodeAt(at + 3)) & 0x3fffffff;
+}
+
+function spellingsOf(value: string): string[] {
+  const password = passwordIn(value) ?? "";
+  // A key file or a JSON credential is often printed one line or field at a time.
+  const pieces = /[\n"]/.test(value) ? value.split(/\\n|[\s"]+/).filter(looksRandom) : [];
+  const wholes = new Set([value, value.trim(), password, percentDecoded(password)]);
+  return [...wholes.values().filter((whole) => !isOrdinary(whole)).flatMap(encodingsOf), ...pieces];
+}
+
+/** Unlike `decodeURIComponent`, it lets a stray `%` through. */
+function percentDecoded(text: string): string {
+  return text && new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get("")!;
+}
+
+function encodingsOf(value: string): string[] {
+  const escape = (text: string) => JSON.stringify(text).slice(1, -1);
+  const inUrl = encodeURIComponent(value.toWellFormed());
+  const base64 = [0, 1, 2].map((shift) => base64Within(value, shift));
+  return [
+    value,
+    ...isOrdinary(value.toLowerCase()) ? [] : [value.toLowerCase()],
+    escape(value),
+    escape(escape(value)),
+    value.replaceAll("$", "\\$"),
+    value.replaceAll("\n", "\r\n"),
+    inUrl,
+    new URLSearchParams({ "": value }).toString().slice(1),
+    utf8.encode(value).toBase64(),
+    ...base64,
+    ...base64.map((text) => text.replaceAll("+", "-").replaceAll("/", "_")),
+  ];
+}
+
+/** The characters that a value alone decides in the base64 of a longer text, as in basic auth. */
+function base64Within(value: string, shift: number): string {
+  const bytes = utf8.encode(" ".repeat(shift) + value);
+  return bytes.toBase64().slice(Math.ceil(shift * 4 / 3), Math.floor(bytes.length * 4 / 3));
+}

@@ -1,0 +1,144 @@
+import { Refusal } from "../core/errors.ts";
+import type { Project } from "../core/project/project.ts";
+import { didYouMean } from "../lib/text/suggest.ts";
+import {
+  grantsServerAccess,
+  isOrdinary,
+  isStoredSecret,
+  KEY_NAME,
+  kindOf,
+  PUBLIC_PREFIX,
+} from "./classify.ts";
+import { LEGACY_FILE, readLegacyValues } from "./env/files.ts";
+import { isTracked } from "./git_facts.ts";
+import { catalogueEntry, providerOf } from "./providers.ts";
+import { scrub } from "./redaction/scrub.ts";
+import { openVault, type StoredValue, storedValues, updateVault } from "./vault.ts";
+
+/** The longest value, in bytes. */
+export const MAX_VALUE_BYTES = 8192;
+
+/** Refuses what is not a key's name, without repeating it: it may be a value in the wrong place. */
+export function checkKey(key: string, action: string): void {
+  if (KEY_NAME.test(key)) return;
+  throw new Refusal(
+    "usage",
+    `Cannot ${action}: a key is 2 to 64 capitals, digits and underscores, starting with a letter, such as "STRIPE_SECRET_KEY"`,
+  );
+}
+
+/** Stores a value in the vault, and removes it from all that was stored before. */
+export async function storeSecret(project: Project, key: string, entry: StoredValue) {
+  checkKey(key, "store the secret");
+  const { value } = entry;
+  const fault = faultOf(key, value);
+  if (fault) throw new Refusal("invalid", `Cannot store "${key}": ${fault}`);
+  let earlier: StoredValue | undefined;
+  const { contents } = updateVault(project, ({ values }) => {
+    earlier = values[key];
+    values[key] = { value, provider: entry.provider ?? earlier?.provider };
+  });
+  const kind = kindOf(key, value);
+  const { places, warnings } = await scrubStored(project, { [key]: entry });
+  if (kind !== "public" && isOrdinary(value)) {
+    warnings.push("The value is too short or too like a word to be redacted from text");
+  }
+  if (value !== value.trim()) {
+    warnings.push("The value starts or ends with white space, which was kept");
+  }
+  return {
+    key,
+    provider: providerOf(key, contents.values[key]!.provider),
+    kind,
+    masked: "********",
+    replaced: earlier !== undefined,
+    scrubbed: places,
+    warnings,
+  };
+}
+
+/** Deletes a key from the vault. Env files keep it. */
+export function forgetSecret(project: Project, key: string): void {
+  checkKey(key, "forget the secret");
+  const keys = Object.keys(storedValues(project));
+  if (!keys.includes(key)) {
+    const hint = didYouMean(key, keys);
+    throw new Refusal("not-found", `Cannot forget "${key}": it is not in the vault${hint}`);
+  }
+  updateVault(project, ({ values }) => delete values[key]);
+}
+
+/** Gives a copy of a project its own vault with the original's values, and returns their keys. */
+export function adoptSecrets(project: Project): string[] {
+  if (!openVault(project)?.foreign) {
+    throw new Refusal(
+      "not-found",
+      "Cannot adopt secrets: this project is not a copy of one with a vault, or has its own already",
+    );
+  }
+  const { contents } = updateVault(project, (own, original) => {
+    own.values = original?.values ?? own.values;
+    own.imported = original?.imported ?? own.imported;
+  });
+  return Object.keys(contents.values);
+}
+
+/**
+ * Takes into the vault what GraphyLoop 0.4's file holds and the vault has not seen, and returns
+ * what the user should know about that file. The file itself is never changed.
+ */
+export async function importLegacySecrets(project: Project): Promise<string[]> {
+  const legacy = readLegacyValues(project.root);
+  if (legacy === undefined) return [];
+  if (legacy === "damaged") return [`"${LEGACY_FILE}" is damaged, so nothing was imported from it`];
+  // A file that arrived with a clone holds a stranger's settings, which commands would then get.
+  if (await isTracked(project.root, LEGACY_FILE)) {
+    return [
+      `"${LEGACY_FILE}" is tracked by git and was not imported. Rotate what it holds and remove it`,
+    ];
+  }
+  const vault = openVault(project);
+  if (vault?.foreign) return [];
+  const usable = Object.entries(legacy)
+    .filter(([key, value]) => KEY_NAME.test(key) && !value.includes("\0"));
+  const fresh = usable.filter(([key]) => !vault?.contents.imported.includes(key));
+  const notices: string[] = [];
+  if (fresh.length > 0) {
+    const { contents } = updateVault(project, ({ values, imported }) => {
+      for (const [key, value] of fresh.filter(([key]) => !imported.includes(key))) {
+        values[key] ??= { value };
+        imported.push(key);
+      }
+    });
+    notices.push(...(await scrubStored(project, contents.values)).warnings);
+  }
+  return [
+    usable.length === Object.keys(legacy).length
+      ? `The vault has taken over "${LEGACY_FILE}". Delete that file: it holds the values in plain text`
+      : `"${LEGACY_FILE}" has entries that are not valid keys. The rest are in the vault: copy those by hand, then delete the file`,
+    ...notices,
+  ];
+}
+
+function scrubStored(project: Project, values: Record<string, StoredValue>) {
+  const secrets = Object.entries(values).map(([key, { value }]) => ({ key, value }));
+  return scrub(project, secrets.filter(({ key, value }) => isStoredSecret(key, value)));
+}
+
+function faultOf(key: string, value: string): string | undefined {
+  if (value.trim() === "") return "the value is empty";
+  if (new TextEncoder().encode(value).length > MAX_VALUE_BYTES) {
+    return `the value is longer than ${MAX_VALUE_BYTES} bytes`;
+  }
+  if (/[\0\uFFFD]/.test(value.toWellFormed())) {
+    return "the value is not UTF-8 text. Store its base64";
+  }
+  if (/\[redacted[:\]]/.test(value)) {
+    return "the value is a redaction mark, not the secret behind it";
+  }
+  const reachesBrowser = PUBLIC_PREFIX.test(key) || catalogueEntry(key)?.reader === "browser";
+  if (reachesBrowser && grantsServerAccess(value)) {
+    return "that key reaches the browser, and the value is a server's credential. Use the public value, or a key without a public prefix";
+  }
+  return undefined;
+}

@@ -1,0 +1,9 @@
+import type { Feature } from "../core/feature.ts";
+
+/** Setting a project up, and saying where it stands. */
+export const setupFeature: Feature = {
+  heading: "Set up",
+  groups: [
+    { words: ["init", "status"], load: () => import("./operations.ts") },
+  ],
+};

@@ -1,0 +1,2 @@
+export { importLegacyMemories, legacyStatus } from "./memories.ts";
+export { importLegacyRun } from "./run.ts";

@@ -1,0 +1,1 @@
+export { firstUseWarning, onFirstUse } from "./first_use.ts";

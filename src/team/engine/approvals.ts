@@ -1,0 +1,30 @@
+import type { EngineContext } from "../../core/engine/context.ts";
+import type { Store } from "../../core/engine/store.ts";
+import type { SharedApproval, SharedItem } from "./item.ts";
+
+/** Keeps an approval, or its withdrawal, as one server or key gave it. Says if that was news. */
+export function saveApproval(store: Store, { id, author, approval }: SharedItem, voucher: string) {
+  const before = store.get<{ approval: string | null }>(
+    "SELECT approval FROM shared_approvals WHERE id = ? AND voucher = ?",
+    ...[id, voucher],
+  );
+  const text = approval ? JSON.stringify(approval) : null;
+  const values = [id, voucher, author ?? null, text];
+  store.run("INSERT OR REPLACE INTO shared_approvals VALUES (?, ?, ?, ?)", ...values);
+  return (before?.approval ?? null) !== text;
+}
+
+/** Whether a server is known to have, or to have withdrawn, an approval. */
+export function hasApproval(store: Store, id: string, voucher: string): boolean {
+  return !!store.get("SELECT 1 FROM shared_approvals WHERE id = ? AND voucher = ?", id, voucher);
+}
+
+/** The approvals of a tree that came from elsewhere, each with the server or key that gave it. */
+export function approvalsOfTree({ store }: EngineContext, tree: string) {
+  return store.all<{ voucher: string; author: string | null; approval: string }>(
+    "SELECT voucher, author, approval FROM shared_approvals WHERE approval ->> 'tree' = ?",
+    tree,
+  ).map(({ voucher, author, approval }) => (
+    { ...JSON.parse(approval) as SharedApproval, voucher, author: author ?? undefined }
+  ));
+}

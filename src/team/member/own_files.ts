@@ -1,0 +1,33 @@
+import { dirname, join } from "node:path";
+import { Refusal } from "../../core/errors.ts";
+import { userFolder } from "../../core/project/home.ts";
+import { readTextIfPresent } from "../../lib/files.ts";
+import { writeDurably } from "../../secrets/mod.ts";
+
+const SHORTEST_SECRET = 32;
+
+/** The folder of the user's team tokens and signing key. No engine is granted it. */
+export function teamFolder(): string {
+  return join(userFolder(), "team");
+}
+
+/** Rewrites a file that only the user can read, alone among all processes. */
+export function changeOwnFile(path: string, change: (text?: string) => string): void {
+  Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  using lock = Deno.openSync(join(dirname(path), "lock"), { write: true, create: true });
+  lock.lockSync(true);
+  writeDurably(path, change(readTextIfPresent(path)));
+}
+
+/** The text of a file that only the user can read. If there is none yet, it becomes `first`. */
+export function ownFile(path: string, first: string): string {
+  if (readTextIfPresent(path) === undefined) changeOwnFile(path, (text) => text ?? `${first}\n`);
+  return readTextIfPresent(path)!.trim();
+}
+
+/** A key from an environment variable. One that is short enough to guess is refused. */
+export function secretFromEnvironment(name: string): string | undefined {
+  const value = Deno.env.get(name)?.trim() || undefined;
+  if (value === undefined || value.length >= SHORTEST_SECRET) return value;
+  throw new Refusal("usage", `Cannot use ${name}: it needs at least ${SHORTEST_SECRET} characters`);
+}
