@@ -1,10 +1,5 @@
 import { Refusal } from "../core/errors.ts";
 
-/** Whether a host name or address can only mean this machine. */
-export function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d+){3}|\[::1\]|::1)$/.test(host);
-}
-
 /** A server's URL in the one spelling by which it is stored and compared. */
 export function serverUrl(given: string): string {
   const url = URL.parse(given);

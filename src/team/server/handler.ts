@@ -1,4 +1,5 @@
 import { type ErrorCode, messageOf, Refusal } from "../../core/errors.ts";
+import { bearerToken } from "../../lib/http.ts";
 import { redactCredentials } from "../../lib/text/credentials.ts";
 import { MAX_BODY_BYTES, readBody, tryJson } from "../bodies.ts";
 import { type Identity, ROLES } from "../identity.ts";
@@ -27,7 +28,7 @@ export function createHandler({ storage, authenticate, rateLimit }: HandlerOptio
       await storage.query("SELECT 1");
       return Response.json({ ok: true });
     }
-    const token = /^Bearer (.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+    const token = bearerToken(request);
     const who = token && await authenticate(token);
     if (!who) {
       const message = "the token is missing, unknown, expired or revoked";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../core/errors.ts";
-import { isLoopback } from "../addresses.ts";
+import { isLoopback } from "../../lib/http.ts";
 import { openStorage, type StorageOptions } from "../storage/open.ts";
 import { authenticator, jwtChecker, type JwtOptions } from "./authenticate.ts";
 import { createHandler, logFault } from "./handler.ts";
