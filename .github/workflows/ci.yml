@@ -27,7 +27,7 @@ jobs:
           deno-version: ${{ env.DENO_VERSION }}
       - run: deno install --frozen
       - run: deno task check
-      - run: shellcheck .ci/run install.sh
+      - run: shellcheck .ci/run .ci/bare_path install.sh
       - uses: docker://rhysd/actionlint:1.7.12
 
   # Each platform compiles its own executable and tests that very file, which a release then ships.
@@ -53,14 +53,19 @@ jobs:
           deno-version: ${{ env.DENO_VERSION }}
       - run: deno install --frozen
       - run: deno task build --target ${{ matrix.target }}
-      - name: Start PostgreSQL for the team server's tests
+      - run: deno task test
+      - name: Run the tests that need other programs
         if: matrix.runner == 'ubuntu-24.04'
         run: |
           sudo systemctl start postgresql
           sudo -u postgres psql -c "ALTER USER postgres PASSWORD 'test'"
-          echo "GRAPHYLOOP_TEST_DATABASE_URL=postgres://postgres:test@127.0.0.1/postgres" >> "$GITHUB_ENV"
-          echo "GRAPHYLOOP_TEST_POSTGRES_BIN=$(pg_config --bindir)" >> "$GITHUB_ENV"
-      - run: deno task test
+          GRAPHYLOOP_TEST_DATABASE_URL=postgres://postgres:test@127.0.0.1/postgres
+          export GRAPHYLOOP_TEST_DATABASE_URL
+          GRAPHYLOOP_TEST_POSTGRES_BIN=$(pg_config --bindir)
+          export GRAPHYLOOP_TEST_POSTGRES_BIN
+          sudo apt-get install -y faketime
+          # Root, for the test that mounts a small disk.
+          sudo -E env "PATH=$PATH" deno task test:tools
       - name: Test the real clients
         if: matrix.runner == 'ubuntu-24.04'
         run: |

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { CHECKED } from "../runs/support.ts";
 import { connect } from "../support/mcp.ts";
 import { exec, scratch } from "../support/scratch.ts";
+import { needs } from "../support/needs.ts";
 
 const config = (settings) => ({ ".graphyloop/config.json": JSON.stringify(settings) });
 const TASK = { id: "a", owns: ["a.txt"], checks: ["test"] };
@@ -115,33 +116,31 @@ async function untilGone(project, pidFile: string) {
   );
 }
 
-Deno.test({
-  name: "a time limit ends the whole process tree, and so does a killed server",
+needs("ps")("a time limit ends the whole process tree, and so does a killed server", {
   ignore: Deno.build.os !== "linux",
-  async fn() {
-    const command =
-      "trap '' TERM; sleep 300 & echo $! > ../child; setsid sleep 300 & echo $! > ../stray; echo begun; wait";
-    const hang = "sleep 300 & echo $! > ../orphan; wait";
-    await using project = await scratch(
-      config({
-        checks: { slow: { command, timeoutSeconds: 1.5 }, hang },
-        runs: { verifyWaitSeconds: 0 },
-      }),
-    );
-    const [check] = (await project.json(["verify", "slow"])).checks;
-    assertEquals([check.timedOut, check.output], [true, "begun\n"]);
-    await untilGone(project, "child");
-    await untilGone(project, "stray");
+}, async () => {
+  const command =
+    "trap '' TERM; sleep 300 & echo $! > ../child; setsid sleep 300 & echo $! > ../stray; echo begun; wait";
+  const hang = "sleep 300 & echo $! > ../orphan; wait";
+  await using project = await scratch(
+    config({
+      checks: { slow: { command, timeoutSeconds: 1.5 }, hang },
+      runs: { verifyWaitSeconds: 0 },
+    }),
+  );
+  const [check] = (await project.json(["verify", "slow"])).checks;
+  assertEquals([check.timedOut, check.output], [true, "begun\n"]);
+  await untilGone(project, "child");
+  await untilGone(project, "stray");
 
-    await using mcp = await connect(project);
-    await mcp.call("verify", { checks: ["hang"] });
-    await exec("sh", ["-c", "until [ -s orphan ]; do sleep 0.05; done"], {
-      cwd: project.dir,
-      env: project.env,
-    });
-    Deno.kill(mcp.pid, "SIGKILL");
-    await untilGone(project, "orphan");
-  },
+  await using mcp = await connect(project);
+  await mcp.call("verify", { checks: ["hang"] });
+  await exec("sh", ["-c", "until [ -s orphan ]; do sleep 0.05; done"], {
+    cwd: project.dir,
+    env: project.env,
+  });
+  Deno.kill(mcp.pid, "SIGKILL");
+  await untilGone(project, "orphan");
 });
 
 Deno.test("evidence stays with its worktree, while runs are shared", async () => {

@@ -35,6 +35,11 @@ export async function eventually(holds: () => unknown, patienceMs = 60_000) {
 
 /** Whether a process exists and is more than an entry waiting to be reaped. */
 export function isAlive(pid: string): boolean {
+  // A bare Linux has no `ps`.
+  if (Deno.build.os === "linux") {
+    const { stdout } = new Deno.Command("cat", { args: [`/proc/${pid}/stat`] }).outputSync();
+    return /\) [^Z]/.test(new TextDecoder().decode(stdout));
+  }
   const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", pid] }).outputSync();
   return /^\s*[^Z\s]/.test(new TextDecoder().decode(stdout));
 }

@@ -4,10 +4,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stronglyConnectedComponents } from "../../src/code/engine/map/cycles.ts";
 import { viewsOf } from "../../src/code/engine/map/views.ts";
-import { statIfPresent } from "../../src/lib/files.ts";
 import { scratch } from "../support/scratch.ts";
+import { chromiumPath, needs } from "../support/needs.ts";
 
-const CHROMIUM = "/usr/bin/chromium";
 const MARKUP = "<img src=x onerror=alert(1)>$&";
 const APP = {
   "ui/page.ts": `import "../core/a";\nexport function render() {}`,
@@ -34,40 +33,37 @@ Deno.test("map --output replaces an earlier map but nothing else", async () => {
   assertEquals(await project.read("index.html"), "mine");
 });
 
-Deno.test({
-  name: "in a browser the map drills down, searches, and shows names as text",
-  ignore: !statIfPresent(CHROMIUM),
+needs("Chromium")("in a browser the map drills down, searches, and shows names as text", {
   sanitizeOps: false,
   sanitizeResources: false,
-  async fn() {
-    await using project = await scratch({ ...APP, "ui/menu.ts": "", "ui/form.ts": "" });
-    const { path } = await project.json(["map"]);
-    const { chromium } = await import("playwright-core");
-    const browser = await chromium.launch({
-      executablePath: CHROMIUM,
-      env: { ...project.env, XDG_CACHE_HOME: join(project.dir, "cache") },
-    });
-    try {
-      const page = await browser.newPage();
-      const faults = [];
-      page.on("pageerror", (error) => faults.push(error.message));
-      await page.goto(pathToFileURL(path).href);
-      assertEquals(await page.locator(".card b").allTextContents(), ["ui/", "core/"]);
-      await page.locator(".card", { hasText: "core/" }).click();
-      await page.getByRole("link", { name: "Open" }).click();
-      await page.locator(".card", { hasText: "odd.ts" }).click();
-      await page.getByRole("heading", { name: "odd.ts" }).waitFor();
-      assertStringIncludes(await page.locator("#panel").innerText(), MARKUP);
-      assertEquals(await page.locator("#lines g").count(), 0);
-      await page.keyboard.press("/");
-      await page.keyboard.type("rend");
-      await page.keyboard.press("Enter");
-      await page.getByRole("heading", { name: "page.ts" }).waitFor();
-      assertEquals([faults, await page.locator("img").count()], [[], 0]);
-    } finally {
-      await browser.close();
-    }
-  },
+}, async () => {
+  await using project = await scratch({ ...APP, "ui/menu.ts": "", "ui/form.ts": "" });
+  const { path } = await project.json(["map"]);
+  const { chromium } = await import("playwright-core");
+  const browser = await chromium.launch({
+    executablePath: chromiumPath(),
+    env: { ...project.env, XDG_CACHE_HOME: join(project.dir, "cache") },
+  });
+  try {
+    const page = await browser.newPage();
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    await page.goto(pathToFileURL(path).href);
+    assertEquals(await page.locator(".card b").allTextContents(), ["ui/", "core/"]);
+    await page.locator(".card", { hasText: "core/" }).click();
+    await page.getByRole("link", { name: "Open" }).click();
+    await page.locator(".card", { hasText: "odd.ts" }).click();
+    await page.getByRole("heading", { name: "odd.ts" }).waitFor();
+    assertStringIncludes(await page.locator("#panel").innerText(), MARKUP);
+    assertEquals(await page.locator("#lines g").count(), 0);
+    await page.keyboard.press("/");
+    await page.keyboard.type("rend");
+    await page.keyboard.press("Enter");
+    await page.getByRole("heading", { name: "page.ts" }).waitFor();
+    assertEquals([faults, await page.locator("img").count()], [[], 0]);
+  } finally {
+    await browser.close();
+  }
 });
 
 const GRAPHS = fc.array(fc.uniqueArray(fc.nat(11), { maxLength: 3 }), {

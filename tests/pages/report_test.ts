@@ -1,12 +1,11 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { exportReport } from "../../src/pages/report/write.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
 import { attempt, viewOf } from "./views.ts";
+import { chromiumPath, needs } from "../support/needs.ts";
 
-const CHROMIUM = "/usr/bin/chromium";
 const HOSTILE = `</script></pre><img src=x onerror="document.title='owned'"> $& "'`;
 
 /** How many pairs of the graph's nodes overlap, and whether the page scrolls sideways. */
@@ -18,14 +17,14 @@ function layoutFaults() {
   return { overlaps, overflows: document.documentElement.scrollWidth > innerWidth };
 }
 
-Deno.test("the report in Chromium", { ignore: !existsSync(CHROMIUM) }, async (t) => {
+needs("Chromium")("the report in a browser", async (t) => {
   const { chromium } = await import("playwright-core");
   await using project = await scratch({
     ".graphyloop/config.json": JSON.stringify({ checks: { test: "git --version" } }),
   });
   await using server = await connect(project);
   await using browser = await chromium.launch({
-    executablePath: CHROMIUM,
+    executablePath: chromiumPath(),
     env: { ...project.env, XDG_CACHE_HOME: project.home },
   });
   const page = await browser.newPage({ offline: true, viewport: { width: 1240, height: 700 } });

@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { ASSET_ROOT } from "../../embedded.ts";
 import { exec } from "../support/scratch.ts";
 import { POSIX_ONLY, publishedRelease } from "./loopback_release.ts";
+import { needs } from "../support/needs.ts";
 
 const ACTION = parse(await Deno.readTextFile(join(ASSET_ROOT, "action.yml")));
 
@@ -35,21 +36,25 @@ async function runAction(release, inputs = {}, repository = "owner/name") {
   return result;
 }
 
-Deno.test("the action passes its arguments on as text", POSIX_ONLY, async () => {
+needs("curl and zip")("the action passes its arguments on as text", POSIX_ONLY, async () => {
   await using release = await publishedRelease();
   const { stdout } = await runAction(release, { args: "context $(id)\n* ;\n" });
   assertStringIncludes(stdout, "][context][$(id)][*][;]");
 });
 
-Deno.test("the action fails without its release, and takes a mirror", POSIX_ONLY, async () => {
-  await using release = await publishedRelease();
-  const { code, stderr } = await runAction(release, {}, "owner/fork");
-  assertEquals(code, 1);
-  assertStringIncludes(stderr, `Cannot download "${release.origin}/owner/fork/releases/`);
-  assertEquals((await runAction(release, { "release-url": release.url }, "owner/fork")).code, 0);
-});
+needs("curl and zip")(
+  "the action fails without its release, and takes a mirror",
+  POSIX_ONLY,
+  async () => {
+    await using release = await publishedRelease();
+    const { code, stderr } = await runAction(release, {}, "owner/fork");
+    assertEquals(code, 1);
+    assertStringIncludes(stderr, `Cannot download "${release.origin}/owner/fork/releases/`);
+    assertEquals((await runAction(release, { "release-url": release.url }, "owner/fork")).code, 0);
+  },
+);
 
-Deno.test(
+needs("curl and zip")(
   "by default the action passes or fails with the project's checks",
   POSIX_ONLY,
   async () => {

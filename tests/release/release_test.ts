@@ -7,6 +7,7 @@ import { TARGETS } from "../../scripts/release.ts";
 import { sha256 } from "../../src/lib/hash.ts";
 import { exec } from "../support/scratch.ts";
 import { loopbackRelease, POSIX_ONLY, publishedRelease } from "./loopback_release.ts";
+import { needs } from "../support/needs.ts";
 
 async function sha256At(url: string): Promise<string> {
   const response = await fetch(url);
@@ -27,7 +28,7 @@ class Formula
 end
 load ARGV[0]`;
 
-Deno.test("SHA256SUMS lists every other file of a release", POSIX_ONLY, async () => {
+needs("zip")("SHA256SUMS lists every other file of a release", POSIX_ONLY, async () => {
   await using release = await publishedRelease();
   const expected = [];
   for (const name of readdirSync(release.folder).filter((name) => name !== "SHA256SUMS")) {
@@ -38,33 +39,41 @@ Deno.test("SHA256SUMS lists every other file of a release", POSIX_ONLY, async ()
   assertEquals(listed.sort(), expected.sort());
 });
 
-Deno.test("the formula picks each platform's archive and checksum", POSIX_ONLY, async () => {
-  await using release = await publishedRelease();
-  for (
-    const [system, processor, target] of [
-      ["macos", "arm", "aarch64-apple-darwin"],
-      ["macos", "intel", "x86_64-apple-darwin"],
-      ["linux", "arm", "aarch64-unknown-linux-gnu"],
-      ["linux", "intel", "x86_64-unknown-linux-gnu"],
-    ]
-  ) {
-    const args = ["-e", FORMULA_READER, join(release.folder, "graphyloop.rb"), system, processor];
-    const { stdout, stderr } = await exec("ruby", args, { env: release.env });
-    const { version, url, sha256 } = parse(stdout) ?? {};
-    assertEquals([version, url], [VERSION, `${release.url}/graphyloop-${target}.tar.gz`], stderr);
-    assertEquals(sha256, await sha256At(url));
-  }
-});
+needs("Ruby and zip")(
+  "the formula picks each platform's archive and checksum",
+  POSIX_ONLY,
+  async () => {
+    await using release = await publishedRelease();
+    for (
+      const [system, processor, target] of [
+        ["macos", "arm", "aarch64-apple-darwin"],
+        ["macos", "intel", "x86_64-apple-darwin"],
+        ["linux", "arm", "aarch64-unknown-linux-gnu"],
+        ["linux", "intel", "x86_64-unknown-linux-gnu"],
+      ]
+    ) {
+      const args = ["-e", FORMULA_READER, join(release.folder, "graphyloop.rb"), system, processor];
+      const { stdout, stderr } = await exec("ruby", args, { env: release.env });
+      const { version, url, sha256 } = parse(stdout) ?? {};
+      assertEquals([version, url], [VERSION, `${release.url}/graphyloop-${target}.tar.gz`], stderr);
+      assertEquals(sha256, await sha256At(url));
+    }
+  },
+);
 
-Deno.test("the Scoop manifest names an archive that holds its program", POSIX_ONLY, async () => {
-  await using release = await publishedRelease();
-  const manifest = JSON.parse(await release.read(join(release.folder, "graphyloop.json")));
-  const { url, hash } = manifest.architecture["64bit"];
-  assertEquals([manifest.version, hash], [VERSION, await sha256At(url)]);
-  const archive = url.replace(release.url, release.folder);
-  const { stdout } = await exec("unzip", ["-Z1", archive], { env: release.env });
-  assertEquals(stdout, `${manifest.bin}\nLICENSE\n`);
-});
+needs("zip and unzip")(
+  "the Scoop manifest names an archive that holds its program",
+  POSIX_ONLY,
+  async () => {
+    await using release = await publishedRelease();
+    const manifest = JSON.parse(await release.read(join(release.folder, "graphyloop.json")));
+    const { url, hash } = manifest.architecture["64bit"];
+    assertEquals([manifest.version, hash], [VERSION, await sha256At(url)]);
+    const archive = url.replace(release.url, release.folder);
+    const { stdout } = await exec("unzip", ["-Z1", archive], { env: release.env });
+    assertEquals(stdout, `${manifest.bin}\nLICENSE\n`);
+  },
+);
 
 Deno.test("a wrong tag, an odd address or a missing build writes nothing", POSIX_ONLY, async () => {
   await using release = await loopbackRelease();

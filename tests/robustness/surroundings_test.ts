@@ -1,10 +1,8 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { BIN, exec } from "../support/scratch.ts";
 import { assertIntact, assertRefused, inUse, NOTE } from "./support.ts";
-
-const works = (program: string, ...args: string[]) => spawnSync(program, args).status === 0;
+import { needs } from "../support/needs.ts";
 
 /** Root may write anything until it gives that right up. */
 const OBEYING_MODES = Deno.uid() === 0
@@ -21,10 +19,9 @@ Deno.test("without git on PATH, what needs it says so and memory still works", a
 });
 
 Deno.test(
-  "a read-only project refuses writes by name and loses nothing (needs chmod, and setpriv as root)",
+  "a read-only project refuses writes by name and loses nothing",
   {
-    ignore: Deno.build.os === "windows" ||
-      !works(OBEYING_MODES[0], ...OBEYING_MODES.slice(1), "true"),
+    ignore: Deno.build.os === "windows",
   },
   async () => {
     await using project = await inUse();
@@ -42,9 +39,7 @@ Deno.test(
   },
 );
 
-Deno.test("a full disk refuses writes by name and loses nothing (needs the right to mount)", {
-  ignore: !works("unshare", "--mount", "mount", "-t", "tmpfs", "tmpfs", "/mnt"),
-}, async () => {
+needs("the right to mount")("a full disk refuses writes by name and loses nothing", async () => {
   await using project = await inUse();
   await project.cli(["memory", "store", "Written before the disk filled"]);
   await Deno.mkdir(join(project.dir, "disk"));
@@ -69,22 +64,23 @@ Deno.test("a full disk refuses writes by name and loses nothing (needs the right
   assertEquals((await project.json(["call", "swarm_state"])).memories, 2);
 });
 
-Deno.test("a clock set back or forward neither hides an edit nor voids evidence (needs faketime)", {
-  ignore: !works("faketime", "-f", "+0", "true"),
-}, async () => {
-  await using project = await inUse();
-  const at = async (offset: string, ...args: string[]) => {
-    const env = { ...project.env, DONT_FAKE_MONOTONIC: "1" };
-    return (await exec("faketime", ["-f", offset, BIN, ...args], { cwd: project.root, env }))
-      .stdout;
-  };
-  const complete = ["call", "task_record", '{"taskId":"fix","status":"completed"}'];
-  await at("+400d", "index");
-  await at("+400d", "verify");
-  await project.write({ "src/a.ts": "export function tally() {}\n" });
-  assertMatch(await at("-400d", "context", "tally"), /function tally/);
-  assertMatch(await at("-400d", ...complete), /needs-evidence/);
-  await at("-400d", "verify");
-  assertMatch(await at("+400d", ...complete), /"outcome":"verified"/);
-  assertEquals((await project.cli(["audit", "verify"])).code, 0);
-});
+needs("faketime")(
+  "a clock set back or forward neither hides an edit nor voids evidence",
+  async () => {
+    await using project = await inUse();
+    const at = async (offset: string, ...args: string[]) => {
+      const env = { ...project.env, DONT_FAKE_MONOTONIC: "1" };
+      return (await exec("faketime", ["-f", offset, BIN, ...args], { cwd: project.root, env }))
+        .stdout;
+    };
+    const complete = ["call", "task_record", '{"taskId":"fix","status":"completed"}'];
+    await at("+400d", "index");
+    await at("+400d", "verify");
+    await project.write({ "src/a.ts": "export function tally() {}\n" });
+    assertMatch(await at("-400d", "context", "tally"), /function tally/);
+    assertMatch(await at("-400d", ...complete), /needs-evidence/);
+    await at("-400d", "verify");
+    assertMatch(await at("+400d", ...complete), /"outcome":"verified"/);
+    assertEquals((await project.cli(["audit", "verify"])).code, 0);
+  },
+);

@@ -1,12 +1,9 @@
 import { assert, assertEquals } from "@std/assert";
 import { runLoad, wholeClient } from "./support_failover.ts";
-import { needing } from "./support_postgres.ts";
+import { needs } from "../support/needs.ts";
 
-Deno.test(
-  needing(
-    "GRAPHYLOOP_TEST_POSTGRES_BIN",
-    "each acknowledged record reaches 50 clients once, through a killed replica and a database crash",
-  ),
+needs("PostgreSQL")(
+  "each acknowledged record reaches 50 clients once, through a killed replica and a database crash",
   async () => {
     const { records, missing, repeated, faults, failedCalls } = await runLoad(
       { clients: 50, rounds: 3, perRound: 1, makeClient: wholeClient, faults: true },

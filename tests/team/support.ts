@@ -11,14 +11,15 @@ import { openSqlite } from "../../src/team/storage/sqlite.ts";
 import { pull, push } from "../../src/team/member/sync.ts";
 import { engineContext } from "../support/engine.ts";
 import { BIN } from "../support/scratch.ts";
-import { needing, scratchSchema } from "./support_postgres.ts";
+import { scratchSchema } from "./support_postgres.ts";
+import { needs } from "../support/needs.ts";
 
 export const AUDIT_KEY = "an audit key that is only for tests";
 
 /** Registers one test for each kind of storage. */
 export function onEachStorage(name: string, test: (kind: string) => Promise<void>) {
   Deno.test(`SQLite: ${name}`, () => test("sqlite"));
-  Deno.test(needing("GRAPHYLOOP_TEST_DATABASE_URL", `PostgreSQL: ${name}`), () => test("postgres"));
+  needs("PostgreSQL")(name, () => test("postgres"));
 }
 
 /** A scratch folder. */

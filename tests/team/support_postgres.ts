@@ -1,17 +1,13 @@
+import { assert } from "@std/assert";
 import { join } from "node:path";
 import postgres from "postgres";
 
 export const DATABASE_URL = Deno.env.get("GRAPHYLOOP_TEST_DATABASE_URL");
 export const POSTGRES_BIN = Deno.env.get("GRAPHYLOOP_TEST_POSTGRES_BIN");
 
-/** A test's options, which say why it is skipped if `variable` is not set. */
-export function needing(variable: string, name: string) {
-  const ignore = !Deno.env.get(variable);
-  return { name: ignore ? `${name} (skipped: no PostgreSQL, set ${variable})` : name, ignore };
-}
-
 /** An empty schema of its own in the test database. */
 export async function scratchSchema() {
+  assert(DATABASE_URL, "Set GRAPHYLOOP_TEST_DATABASE_URL to a PostgreSQL server");
   const schema = `test_${crypto.randomUUID().replaceAll("-", "")}`;
   const sql = postgres(DATABASE_URL, { max: 1, onnotice() {} });
   await sql.unsafe(`CREATE SCHEMA ${schema}`);
@@ -28,6 +24,7 @@ export async function scratchSchema() {
 
 /** A cluster of its own on loopback, which can be crashed and started again. */
 export async function scratchCluster(bin = POSTGRES_BIN) {
+  assert(bin, "Set GRAPHYLOOP_TEST_POSTGRES_BIN to the folder of initdb");
   const dir = await Deno.makeTempDir({ prefix: "graphyloop-postgres-" });
   const asRoot = Deno.uid() === 0;
   const run = async (program: string, ...args: string[]) => {
