@@ -13,8 +13,14 @@ export interface GitOutput {
   stderr: string;
 }
 
-// Git's own hooks set these, and they would point our commands at another repository or index.
-const REDIRECTIONS = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+/** Variables that git's own hooks set, which would point git at another repository or index. */
+export const GIT_REDIRECTIONS = [
+  "GIT_DIR",
+  "GIT_WORK_TREE",
+  "GIT_INDEX_FILE",
+  "GIT_COMMON_DIR",
+  "GIT_PREFIX",
+];
 
 /**
  * Runs git in a folder, without the repository's file monitor. `status`, `diff` and `add` still
@@ -26,7 +32,7 @@ export async function tryGit(
   { input, env = {} }: GitOptions = {},
 ): Promise<GitOutput> {
   const inherited = Deno.env.toObject();
-  for (const name of REDIRECTIONS) delete inherited[name];
+  for (const name of GIT_REDIRECTIONS) delete inherited[name];
   const child = spawnGit({
     cwd,
     args: ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],

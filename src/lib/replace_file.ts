@@ -1,29 +1,69 @@
 import { dirname } from "node:path";
 import { messageOf, Refusal } from "../core/errors.ts";
-import { ifPresent, readTextIfPresent, statIfPresent } from "./files.ts";
+import { readTextIfPresent, statIfPresent } from "./files.ts";
+
+/** The mode of a file that only its owner may read and write. */
+export const OWNER_ONLY = 0o600;
+
+/** Options of {@linkcode replaceFile}. */
+export interface ReplaceOptions {
+  /** Makes it a new file with this mode. Without one, it keeps its mode, owner and hard links. */
+  mode?: number;
+  /** Whether the content must survive a power cut. It must by default. */
+  durable?: boolean;
+  /** Where it is written first, for a caller that holds a lock and cleans up after a crash. */
+  draft?: string;
+}
 
 /**
  * Replaces a file whole or not at all, so that neither a full disk nor a reader finds half of it.
- * A link keeps pointing at it. Without `mode`, it keeps the one it has.
+ * A symbolic link keeps pointing at it. What a rename would harm is written in place: a pipe, a
+ * device, a file with other hard links, and a mounted file.
  */
-export function replaceFile(path: string, text: string, mode?: number): void {
-  const present = statIfPresent(path);
-  // A pipe or a device cannot be renamed over.
-  if (present && !present.isFile) return Deno.writeTextFileSync(path, text);
-  const target = present ? Deno.realPathSync(path) : path;
-  const draft = `${target}.${Deno.pid}.draft`;
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array,
+  options: ReplaceOptions = {},
+): void {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   try {
-    Deno.writeTextFileSync(draft, text, { mode: mode ?? present?.mode ?? undefined });
-    {
-      using file = Deno.openSync(draft, { write: true });
-      file.syncSync();
-    }
-    Deno.renameSync(draft, target);
+    const present = statIfPresent(path);
+    if (present && !present.isFile) return Deno.writeFileSync(path, bytes);
+    const kept = options.mode === undefined ? present : undefined;
+    if (kept && kept.nlink! > 1) return write(path, bytes, options);
+    renameOver(present ? Deno.realPathSync(path) : path, bytes, kept, options);
   } catch (error) {
-    ifPresent(() => Deno.removeSync(draft));
-    const reason = messageOf(error).replace(/ \(os error.*/, "");
+    const reason = messageOf(error).replace(/ \(os error.*/s, "");
     throw new Refusal("unavailable", `Cannot write "${path}": ${reason}`);
   }
+}
+
+function renameOver(
+  path: string,
+  bytes: Uint8Array,
+  kept: Deno.FileInfo | undefined,
+  { draft = `${path}.${Deno.pid}.draft`, ...options }: ReplaceOptions,
+): void {
+  try {
+    write(draft, bytes, kept ? { ...options, mode: OWNER_ONLY } : options);
+    if (kept && Deno.build.os !== "windows") {
+      if (Deno.uid() === 0) Deno.chownSync(draft, kept.uid, kept.gid);
+      Deno.chmodSync(draft, kept.mode! & 0o7777);
+    }
+    Deno.renameSync(draft, path);
+  } catch (error) {
+    if (statIfPresent(draft)?.isFile) Deno.removeSync(draft);
+    // Containers mount single config files, and a mount cannot be replaced.
+    if (Object(error).code !== "EBUSY") throw error;
+    write(path, bytes, options);
+  }
+}
+
+function write(path: string, bytes: Uint8Array, { mode, durable = true }: ReplaceOptions): void {
+  Deno.writeFileSync(path, bytes, { mode });
+  if (!durable) return;
+  using file = Deno.openSync(path, { write: true });
+  file.syncSync();
 }
 
 /** Writes a page where the user asked, over nothing but an earlier one with this signature. */

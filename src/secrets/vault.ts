@@ -5,7 +5,7 @@ import { userFolder } from "../core/project/home.ts";
 import type { Location } from "../core/project/location.ts";
 import { settleStateDir } from "../core/project/state_folder.ts";
 import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
-import { replaceFile } from "../lib/replace_file.ts";
+import { OWNER_ONLY, replaceFile } from "../lib/replace_file.ts";
 
 const FORMAT = 1;
 const ID = /^[0-9a-f-]{36}$/;
@@ -101,7 +101,7 @@ export function lockVaults(): Deno.FsFile {
 
 /** Replaces a file, whole or not at all, with one that only the user can read. */
 export function writeDurably(path: string, text: string): void {
-  replaceFile(path, text, 0o600);
+  replaceFile(path, text, { mode: OWNER_ONLY });
 }
 
 function readVault(location: Location): Vault | undefined {

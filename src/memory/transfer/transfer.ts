@@ -5,7 +5,7 @@ import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
 import { statIfPresent } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
-import { replaceFile } from "../../lib/replace_file.ts";
+import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 import { readStdin } from "../../lib/terminal/input.ts";
 import type { Imported } from "../engine/transfer/portable.ts";
 
@@ -23,7 +23,7 @@ export async function exportMemories(
   if (file === undefined || file === "-") return { exported: records.length, records };
   const path = exportPath(file, force);
   const lines = mapStrings(records, project.redact).map((record) => `${jsonLine(record)}\n`);
-  replaceFile(path, lines.join(""), 0o600);
+  replaceFile(path, lines.join(""), { mode: OWNER_ONLY });
   return { exported: records.length, file: path };
 }
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { type Caller, globalOperation, type Operation, operation } from "../../core/operation.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
-import { replaceFile } from "../../lib/replace_file.ts";
+import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 import { count } from "../../lib/text/phrases.ts";
 import { exportPath, jsonLine, readImport } from "../../memory/mod.ts";
 import { ownApprovals } from "../member/approvals.ts";
@@ -54,7 +54,7 @@ const exportAll = operation({
     const signer = sign ? await ownSigner() : undefined;
     const items = await project.engine.team.bundleItems(await ownApprovals(project));
     const lines = mapStrings(items, project.redact).map(jsonLine);
-    replaceFile(path, await writeBundle(lines, { signer, passphrase }), 0o600);
+    replaceFile(path, await writeBundle(lines, { signer, passphrase }), { mode: OWNER_ONLY });
     return { file: path, records: items.length, signer: signer?.key, encrypted: encrypt };
   },
   text: ({ file, records, signer, encrypted }) =>

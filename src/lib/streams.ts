@@ -1,0 +1,13 @@
+/** Reads a stream as text, or cancels it and returns `undefined` once it is over `maxBytes`. */
+export async function readBounded(
+  stream: ReadableStream<Uint8Array> | null,
+  maxBytes: number,
+): Promise<string | undefined> {
+  const decoder = new TextDecoder();
+  let [text, size] = ["", 0];
+  for await (const chunk of stream ?? []) {
+    if ((size += chunk.length) > maxBytes) return undefined;
+    text += decoder.decode(chunk, { stream: true });
+  }
+  return text + decoder.decode();
+}
