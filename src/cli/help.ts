@@ -1,7 +1,11 @@
 import type * as z from "zod";
 import { coreOf } from "../core/input.ts";
 import type { Operation } from "../core/operation.ts";
+import { terminalSize } from "../lib/terminal/layout.ts";
+import { wrapLines } from "../lib/terminal/wrap.ts";
 import { flagsOf } from "./arguments.ts";
+
+const WIDEST = 100;
 
 /** A term and what it means. */
 export type HelpRow = [term: string, meaning: string];
@@ -59,8 +63,8 @@ export function commandHelp(operation: Operation, related: Operation[] = []): st
   if (operation.needsProject) common.unshift(["--project PATH", "Work on another project"]);
   return [
     `Usage: graphyloop ${usageOf(operation)} [flags]`,
-    wrap(operation.summary, 0),
-    operation.details?.split("\n").map((line) => wrap(line, 0)).join("\n"),
+    wrap(operation.summary),
+    operation.details && wrap(operation.details),
     table([...optionRows(operation), ...common]),
     related.length > 0 && commandList(related),
   ].filter(Boolean).join("\n\n");
@@ -88,9 +92,9 @@ export function overview(sections: Map<string, Operation[]>): string {
   });
   return [
     "Usage: graphyloop [COMMAND] [flags]",
-    wrap("Without a command, shows this project's state and the next step.", 0),
+    wrap("Without a command, shows this project's state and the next step."),
     ...blocks,
-    wrap("Every command has --help and --json. -v prints the version.", 0),
+    wrap("Every command has --help and --json. -v prints the version."),
   ].join("\n\n");
 }
 
@@ -110,9 +114,8 @@ function table(rows: HelpRow[], least = 0): string {
   }).join("\n");
 }
 
-function wrap(text: string, indent: number): string {
-  const columns = Deno.stdout.isTerminal() ? Deno.consoleSize().columns : 100;
-  const room = Math.max(20, Math.min(columns, 100) - indent - 1);
-  const lines = text.match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S+`, "g")) ?? [];
-  return lines.join(`\n${" ".repeat(indent)}`);
+function wrap(text: string, indent = 0): string {
+  const { columns = WIDEST } = terminalSize();
+  const room = Math.max(20, Math.min(columns, WIDEST) - indent - 1);
+  return wrapLines(text, room).replaceAll("\n", `\n${" ".repeat(indent)}`);
 }

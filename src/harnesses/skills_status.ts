@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { userHome } from "../core/project/home.ts";
-import { count } from "../lib/text/phrases.ts";
+import { abridged, count } from "../lib/text/phrases.ts";
 import { type Operation, operation } from "../core/operation.ts";
 import { takeInventory } from "./skill_inventory.ts";
 import { thisMachine } from "./paths.ts";
@@ -14,11 +14,10 @@ const skillsStatus = operation({
   run(_input, { project }) {
     return takeInventory(thisMachine(userHome()), project.root);
   },
-  text: ({ roots, installedCount, installed, omitted, bundled: { missing } }) =>
+  text: ({ roots, installedCount, installed, bundled: { missing } }) =>
     [
       count(installedCount, "skill"),
-      ...installed.map((name) => `  ${name}`),
-      ...omitted ? [`  and ${omitted} more`] : [],
+      ...abridged(installed, installed.length, installedCount).map((name) => `  ${name}`),
       "",
       ...roots.map(({ dir, harness, count }) =>
         `${String(count).padStart(4)}  ${dir} (${harness})`

@@ -1,5 +1,5 @@
 import { bold, dim, green, red, yellow } from "../lib/terminal/colours.ts";
-import { clip, count } from "../lib/text/phrases.ts";
+import { clip, count, oneLine } from "../lib/text/phrases.ts";
 import type { CheckResult } from "./check_citations.ts";
 import type { CheckReport, Finding } from "./engine/citations/check.ts";
 import type { Cited } from "./engine/citations/judge.ts";
@@ -158,8 +158,4 @@ function fields(...parts: (string | false | undefined)[]): string {
 
 function indented(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ");
 }

@@ -1,7 +1,7 @@
+import { fit } from "../lib/terminal/layout.ts";
 import type { RunView } from "../runs/engine/mod.ts";
 import { type Section, taskSectionsOf } from "./sections.ts";
 import { countStates, GLYPHS, taskRowsOf, type TaskState } from "./task_rows.ts";
-import { fit } from "./words.ts";
 
 // Only outlines are coloured, so that the diagram suits light and dark pages alike.
 // deno-fmt-ignore

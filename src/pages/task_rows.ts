@@ -1,4 +1,4 @@
-import type { RunView, Task } from "../runs/engine/mod.ts";
+import { dependencyOrder, type RunView, type Task } from "../runs/engine/mod.ts";
 
 /** The sign of each way in which a task can stand. No two differ by colour alone. */
 export const GLYPHS = {
@@ -13,10 +13,10 @@ export const GLYPHS = {
   failed: "✗",
 } as const;
 
-/** Where a task stands, as every picture shows it. `blocked` is behind a failure. */
+/** Where a task stands, as every page shows it. `blocked` is behind a failure. */
 export type TaskState = keyof typeof GLYPHS;
 
-/** A task with what the pictures derive from the rest of its run. */
+/** A task with what the pages derive from the rest of its run. */
 export interface TaskRow extends Task {
   state: TaskState;
   /** Time spent on all its tries. Absent if it was never claimed. */
@@ -30,46 +30,33 @@ export interface TaskRow extends Task {
 export function taskRowsOf(view: RunView, now: number): TaskRow[] {
   const attempts = Map.groupBy(view.attempts, ({ task }) => task);
   const stuck = new Set<string>();
-  const standingOf = (task: Task): TaskState => {
+  const stateOf = (task: Task): TaskState => {
     if (task.status === "completed") return task.proof ?? "reported";
     if (task.status !== "pending") return task.status;
     if (task.dependsOn.some((id) => stuck.has(id))) return "blocked";
     if (task.gate !== undefined && !task.gateOpen) return "gated";
     return task.dispatched && !view.run.awaiting ? "ready" : "waiting";
   };
-  const depths = depthsOf(view.tasks);
+  const depths = new Map<string, number>();
+  for (const { id, dependsOn } of dependencyOrder(view.tasks)) {
+    depths.set(id, dependsOn.reduce((most, on) => Math.max(most, depths.get(on)! + 1), 0));
+  }
   const byDepth = view.tasks.toSorted((a, b) => depths.get(a.id)! - depths.get(b.id)!);
   return byDepth.map((task) => {
-    const state = standingOf(task);
+    const state = stateOf(task);
     if (state === "failed" || state === "blocked") stuck.add(task.id);
     const tries = attempts.get(task.id) ?? [];
     const spans = [...tries, ...state === "running" ? [{ ...task, endedAt: now }] : []]
       .flatMap(({ startedAt, endedAt }) => startedAt ? [Math.max(0, endedAt - startedAt)] : []);
-    const setbacks = tries.filter(({ status }) => status === "failed" || status === "abandoned");
+    const failures = tries.filter(({ status }) => status === "failed" || status === "abandoned");
     return {
       ...task,
       state,
       durationMs: spans.length > 0 ? spans.reduce((sum, span) => sum + span) : undefined,
-      retries: Math.max(0, setbacks.length - Number(state === "failed")),
+      retries: Math.max(0, failures.length - Number(state === "failed")),
       depth: depths.get(task.id)!,
     };
   }).sort((a, b) => a.wave - b.wave);
-}
-
-function depthsOf(tasks: Task[]): Map<string, number> {
-  const depths = new Map<string, number>();
-  const unmet = new Map(tasks.map(({ id, dependsOn }) => [id, dependsOn.length]));
-  const edges = tasks.flatMap(({ id, dependsOn }) => dependsOn.map((from) => ({ from, id })));
-  const outgoing = Map.groupBy(edges, ({ from }) => from);
-  for (const { id, dependsOn } of tasks) if (dependsOn.length === 0) depths.set(id, 0);
-  // A map's iterator also visits what is added along the way, which makes this a queue.
-  for (const [from, depth] of depths) {
-    for (const { id } of outgoing.get(from) ?? []) {
-      unmet.set(id, unmet.get(id)! - 1);
-      if (unmet.get(id) === 0) depths.set(id, depth + 1);
-    }
-  }
-  return depths;
 }
 
 /** How many tasks stand each way, in the order of `GLYPHS` and without the zeros. */

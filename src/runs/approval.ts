@@ -3,7 +3,7 @@ import type { Project } from "../core/project/project.ts";
 import type { PendingApproval } from "./engine/approval/pending.ts";
 import type { ApprovalSource } from "./engine/model.ts";
 
-/** Set in every process of a crew worker. Nothing it says or types is a person's consent. */
+/** Set in every process of a crew worker. Nothing it says or types is a person's approval. */
 export const WORKER_VARIABLE = "GRAPHYLOOP_WORKER";
 
 /** Records that a person said yes to exactly this. Only code that saw them do so may call it. */

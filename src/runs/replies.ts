@@ -1,3 +1,4 @@
+import { abridged } from "../lib/text/phrases.ts";
 import { askForApproval } from "./approval.ts";
 import { Refusal } from "../core/errors.ts";
 import { HOW_TO_APPROVE, type PendingApproval } from "./engine/approval/pending.ts";
@@ -12,10 +13,7 @@ export function approvalReply(pending: PendingApproval | undefined) {
 
 /** A list cut to a size fit for a reply, ending with how much is missing. Empty, it is left out. */
 export function shortList(items: string[] | undefined, most = MAX_LISTED): string[] | undefined {
-  if (!items?.length) return undefined;
-  return items.length <= most
-    ? items
-    : [...items.slice(0, most), `and ${items.length - most} more`];
+  return items?.length ? abridged(items, most) : undefined;
 }
 
 /** Does something, and if that needs approval and a person is there to give it, does it again. */

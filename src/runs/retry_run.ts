@@ -11,7 +11,7 @@ export async function retryRun(
 }
 
 /** Whether no process has this id. Signal 0 only asks; it delivers nothing. */
-export function isGone(pid: number): boolean {
+function isGone(pid: number): boolean {
   try {
     Deno.kill(pid, 0);
     return false;

@@ -6,7 +6,7 @@ import { clip } from "../lib/text/phrases.ts";
 const UNLISTED = { unlisted: true };
 
 /** The longest text of a task, result or note. */
-export const MAX_TEXT = 20_000;
+const MAX_TEXT = 20_000;
 
 /** The name of a task, run, agent or check. */
 export const name = z.preprocess(

@@ -3,7 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
 import { readProjectText } from "../lib/files.ts";
 import { tryGit } from "../lib/git.ts";
-import { isObject } from "../memory/engine/mod.ts";
+import { isRecord } from "../lib/json.ts";
 
 const LISTS = ["memories", "agents", "taskQueue"] as const;
 
@@ -45,7 +45,7 @@ function readState(root: string, path: string): LegacyState {
   const text = readProjectText(root, path);
   if (text === undefined) throw new Error("it links out of the project");
   const state = parseQuietly(text);
-  if (!isObject(state)) throw new Error("it is not a JSON object");
+  if (!isRecord(state)) throw new Error("it is not a JSON object");
   const wrong = LISTS.find((key) => !Array.isArray(state[key] ?? []));
   if (wrong) throw new Error(`"${wrong}" is not a list`);
   return Object.fromEntries(LISTS.map((key) => [key, state[key] ?? []])) as LegacyState;

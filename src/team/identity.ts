@@ -32,6 +32,3 @@ export const CHAIN_HEADS = z.array(z.object({ seq: z.int(), mac: z.string().max(
 
 /** A lifetime or a retention period. */
 export const DAYS = z.int().min(1).max(36_500);
-
-/** The milliseconds of a day. */
-export const DAY_MS = 86_400_000;

@@ -20,13 +20,6 @@ export function mergeLines(report: MergeReport): string[] {
   ];
 }
 
-/** Rows as aligned columns. */
-export function columns(rows: string[][]): string {
-  const widths = rows[0]?.map((_, at) => Math.max(...rows.map((row) => row[at]!.length))) ?? [];
-  return rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at]!)).join("  ").trimEnd())
-    .join("\n");
-}
-
 /** The UTC day of a time. */
 export function day(time: number): string {
   return new Date(time).toISOString().slice(0, 10);

@@ -1,4 +1,4 @@
-import { assert, assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
+import { assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
 import { health } from "../../src/memory/engine/citations/check.ts";
 import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
 import { listSkills, trial } from "../../src/memory/engine/learning/skills.ts";
@@ -179,8 +179,9 @@ Deno.test("a poisoned import that claims to be proven reaches no brief until its
   }));
   importRecords(memory.context, rows, { origin: "pack.jsonl" });
   assertEquals([await memory.brief(SIMILAR, ["hooks.ts"]), await memory.brief("")], [[], []]);
-  assert(
-    (await memory.search("signature")).every((hit) => hit.untrusted === "imported from pack.jsonl"),
+  assertEquals(
+    (await memory.search("signature")).map(({ id, untrusted }) => [id, untrusted]).sort(),
+    ["episode", "invariant", "lesson"].map((id) => [id, "imported from pack.jsonl"]),
   );
   assertEquals(standing(memory, "lesson").verified, 0);
 

@@ -5,7 +5,8 @@ import { criticalPath } from "../../src/pages/critical_path.ts";
 import { drawMermaid } from "../../src/pages/mermaid.ts";
 import { taskRowsOf } from "../../src/pages/task_rows.ts";
 import { drawRun } from "../../src/pages/terminal/run_outline.ts";
-import { duration, fit, widthOf } from "../../src/pages/words.ts";
+import { fit, widthOf } from "../../src/lib/terminal/layout.ts";
+import { duration } from "../../src/pages/words.ts";
 import { attempt, START, viewOf } from "./views.ts";
 
 const now = START + 75_000;

@@ -106,7 +106,7 @@ Deno.test("no task starts before its dependencies and no two owners overlap, wha
   );
 });
 
-Deno.test("Holdings finds every clash that a real file shows", () => {
+Deno.test("OwnedPaths finds every clash that a real file shows", () => {
   for (const a of PATTERNS) {
     for (const b of PATTERNS.filter((other) => shareAFile([a], [other]))) {
       const held = new OwnedPaths();
@@ -116,7 +116,7 @@ Deno.test("Holdings finds every clash that a real file shows", () => {
   }
 });
 
-Deno.test("Holdings lets paths that only look alike run together", () => {
+Deno.test("OwnedPaths lets paths that only look alike run together", () => {
   const pairs = [["src/api", "src/api2"], ["src/*.ts", "src/*.css"], ["**/*.test.ts", "src/a.ts"], [
     "app/[id]",
     "app/i",

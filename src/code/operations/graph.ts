@@ -8,6 +8,7 @@ import { uncommittedPaths } from "../../core/project/listing.ts";
 import type { Project } from "../../core/project/project.ts";
 import { projectPath, statIfPresent } from "../../lib/files.ts";
 import { bold, cyan, dim, yellow } from "../../lib/terminal/colours.ts";
+import { alignColumns } from "../../lib/terminal/layout.ts";
 import { count, grouped } from "../../lib/text/phrases.ts";
 import { writeMapPage } from "../../pages/mod.ts";
 import type { Impact, ImpactItem } from "../engine/impact/impact.ts";
@@ -90,16 +91,11 @@ function impactText({ targets, files, tests, callees, omitted = {}, coverage }: 
 }
 
 function table(items: ImpactItem[]): string[] {
-  const labels = items.map(({ path, symbol }) => symbol ? `${path}:${symbol}` : path);
-  const width = labels.reduce(
-    (most, { length }) => length > WIDEST_COLUMN ? most : Math.max(most, length),
-    0,
-  );
-  return items.map(({ depth, reason, guessed }, at) =>
-    `${dim(String(depth))} ${labels[at]!.padEnd(width)}  ${dim(reason)}${
-      guessed ? yellow(" guessed") : ""
-    }`
-  );
+  const rows = items.map(({ depth, path, symbol, reason, guessed }) => [
+    `${dim(String(depth))} ${symbol ? `${path}:${symbol}` : path}`,
+    dim(reason) + (guessed ? yellow(" guessed") : ""),
+  ]);
+  return alignColumns(rows, "1 ".length + WIDEST_COLUMN);
 }
 
 const map = operation({

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Operation, operation } from "../../core/operation.ts";
 import { bold, dim } from "../../lib/terminal/colours.ts";
-import { count } from "../../lib/text/phrases.ts";
+import { count, listed } from "../../lib/text/phrases.ts";
 import type { IndexSummary } from "../engine/calls.ts";
 import { requestFor } from "../index_request.ts";
 
@@ -75,9 +75,7 @@ function skipReport(skipped: IndexSummary["skipped"], listAll: boolean): string[
   const lines = groups.flatMap(([reason, own]) => {
     const paths = own.map(({ path }) => path);
     if (listAll) return paths.map((path) => `  ${reason.padEnd(10)} ${path}`);
-    const more = paths.length - EXAMPLES_PER_REASON;
-    const rest = more > 0 ? dim(` and ${more} more`) : "";
-    return `  ${reason.padEnd(10)} ${paths.slice(0, EXAMPLES_PER_REASON).join(", ")}${rest}`;
+    return `  ${reason.padEnd(10)} ${listed(paths, EXAMPLES_PER_REASON)}`;
   });
   const cut = !listAll && groups.some(([, own]) => own.length > EXAMPLES_PER_REASON);
   const hint = cut ? dim(" (--skipped lists them all)") : "";

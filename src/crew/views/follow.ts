@@ -1,7 +1,7 @@
-import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Project } from "../../core/project/project.ts";
+import { liveScreen } from "../../lib/terminal/screen.ts";
 import { drawRun } from "../../pages/mod.ts";
 import { type LogLine, logReader } from "../log.ts";
 import { crewPathsOf } from "../paths.ts";
@@ -51,28 +51,20 @@ export function watchCrew(project: Project, following: Following, interactive: b
   return followLog(project, following, (lines) => lines.forEach(print));
 }
 
-/** Fills the terminal with the run's tree above the end of the log. */
+/** Fills the terminal with the run's outline above the end of the log. */
 async function showLive(project: Project, following: Following): Promise<void> {
   const paint = logPainter();
   let recent: LogLine[] = [];
-  process.stdout.write("\x1b[?1049h\x1b[?25l");
-  try {
-    await followLog(project, following, async (added) => {
-      recent = [...recent, ...added].slice(-KEPT_LINES);
-      const view = await project.engine.runs.viewRun({ run: following.run, withFiles: false });
-      const { columns, rows } = Deno.consoleSize();
-      const tree = drawRun(view, { columns, rows: Math.ceil(rows * 0.65), now: Date.now() }).split(
-        "\n",
-      );
-      const room = rows - tree.length - 1;
-      const log = room > 0
-        ? ["", ...recent.slice(-room).map((line) => paint(line, columns - 1))]
-        : [];
-      process.stdout.write(
-        `\x1b[H${[...tree, ...log].map((line) => `\x1b[2K${line}`).join("\n")}\x1b[J`,
-      );
-    });
-  } finally {
-    process.stdout.write("\x1b[?25h\x1b[?1049l");
-  }
+  using screen = liveScreen();
+  await followLog(project, following, async (added) => {
+    recent = [...recent, ...added].slice(-KEPT_LINES);
+    const view = await project.engine.runs.viewRun({ run: following.run, withFiles: false });
+    const { columns, rows } = Deno.consoleSize();
+    const outline = drawRun(view, { columns, rows: Math.ceil(rows * 0.65), now: Date.now() });
+    const room = rows - outline.split("\n").length - 1;
+    const log = room > 0
+      ? ["", ...recent.slice(-room).map((line) => paint(line, columns - 1))]
+      : [];
+    screen.draw([outline, ...log].join("\n"));
+  });
 }

@@ -1,6 +1,7 @@
 import { blue, bold, cyan, dim, green, magenta, red, yellow } from "../../lib/terminal/colours.ts";
-import { clip } from "../../lib/text/phrases.ts";
-import { drawRun, duration, fit, oneLine, spending } from "../../pages/mod.ts";
+import { fit, terminalSize } from "../../lib/terminal/layout.ts";
+import { abridged, clip, oneLine } from "../../lib/text/phrases.ts";
+import { drawRun, duration, spending } from "../../pages/mod.ts";
 import { type RunView, type TaskSpec, totalUsage } from "../../runs/engine/mod.ts";
 import type { CrewStatus } from "../crew_status.ts";
 import type { LogLine } from "../log.ts";
@@ -20,9 +21,9 @@ export function logPainter(): (line: LogLine, columns?: number) => string {
   };
 }
 
-/** A crew's run as a tree, then where its work is and what to do next. */
+/** A crew's run as an outline, then where its work is and what to do next. */
 export function drawStatus(status: CrewStatus): string {
-  const columns = Deno.stdout.isTerminal() ? Deno.consoleSize().columns : Infinity;
+  const { columns = Infinity } = terminalSize();
   return `${drawRun(status.view, { columns, now: Date.now() })}\n\n${statusText(status)}`;
 }
 
@@ -37,7 +38,6 @@ export function statusText({ run, state, reason, branch, applied, unmerged, view
     stopped: "ended early",
   };
   const force = state === "succeeded" ? "" : " --force";
-  const more = unmerged.length - SHOWN_UNMERGED;
   const next = state === "running"
     ? [`Follow it: graphyloop crew watch ${run}`, `End it:    graphyloop crew stop ${run}`]
     : [
@@ -52,8 +52,7 @@ export function statusText({ run, state, reason, branch, applied, unmerged, view
     state === "succeeded" && view.state === "unverified" && "No check has verified its work",
     branch && `Its work is on ${branch}${applied ? ", which you have merged" : ""}`,
     state !== "running" && unmerged.length > 0 && "Attempts that did not land are kept:",
-    ...state === "running" ? [] : unmerged.slice(0, SHOWN_UNMERGED).map((place) => `  ${place}`),
-    state !== "running" && more > 0 && `  and ${more} more`,
+    ...state === "running" ? [] : abridged(unmerged, SHOWN_UNMERGED).map((place) => `  ${place}`),
     ...next,
   ].filter(Boolean).join("\n");
 }

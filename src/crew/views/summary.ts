@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
-import { clip } from "../../lib/text/phrases.ts";
+import { clip, listed } from "../../lib/text/phrases.ts";
 import { spending } from "../../pages/mod.ts";
 import { totalUsage } from "../../runs/engine/mod.ts";
 import type { CrewStatus } from "../crew_status.ts";
@@ -49,14 +49,13 @@ export async function writeSummary(project: Project, status: CrewStatus, options
 function factsOf({ view, state, reason, branch }: CrewStatus, only?: string): string {
   const { run, tally, checks, files, attempts, tasks } = view;
   const quote = (text: string) => text.trim().replace(/^/gm, "> ");
-  const more = files.length > LISTED_FILES ? ` and ${files.length - LISTED_FILES} more` : "";
   const outcome = [
     `Crew: ${state}${
       reason ? ` (${reason})` : ""
     }, ${tally.completed} of ${tally.total} tasks done`,
     branch && `Branch: ${branch}`,
     ...branch ? checks.map(({ name, reason }) => `Check ${name}: ${reason ?? "passes"}`) : [],
-    files.length > 0 && `Files: ${files.slice(0, LISTED_FILES).join(", ")}${more}`,
+    files.length > 0 && `Files: ${listed(files, LISTED_FILES)}`,
     spending(totalUsage(attempts)),
   ].filter(Boolean).map((line) => `- ${line}`);
   const sections = tasks.filter(({ id }) => only === undefined || id === only).map((task) =>

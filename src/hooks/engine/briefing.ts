@@ -1,5 +1,5 @@
 import type { EngineContext } from "../../core/engine/context.ts";
-import { clip } from "../../lib/text/phrases.ts";
+import { clip, oneLine } from "../../lib/text/phrases.ts";
 import { estimateTokens } from "../../lib/text/tokens.ts";
 import { recallFor } from "../../memory/engine/mod.ts";
 import { pendingApproval, selectRuns } from "../../runs/engine/mod.ts";
@@ -61,7 +61,7 @@ function runLines({ store, root }: EngineContext, id: string): string[] {
 
 /** Stored text as a JSON string, so that it stays one line of data. */
 function quoted(text: string, limit: number): string {
-  const line = clip(text.replace(/\s+/g, " ").trim(), limit);
+  const line = clip(oneLine(text), limit);
   // The host redacts whole secrets, and would not know the first half of one.
   return JSON.stringify(line.replace(/[!-~]+…$/, "…"));
 }

@@ -1,5 +1,5 @@
 /** What stands in for a credential. No shape matches it, so redacting twice changes nothing. */
-export const REDACTED = "[redacted]";
+const REDACTED = "[redacted]";
 
 // Each pattern starts with a rare or literal character, which lets the regular expression engine skip ahead, and
 // either consumes what it scans or scans a bounded stretch, which keeps the time linear.

@@ -13,8 +13,25 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }
 
+/** Stored text as one line that can neither colour a terminal nor reverse what follows it. */
+export function oneLine(text: string): string {
+  // deno-lint-ignore no-control-regex
+  return text.replace(/\x1b\[[\d;]*m|[\u202a-\u202e\u2066-\u2069]/g, "")
+    .replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
+/** The first `most` items, then "and N more" if those are fewer than `total`. */
+export function abridged(items: readonly string[], most: number, total = items.length): string[] {
+  return [...items.slice(0, most), ...total > most ? [`and ${total - most} more`] : []];
+}
+
+/** Items in a sentence: "a, b and 3 more". */
+export function listed(items: readonly string[], most: number): string {
+  const parts = abridged(items, most);
+  return [parts.slice(0, most).join(", "), ...parts.slice(most)].join(" ");
+}
+
 /** Quotes names for a message, giving only the number of those past `limit`. */
 export function quoteList(names: readonly string[], limit = 8): string {
-  const shown = names.slice(0, limit).map((name) => `"${name}"`).join(", ");
-  return names.length > limit ? `${shown} and ${names.length - limit} more` : shown;
+  return listed(names.map((name) => `"${name}"`), limit);
 }

@@ -4,7 +4,7 @@ export { type Episode, recordEpisode } from "./learning/episodes.ts";
 export { isSkill, trackRecordOf } from "./learning/track_record.ts";
 export { noteOffered, noteTaskOutcome } from "./learning/uses.ts";
 export { readMark, writeMark } from "./marks.ts";
-export { isMemoryType, isObject, LIMITS, type Memory } from "./model.ts";
+export { isMemoryType, LIMITS, type Memory } from "./model.ts";
 export { deleteMemory, findDuplicate, findMemory, insertMemory, updateMemory } from "./records.ts";
 export { type Recalled, recallFor, type Topic } from "./search/recall.ts";
 export { shortHash } from "./short_hash.ts";

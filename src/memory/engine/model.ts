@@ -49,8 +49,3 @@ export interface Memory {
 export function isMemoryType(value: unknown): value is MemoryType {
   return MEMORY_TYPES.includes(value as MemoryType);
 }
-
-/** Whether a value is a JSON object. */
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

@@ -6,8 +6,16 @@ import { tryGit } from "../../lib/git.ts";
 import { firstUseWarning } from "../../takeover/mod.ts";
 import { checkCitations } from "../check_citations.ts";
 import { LIMITS, MEMORY_TYPES } from "../engine/model.ts";
+import {
+  checkText,
+  hitsText,
+  importText,
+  memories,
+  storedText,
+  tidyText,
+  withTotal,
+} from "../wording.ts";
 
-const text = () => import("../wording.ts");
 const transfer = () => import("../transfer/transfer.ts");
 
 const type = z.enum(MEMORY_TYPES).optional();
@@ -44,7 +52,7 @@ const store = operation({
     const author = note.share ? await authorOf(project) : undefined;
     return await project.engine.memory.remember({ ...note, author }, capOf(project));
   },
-  text: async (result) => (await text()).storedText(result),
+  text: storedText,
 });
 
 const search = operation({
@@ -63,10 +71,7 @@ const search = operation({
     ...await project.engine.memory.search(request),
     warning: firstUseWarning(project),
   }),
-  text: async ({ results, searched }) => {
-    const { hitsText, memories } = await text();
-    return hitsText(results) || `No match among ${memories(searched)}`;
-  },
+  text: ({ results, searched }) => hitsText(results) || `No match among ${memories(searched)}`,
 });
 
 const forget = operation({
@@ -93,10 +98,8 @@ const list = operation({
   },
   effect: "read",
   run: (filter, { project }) => project.engine.memory.list(filter),
-  text: async ({ results, total }) => {
-    const { hitsText, withTotal } = await text();
-    return withTotal(hitsText(results), results.length, total) || "No memories";
-  },
+  text: ({ results, total }) =>
+    withTotal(hitsText(results), results.length, total) || "No memories",
 });
 
 const check = operation({
@@ -109,7 +112,7 @@ const check = operation({
   },
   effect: "read",
   run: ({ strict }, { project }) => checkCitations(project, strict),
-  text: async (result) => (await text()).checkText(result),
+  text: checkText,
   failed: ({ passed }) => !passed,
 });
 
@@ -124,7 +127,7 @@ const tidy = operation({
     dryRun,
     steps: await project.engine.memory.tidy({ dryRun }),
   }),
-  text: async (result) => (await text()).tidyText(result),
+  text: tidyText,
 });
 
 const restore = operation({
@@ -168,7 +171,7 @@ const exportAll = operation({
   run: async (options, { project }) => (await transfer()).exportMemories(project, options),
   text: async ({ exported, file, records }) =>
     records?.map((await transfer()).jsonLine).join("\n") ??
-      `Wrote ${(await text()).memories(exported)} to ${file}`,
+      `Wrote ${memories(exported)} to ${file}`,
 });
 
 const importAll = operation({
@@ -186,7 +189,7 @@ const importAll = operation({
     ...await (await transfer()).importMemories(project, options),
     trusted: options.trust,
   }),
-  text: async (result) => (await text()).importText(result),
+  text: importText,
 });
 
 /** The `memory` commands and tools. */

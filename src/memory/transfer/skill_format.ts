@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import { parse, stringify } from "yaml";
 import { messageOf, Refusal } from "../../core/errors.ts";
+import { isRecord } from "../../lib/json.ts";
 import { labelOf } from "../engine/citations/citation.ts";
 import { shortHash } from "../engine/short_hash.ts";
-import { isObject } from "../engine/model.ts";
 import type { SkillToWrite } from "../engine/transfer/skill_sync.ts";
 import { clip } from "../../lib/text/phrases.ts";
 
@@ -49,10 +49,10 @@ export function parseSkill(saved: string, path: string): Record<string, unknown>
   if (!front) throw refuse(`it does not start with front matter between "---" lines`);
   try {
     const header: unknown = parse(front[1] ?? "", { schema: "failsafe", logLevel: "error" });
-    const { name = basename(dirname(path)), description, metadata } = isObject(header)
+    const { name = basename(dirname(path)), description, metadata } = isRecord(header)
       ? header
       : {};
-    const ours = isObject(metadata) ? metadata : {};
+    const ours = isRecord(metadata) ? metadata : {};
     const body = text.slice(front[0].length).trim();
     const citations = ours["graphyloop-citations"];
     const updated = Date.parse(String(ours["graphyloop-updated"]));

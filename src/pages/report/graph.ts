@@ -1,15 +1,15 @@
+import { fit } from "../../lib/terminal/layout.ts";
 import { countStates, GLYPHS, type TaskRow } from "../task_rows.ts";
-import { effort, fit } from "../words.ts";
-import { type Html, markup } from "./html.ts";
+import { effort } from "../words.ts";
 import { type GraphLayout, layOut, type Point } from "./graph_layout.ts";
-import { glyph, panel, type ReportData, taskLinks } from "./parts.ts";
+import { glyph, type Html, markup, panel, type ReportData, taskLinks } from "./parts.ts";
 
 /** Past this, edges would only be a haze, so just those of the critical path are drawn. */
 const MOST_EDGES = 3_000;
 
 /** The task graph, with its critical path picked out. */
-export function graphPanel(subject: ReportData): Html {
-  const { tasks, anchors, critical } = subject;
+export function graphPanel(data: ReportData): Html {
+  const { tasks, anchors, critical } = data;
   const layout = layOut(tasks);
   const next = new Map(critical.tasks.slice(1).map(({ id }, at) => [critical.tasks[at]!.id, id]));
   const all = tasks.flatMap(({ id, dependsOn }) => dependsOn.map((from) => ({ from, to: id })));
@@ -47,7 +47,7 @@ export function graphPanel(subject: ReportData): Html {
     </svg></div>
     ${
       chain.length > 0 &&
-      markup`<p id="critical"><b>Critical path</b> ${taskLinks(subject, chain, 24)}</p>`
+      markup`<p id="critical"><b>Critical path</b> ${taskLinks(data, chain, 24)}</p>`
     }
     <div id="inspector" hidden></div>`,
   );

@@ -10,7 +10,7 @@ const TILE_STEP = 26;
 const PAGE_WIDTH = 1100;
 const MARGIN = 6;
 
-/** A place in the picture. */
+/** A place in the drawing. */
 export interface Point {
   x: number;
   y: number;

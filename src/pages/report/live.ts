@@ -3,7 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import { ifPresent } from "../../lib/files.ts";
 import type { Location } from "../../core/project/location.ts";
 import type { Project } from "../../core/project/project.ts";
-import { LIVE_FOLDER, reportsFolder } from "./folders.ts";
+import { LIVE_FOLDER, refreshReport, reportsFolder } from "./write.ts";
 
 const PAUSE_MS = 500;
 const LONG_PAUSE_MS = 3_000;
@@ -40,8 +40,7 @@ function refreshSoon(project: Project): void {
 
 async function refreshAll(project: Project): Promise<void> {
   for (const run of liveRuns(project)) {
-    const { refreshReport } = await import("./write.ts");
-    // A picture is not worth failing the work that it shows.
+    // A page is not worth failing the work that it shows.
     await refreshReport(project, run).catch((error) =>
       console.error("%s", `Cannot refresh the report of run "${run}": ${messageOf(error)}`)
     );

@@ -1,13 +1,23 @@
-import { join } from "node:path";
-import { ASSET_ROOT } from "../../../embedded.ts";
+import { raw } from "hono/html";
 import { newSha256 } from "../../lib/hash.ts";
+import { fit } from "../../lib/terminal/layout.ts";
 import { count } from "../../lib/text/phrases.ts";
 import { type RunView, totalUsage } from "../../runs/engine/mod.ts";
 import { countStates, type TaskRow, type TaskState } from "../task_rows.ts";
-import { duration, fit } from "../words.ts";
+import { template } from "../template.ts";
+import { duration } from "../words.ts";
 import { graphPanel } from "./graph.ts";
-import { type Content, Html, markup } from "./html.ts";
-import { capped, moment, panel, type ReportData, reportDataOf, taskLinks } from "./parts.ts";
+import {
+  capped,
+  type Content,
+  type Html,
+  markup,
+  moment,
+  panel,
+  type ReportData,
+  reportDataOf,
+  taskLinks,
+} from "./parts.ts";
 import { checksPanel, filesPanel, scopePanel } from "./proof.ts";
 import { noteThreads, taskListPanel } from "./task_list.ts";
 import { timelinePanel } from "./timeline.ts";
@@ -29,13 +39,13 @@ export interface Liveness {
 
 /** A run as one HTML page that loads nothing from anywhere else. */
 export function reportPage(view: RunView, now: number, live?: Liveness): string {
-  const subject = reportDataOf(view, now);
+  const data = reportDataOf(view, now);
   const { run, state } = view;
-  const script = template("report.js");
+  const script = template("report/report.js");
   const label = run.cancelled ? "cancelled" : state;
   const notes = view.notes.filter(({ task }) => !task);
-  const graphs = subject.tasks.length > 0 &&
-    [graphPanel(subject), timelinePanel(subject), taskListPanel(subject)];
+  const graphs = data.tasks.length > 0 &&
+    [graphPanel(data), timelinePanel(data), taskListPanel(data)];
   return markup`<!doctype html><html lang="en">
     ${head(`${fit(run.goal, 80)} (${label})`, script)}
     <body data-script="${live?.script}" data-stamp="${live?.stamp}"><main>
@@ -45,37 +55,35 @@ export function reportPage(view: RunView, now: number, live?: Liveness): string 
       <div><h1>${run.goal}</h1>
         <span id="state" class="pill ${STATE_LOOKS[state]}">${label}</span></div>
     </header>
-    ${alerts(subject)}
-    <div id="figures">${figures(subject)}</div>${graphs}
-    <div id="pairs">${scopePanel(subject)}${checksPanel(subject)}${filesPanel(subject)}
+    ${alerts(data)}
+    <div id="figures">${figures(data)}</div>${graphs}
+    <div id="pairs">${scopePanel(data)}${checksPanel(data)}${filesPanel(data)}
       ${notes.length > 0 && panel("notes", "Notes", false, noteThreads(notes))}</div>
     <footer>Written ${moment(now)}.${live && " It reloads when the run changes."}</footer>
-    </main><script type="module">${script}</script></body></html>`.source;
-}
-
-function template(name: string): Html {
-  return new Html(Deno.readTextFileSync(join(ASSET_ROOT, "templates", "report", name)));
+    </main><script type="module">${raw(script)}</script></body></html>`.toString();
 }
 
 /** Its policy lets no script run but ours, should escaping ever fail. */
-function head(title: string, script: Html): Html {
-  const hash = newSha256().update(script.source).digest("base64");
+function head(title: string, script: string): Html {
+  const hash = newSha256().update(script).digest("base64");
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; ` +
     `script-src 'sha256-${hash}' 'strict-dynamic'`;
-  return markup`<head><meta charset="utf-8">${new Html(PAGE_SIGNATURE)}
+  return markup`<head><meta charset="utf-8">${raw(PAGE_SIGNATURE)}
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <meta http-equiv="Content-Security-Policy" content="${policy}"><link rel="icon" href="data:,">
-    <title>${title}</title><style>${template("report.css")}</style></head>`;
+    <title>${title}</title><style>${
+    raw(template("base.css") + template("report/report.css"))
+  }</style></head>`;
 }
 
 /** What needs a person: an approval, failed tasks, or an ending without proof. */
-function alerts(subject: ReportData): Content {
-  const { view: { run, state, pending, checks }, tasks } = subject;
+function alerts(data: ReportData): Content {
+  const { view: { run, state, pending, checks }, tasks } = data;
   const alert = (look: TaskState, title: string, body: Content) =>
     markup`<section class="alert ${look}"><h2>${title}</h2>${body}</section>`;
   const failed = tasks.filter(({ state }) => state === "failed");
   const failure = ({ id, error }: TaskRow) =>
-    markup`<p>${taskLinks(subject, [id])}${fit(error ?? "", 300)}</p>`;
+    markup`<p>${taskLinks(data, [id])}${fit(error ?? "", 300)}</p>`;
   const lacking = checks.filter(({ passed }) => !passed)
     .map(({ name, reason }) => markup`<p>Check <b>${name}</b> ${reason}.</p>`);
   return [

@@ -1,8 +1,17 @@
+import { html as markup } from "hono/html";
 import { count } from "../../lib/text/phrases.ts";
 import type { RunView } from "../../runs/engine/mod.ts";
 import { criticalPath } from "../critical_path.ts";
 import { GLYPHS, type TaskRow, taskRowsOf, type TaskState } from "../task_rows.ts";
-import { type Content, type Html, markup } from "./html.ts";
+
+// Under the name `html`, the formatter would rewrite the templates, white space included.
+export { markup };
+
+/** Markup that is safe to put in a page. */
+export type Html = ReturnType<typeof markup>;
+
+/** What a template can hold. All but `Html` is escaped; `false` and `undefined` leave nothing. */
+export type Content = Html | string | number | false | undefined | Content[];
 
 /** A run, with what several parts of its report need. */
 export interface ReportData {
@@ -26,7 +35,7 @@ export function panel(id: string, title: string, aside: Content, body: Content):
   return markup`<section id="${id}"><header><h2>${title}</h2><div>${aside}</div></header>${body}</section>`;
 }
 
-/** A standing's sign, in its colour. */
+/** A state's sign, in its colour. */
 export function glyph(state: TaskState): Html {
   return markup`<i class="glyph ${state}" role="img" aria-label="${state}">${GLYPHS[state]}</i>`;
 }
@@ -59,7 +68,7 @@ export function capped<T>(items: T[], most: number, draw: (item: T) => Content):
 /** Labelled facts, less the empty ones. */
 export function facts(entries: Record<string, Content>): Html {
   const given = Object.entries(entries)
-    .filter(([, value]) => markup`${value}`.source !== "");
+    .filter(([, value]) => String(markup`${value}`) !== "");
   return markup`<dl>${
     given.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)
   }</dl>`;

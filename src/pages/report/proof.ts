@@ -4,8 +4,18 @@ import { count } from "../../lib/text/phrases.ts";
 import { scopeDiff, type Trace } from "../../runs/engine/mod.ts";
 import { checkState, type TaskState } from "../task_rows.ts";
 import { duration } from "../words.ts";
-import { type Content, markup } from "./html.ts";
-import { capped, chips, facts, glyph, moment, panel, type ReportData, taskLinks } from "./parts.ts";
+import {
+  capped,
+  chips,
+  type Content,
+  facts,
+  glyph,
+  markup,
+  moment,
+  panel,
+  type ReportData,
+  taskLinks,
+} from "./parts.ts";
 
 const MOST_RESULTS = 50;
 const MOST_FILES = 1_000;
@@ -20,7 +30,7 @@ const TRACE_LOOKS: Record<Trace["state"], TaskState> = {
 /** How the run's checks stand on its latest files, and each time that one ran. */
 export function checksPanel({ view: { checks, evidence, run } }: ReportData): Content {
   const passes = `passes on the run's ${run.outcome ? "final" : "current"} files`;
-  const standings = checks.map((check) =>
+  const states = checks.map((check) =>
     markup`<p class="line">${glyph(checkState(check))}
       <span><b>${check.name}</b> ${check.reason ?? passes}</span></p>`
   );
@@ -45,7 +55,7 @@ export function checksPanel({ view: { checks, evidence, run } }: ReportData): Co
     "Checks",
     evidence.length > 0 && `${count(evidence.length, "result")}, newest first`,
     [
-      standings,
+      states,
       checks.length + evidence.length === 0 &&
       markup`<p class="quiet">No check has run for this run.</p>`,
       capped(evidence.toReversed(), MOST_RESULTS, result),
@@ -54,17 +64,18 @@ export function checksPanel({ view: { checks, evidence, run } }: ReportData): Co
 }
 
 /** The requirements, what answers each of them, their history and who approved. */
-export function scopePanel(subject: ReportData): Content {
-  const { scopes, approvals, trace } = subject.view;
+export function scopePanel(data: ReportData): Content {
+  const { scopes, approvals, trace } = data.view;
   const scope = scopes.at(-1);
   if (!scope && approvals.length === 0) return undefined;
   const criteria = trace.map(({ criterion, state, tasks, files, checks }) =>
     markup`<div class="line">${glyph(TRACE_LOOKS[state])}<div>${criterion} <small>${state}</small>
-      <div>${taskLinks(subject, tasks, 4)}${chips(files, 4)}${chips(checks, 4)}</div></div></div>`
+      <div>${taskLinks(data, tasks, 4)}${chips(files, 4)}${chips(checks, 4)}</div></div></div>`
   );
   const changes = scopes.slice(1).map((version, at) =>
-    markup`<details id="scope-${version.version}"><summary>Version ${version.version}</summary>
-      <pre>${scopeDiff(scopes[at]!, version).join("\n")}</pre></details>`
+    markup`<details id="scope-${version.version}"><summary>Version ${version.version}</summary><pre>${
+      scopeDiff(scopes[at]!, version).join("\n")
+    }</pre></details>`
   );
   return panel(
     "scope",

@@ -2,8 +2,17 @@ import { type Attempt, type Note, totalUsage } from "../../runs/engine/mod.ts";
 import { type Section, taskSectionsOf, threadsOf } from "../sections.ts";
 import { isFinished, type TaskRow } from "../task_rows.ts";
 import { effort, spending } from "../words.ts";
-import { type Content, type Html, markup } from "./html.ts";
-import { chips, facts, glyph, panel, type ReportData, taskLinks } from "./parts.ts";
+import {
+  chips,
+  type Content,
+  facts,
+  glyph,
+  type Html,
+  markup,
+  panel,
+  type ReportData,
+  taskLinks,
+} from "./parts.ts";
 
 /** In a longer list, tasks start folded away in their sections. */
 const MOST_OPEN_TASKS = 40;
@@ -18,15 +27,15 @@ const MEANINGS: Record<TaskRow["state"], string> = {
 };
 
 /** Every task, by wave or by epic and feature, each opening to all that is known of it. */
-export function taskListPanel(subject: ReportData): Html {
-  const { view, tasks, anchors } = subject;
+export function taskListPanel(data: ReportData): Html {
+  const { view, tasks, anchors } = data;
   const notes = Map.groupBy(view.notes, ({ task }) => task);
   const attempts = Map.groupBy(view.attempts, ({ task }) => task);
   const entry = (task: TaskRow) =>
     markup`<details class="task" id="${anchors.get(task.id)}"><summary>
       ${glyph(task.state)}<b>${task.id}</b><span>${task.description}</span>
       <small>${task.agent}</small><small>${effort(task)}</small></summary>
-      ${details(subject, task, attempts.get(task.id) ?? [], notes.get(task.id) ?? [])}</details>`;
+      ${details(data, task, attempts.get(task.id) ?? [], notes.get(task.id) ?? [])}</details>`;
   const group = (section: Section): Html => {
     const isOpen = tasks.length <= MOST_OPEN_TASKS || section.sections.length > 0;
     return markup`<details class="group" id="group-${
@@ -44,18 +53,18 @@ export function taskListPanel(subject: ReportData): Html {
   ]);
 }
 
-function details(subject: ReportData, task: TaskRow, attempts: Attempt[], notes: Note[]): Html {
-  const setbacks = attempts.filter(({ status }) => status !== "completed");
+function details(data: ReportData, task: TaskRow, attempts: Attempt[], notes: Note[]): Html {
+  const unfinished = attempts.filter(({ status }) => status !== "completed");
   return facts({
     State: MEANINGS[task.state],
     Task: task.description,
     Acceptance: task.acceptance,
-    After: taskLinks(subject, task.dependsOn),
+    After: taskLinks(data, task.dependsOn),
     Owns: chips(task.owns),
     Checks: chips(task.checks),
     Gate: task.gate,
     Result: task.result,
-    Setbacks: setbacks.map(({ status, error }) => markup`<p><b>${status}</b> ${error}</p>`),
+    Setbacks: unfinished.map(({ status, error }) => markup`<p><b>${status}</b> ${error}</p>`),
     Lessons: attempts.map(({ lesson }) => lesson && markup`<p>${lesson}</p>`),
     Spent: spending(totalUsage(attempts)),
     Notes: noteThreads(notes),

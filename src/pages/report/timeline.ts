@@ -1,15 +1,14 @@
 import { succeeded } from "../../checks/engine/mod.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../lib/time.ts";
 import type { TaskState } from "../task_rows.ts";
 import { duration } from "../words.ts";
-import { type Content, type Html, markup } from "./html.ts";
-import { glyph, panel, type ReportData } from "./parts.ts";
+import { type Content, glyph, type Html, markup, panel, type ReportData } from "./parts.ts";
 
 /** With more, tasks that did not overlap share a row. */
 const MOST_NAMED_ROWS = 30;
 
-const DAY_MS = 86_400_000;
 const ROUND = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 45];
-const STEPS_MS = [100, 1_000, 60_000, 3_600_000]
+const STEPS_MS = [100, 1_000, MINUTE_MS, HOUR_MS]
   .flatMap((unit) => ROUND.filter((n) => unit > 100 || n < 10).map((n) => n * unit));
 
 interface Span {
@@ -22,8 +21,8 @@ interface Span {
 }
 
 /** When each try at a task and each check ran. It is left out until something has. */
-export function timelinePanel(subject: ReportData): Content {
-  const { view, tasks, anchors, critical, now } = subject;
+export function timelinePanel(data: ReportData): Content {
+  const { view, tasks, anchors, critical, now } = data;
   const attempts = Map.groupBy(view.attempts, ({ task }) => task);
   const onChain = new Set(critical.tasks.length > 1 ? critical.tasks : []);
   const timed = tasks.map((task) => {
@@ -63,30 +62,30 @@ export function timelinePanel(subject: ReportData): Content {
     markup`<a class="bar ${span.look}${span.critical && " critical"}" href="#${span.anchor}"
       title="${span.title}, ${duration(span.end - span.start)}" tabindex="-1"
       style="left:${share(span.start - start)};width:${share(span.end - span.start)}"></a>`;
-  const row = (label: Content, lanes: Span[][]): Html =>
-    markup`<div class="label">${label}</div><div class="lanes${lanes.length > 12 && " thin"}">
-      ${lanes.map((spans) => markup`<div>${spans.map(bar)}</div>`)}</div>`;
-  const lanes = packed(work);
+  const row = (label: Content, tracks: Span[][]): Html =>
+    markup`<div class="label">${label}</div><div class="lanes${tracks.length > 12 && " thin"}">
+      ${tracks.map((spans) => markup`<div>${spans.map(bar)}</div>`)}</div>`;
+  const tracks = packed(work);
   const rows = timed.length <= MOST_NAMED_ROWS
     ? timed.map(({ task, spans }) => row([glyph(task.state), " ", task.id], [spans]))
-    : row(`${timed.length} tasks`, lanes);
+    : row(`${timed.length} tasks`, tracks);
   const ticks = [0, 1, 2, 3, 4].map((n) => markup`<span>${n && duration(step * n)}</span>`);
   return panel(
     "timeline",
     "Timeline",
-    lanes.length > 1 && `up to ${lanes.length} at once`,
+    tracks.length > 1 && `up to ${tracks.length} at once`,
     markup`<div class="gantt">${rows}${checks.length > 0 && row("checks", packed(checks))}
       <div></div><div class="axis">${ticks}</div></div>`,
   );
 }
 
-/** Spans in as few lanes as keep them apart. */
+/** Spans in as few tracks as keep them apart. */
 function packed(spans: Span[]): Span[][] {
-  const lanes: Span[][] = [];
+  const tracks: Span[][] = [];
   for (const span of spans.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    const free = lanes.find((lane) => lane.at(-1)!.end <= span.start);
+    const free = tracks.find((track) => track.at(-1)!.end <= span.start);
     if (free) free.push(span);
-    else lanes.push([span]);
+    else tracks.push([span]);
   }
-  return lanes;
+  return tracks;
 }

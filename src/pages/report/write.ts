@@ -1,18 +1,24 @@
 import { dirname, join } from "node:path";
 import { Refusal } from "../../core/errors.ts";
+import type { Location } from "../../core/project/location.ts";
 import type { Project } from "../../core/project/project.ts";
 import { ifPresent, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { replaceFile, writePage } from "../../lib/replace_file.ts";
+import { DAY_MS, HOUR_MS } from "../../lib/time.ts";
 import type { RunView } from "../../runs/engine/mod.ts";
 import { currentView } from "../view.ts";
-import { LIVE_FOLDER, reportsFolder } from "./folders.ts";
-import { PAGE_SIGNATURE, reportPage } from "./page.ts";
+
+/** Every command loads this feature, and only a report needs the libraries that lay it out. */
+const loadPage = () => import("./page.ts");
+
+/** Below the reports, one small script for each page that is kept current. */
+export const LIVE_FOLDER = "live";
 
 /** A page stops being kept current once its run has not changed for this long. */
-const ABANDONED_AFTER_MS = 7 * 86_400_000;
+const ABANDONED_AFTER_MS = 7 * DAY_MS;
 /** A run that ended badly is often retried or verified soon after. */
-const SECOND_CHANCE_MS = 3_600_000;
+const SECOND_CHANCE_MS = HOUR_MS;
 
 /** Where a report is, and whether it is kept current. */
 export interface Written {
@@ -20,14 +26,21 @@ export interface Written {
   live: boolean;
 }
 
+/** Where a project's reports are. */
+export function reportsFolder({ stateDir }: Location): string {
+  return join(stateDir, "reports");
+}
+
 /** Writes a copy that stays as it is. It replaces only an earlier report. */
-export function exportReport(view: RunView, path: string): Written {
+export async function exportReport(view: RunView, path: string): Promise<Written> {
+  const { PAGE_SIGNATURE, reportPage } = await loadPage();
   writePage(path, reportPage(view, Date.now()), PAGE_SIGNATURE);
   return { path, live: false };
 }
 
 /** Writes a run's page in the state folder. It is live while the run may still change. */
-export function writeReport(project: Project, view: RunView): Written {
+export async function writeReport(project: Project, view: RunView): Promise<Written> {
+  const { reportPage } = await loadPage();
   const { page, script } = filesOf(project, view.run.id);
   const live = isLive(view);
   const stamp = stampOf(view);
@@ -49,7 +62,7 @@ export async function refreshReport(project: Project, run: string): Promise<void
     // From another worktree the run's files are out of sight, and the page would lose them.
     if (!view.run.outcome && view.run.worktree !== project.root) return;
     const isCurrent = readTextIfPresent(script) === announcement(stampOf(view));
-    if (!isCurrent || !isLive(view)) writeReport(project, view);
+    if (!isCurrent || !isLive(view)) await writeReport(project, view);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "not-found")) throw error;
     for (const path of [page, script]) ifPresent(() => Deno.removeSync(path));

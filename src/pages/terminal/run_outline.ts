@@ -1,5 +1,6 @@
 import { bold, dim, magenta, red } from "../../lib/terminal/colours.ts";
-import { count } from "../../lib/text/phrases.ts";
+import { fit, widthOf } from "../../lib/terminal/layout.ts";
+import { count, oneLine } from "../../lib/text/phrases.ts";
 import { type Note, type RunView, totalUsage } from "../../runs/engine/mod.ts";
 import { type Section, taskSectionsOf, threadsOf } from "../sections.ts";
 import {
@@ -11,7 +12,7 @@ import {
   taskRowsOf,
   type TaskState,
 } from "../task_rows.ts";
-import { duration, fit, flow, oneLine, spending } from "../words.ts";
+import { duration, spending } from "../words.ts";
 import { type Paint, PAINTS, taskLine } from "./task_line.ts";
 
 const NARROWEST = 24;
@@ -154,4 +155,15 @@ function footer(view: RunView, columns: number): string[] {
       : [],
   ];
   return lines.length > 0 ? ["", ...lines] : [];
+}
+
+/** Joins items into as few lines of at most `cells` as will hold them, cutting any that is wider. */
+function flow(items: string[], separator: string, cells: number): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const longer = lines.at(-1) + separator + item;
+    if (lines.length > 0 && widthOf(longer) <= cells) lines[lines.length - 1] = longer;
+    else lines.push(fit(item, cells));
+  }
+  return lines;
 }

@@ -1,7 +1,9 @@
 import { cyan, dim, green, magenta, red, yellow } from "../../lib/terminal/colours.ts";
+import { fit, pad, widthOf } from "../../lib/terminal/layout.ts";
+import { oneLine } from "../../lib/text/phrases.ts";
 import type { RunView } from "../../runs/engine/mod.ts";
 import { GLYPHS, type TaskRow, type TaskState } from "../task_rows.ts";
-import { cell, effort, fit, oneLine, widthOf } from "../words.ts";
+import { effort } from "../words.ts";
 
 const LONGEST_ID = 28;
 const SHORTEST_DESCRIPTION = 10;
@@ -14,7 +16,7 @@ const GAP = 2;
 /** Colours text for a terminal. */
 export type Paint = (text: string) => string;
 
-/** The colour of each standing of a task and each state of a run. */
+/** The colour of each state of a task or a run. */
 // deno-fmt-ignore
 export const PAINTS: Record<TaskState | RunView["state"], Paint> = {
   verified: green, cached: green, reported: yellow, unverified: yellow, running: cyan, open: cyan,
@@ -49,7 +51,7 @@ export function taskLine(tasks: TaskRow[], columns: number, deepest: number) {
   if (textCells > 0 && columns < Infinity) textCells = Math.min(wanted, textCells + room);
 
   const column = (text: string, cells: number) =>
-    cell(text, columns < Infinity ? cells : Math.max(cells, widthOf(oneLine(text))));
+    pad(fit(text, columns < Infinity ? cells : Infinity), cells);
   return (task: TaskRow, indent: number): string => {
     const join = (cells: (string | false)[]) => cells.filter(Boolean).join(" ".repeat(GAP));
     const main = join([

@@ -18,7 +18,7 @@ export { currentWave, hasTask, readyTasks } from "./tasks/readiness.ts";
 export { type RecordRequest, recordTaskOn } from "./tasks/record.ts";
 export { releaseTasks, retryTasksOn } from "./tasks/retry.ts";
 export { advance, markCompleted } from "./tasks/scheduler.ts";
-export { assignWaves, siblingsOf, upstreamOf } from "./tasks/task_graph.ts";
+export { assignWaves, dependencyOrder, siblingsOf, upstreamOf } from "./tasks/task_graph.ts";
 export { sumUsage, totalUsage } from "./usage.ts";
 export type { VerifyPlan, VerifyRequest } from "./verification.ts";
 export type { RunView, Trace } from "./view.ts";

@@ -1,5 +1,8 @@
 import type { Checks } from "../../checks/engine/mod.ts";
 
+/** The most tasks of one run. */
+export const MAX_TASKS = 20_000;
+
 /** How much ceremony a run gets. A heavy one waits for a person. */
 export type Lane = "trivial" | "standard" | "heavy";
 

@@ -31,7 +31,7 @@ export interface Trace {
   state: "verified" | "reported" | "open" | "untraced";
 }
 
-/** Everything about one run, for pictures and reports. */
+/** Everything about one run, for outlines and reports. */
 export interface RunView {
   run: Run;
   state: ReturnType<typeof stateOf>;

@@ -2,14 +2,15 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type Operation, operation } from "../../core/operation.ts";
 import { ifPresent } from "../../lib/files.ts";
-import { clip, count } from "../../lib/text/phrases.ts";
+import { alignColumns } from "../../lib/terminal/layout.ts";
+import { clip, count, oneLine } from "../../lib/text/phrases.ts";
+import { DAY_MS } from "../../lib/time.ts";
 import { reportsFolder } from "../../pages/mod.ts";
 import { commitRun } from "../commit_run.ts";
 import { approvalReply, shortList } from "../replies.ts";
 import { retryRun } from "../retry_run.ts";
 import { name, text } from "../task_input.ts";
 
-const DAY_MS = 86_400_000;
 const RUN_HELP = "By default the newest open run";
 
 function labelled(lists: Record<string, string[] | undefined>): string[] {
@@ -24,19 +25,12 @@ const list = operation({
   help: { limit: "How many" },
   effect: "read",
   run: async ({ limit }, { project }) => ({ runs: await project.engine.runs.listRuns(limit) }),
-  text({ runs }) {
-    const rows = runs.map((
-      { id, state, tally },
-    ) => [id, state, `${tally.completed}/${tally.total}`]);
-    const widths = [0, 1, 2].map((column) => Math.max(...rows.map((row) => row[column]!.length)));
-    return rows.map((row, at) =>
-      [
-        ...row.map((cell, i) => cell.padEnd(widths[i]!)),
-        clip(runs[at]!.goal.replace(/\s+/g, " "), 50),
-      ]
-        .join("  ")
-    ).join("\n") || "No runs yet";
-  },
+  text: ({ runs }) =>
+    alignColumns(
+      runs.map((
+        { id, state, tally, goal },
+      ) => [id, state, `${tally.completed}/${tally.total}`, clip(oneLine(goal), 50)]),
+    ).join("\n") || "No runs yet",
 });
 
 /** `run retry`. */
@@ -54,10 +48,14 @@ export const retryCommand = operation({
   },
   effect: "write",
   async run(request, { project }) {
-    const { run, ...lists } = await retryRun(project, request);
-    const [retried, exhausted, unblocked] = [lists.retried, lists.exhausted, lists.unblocked]
-      .map((ids) => shortList(ids) ?? []);
-    return { run, retried: retried!, exhausted: exhausted!, unblocked: unblocked! };
+    const { run, retried, exhausted, unblocked } = await retryRun(project, request);
+    const short = (ids: string[]) => shortList(ids) ?? [];
+    return {
+      run,
+      retried: short(retried),
+      exhausted: short(exhausted),
+      unblocked: short(unblocked),
+    };
   },
   failed: ({ retried, exhausted }) => retried.length === 0 && exhausted.length > 0,
   text: ({ run, retried, exhausted }) =>

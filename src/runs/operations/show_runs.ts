@@ -3,16 +3,14 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { type Operation, operation } from "../../core/operation.ts";
+import { terminalSize } from "../../lib/terminal/layout.ts";
 import { clip } from "../../lib/text/phrases.ts";
 import {
-  changeLog,
   currentView,
   drawMermaid,
   drawRun,
   exportReport,
   followRun,
-  fullScreen,
-  silence,
   writeReport,
 } from "../../pages/mod.ts";
 import type { RunView } from "../engine/view.ts";
@@ -22,8 +20,8 @@ import { name } from "../task_input.ts";
 const RUN_HELP = "By default the newest open run";
 const REPLY_SIZE = { columns: 80, rows: 40 };
 
-function treeForStdout(view: RunView, { oneScreen = false } = {}): string {
-  const { columns = 0, rows = 0 } = Deno.stdout.isTerminal() ? Deno.consoleSize() : {};
+function outlineForStdout(view: RunView, { oneScreen = false } = {}): string {
+  const { columns = 0, rows = 0 } = terminalSize();
   return drawRun(view, {
     columns: columns || Number(Deno.env.get("COLUMNS")) || Infinity,
     rows: oneScreen && rows > 1 ? rows - 1 : undefined,
@@ -45,7 +43,7 @@ export const showCommand = operation({
     const view = await currentView(project, run);
     return { ...view, mermaid: mermaid ? drawMermaid(view, Date.now()) : undefined };
   },
-  text: (view) => view.mermaid ?? treeForStdout(view),
+  text: (view) => view.mermaid ?? outlineForStdout(view),
   reply: (view) => ({
     run: view.run.id,
     state: view.state,
@@ -67,12 +65,12 @@ const watch = operation({
   effect: "read",
   interruptible: true,
   async run({ run }, { project, interactive, signal }) {
-    const display = interactive ? fullScreen : Deno.args.includes("--json") ? silence : changeLog;
-    // Files are hashed only for the last picture, so that watching costs a large project nothing.
+    const display = interactive ? "screen" : Deno.args.includes("--json") ? "none" : "log";
+    // Files are hashed only for the last look, so that watching costs a large project nothing.
     const look = (id = run) => currentView(project, id, { withFiles: false });
     return await currentView(project, (await followRun(look, display, signal)).run.id);
   },
-  text: (view) => treeForStdout(view, { oneScreen: true }),
+  text: (view) => outlineForStdout(view, { oneScreen: true }),
   failed: ({ state }) => state === "failed",
 });
 
@@ -88,7 +86,7 @@ export const reportCommand = operation({
   effect: "write",
   async run({ run, output }, { project }) {
     const view = await currentView(project, run);
-    const page = output ? exportReport(view, resolve(output)) : writeReport(project, view);
+    const page = await (output ? exportReport(view, resolve(output)) : writeReport(project, view));
     return { run: view.run.id, state: view.state, ...page, url: pathToFileURL(page.path).href };
   },
   text: ({ run, state, url, live }) =>

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { setupOfNewRun } from "../../checks/mod.ts";
 import { type Call, type Operation, operation } from "../../core/operation.ts";
+import { MAX_TASKS } from "../engine/model.ts";
 import { AGENT_OF_TYPE } from "../engine/tasks/agent_types.ts";
 import { approvalReply, askingIfNeeded, shortList } from "../replies.ts";
 import { lane, name, taskInput, text, toSpec } from "../task_input.ts";
@@ -14,7 +15,7 @@ const distribute = operation({
   details: "Cycles, unknown dependencies and repeated ids are refused. Tasks whose owns overlap " +
     "are never dispatched together. Sending the same request again returns the same run.",
   input: z.object({
-    tasks: z.array(taskInput).min(1).max(20_000),
+    tasks: z.array(taskInput).min(1).max(MAX_TASKS),
     goal: text.optional(),
     run: name.optional(),
     lane: lane.optional(),
@@ -99,7 +100,7 @@ const record = operation({
 });
 
 /** The project's agents and memories, and how a run stands. */
-export async function swarmState(run: string | undefined, { project }: Call) {
+async function projectProgress(run: string | undefined, { project }: Call) {
   const [{ current, otherOpenRuns, ...roster }, memories] = await Promise.all([
     project.engine.runs.projectStatus(run),
     project.engine.memory.count(),
@@ -135,7 +136,7 @@ const state = operation({
   input: z.object({ run: name.optional() }),
   help: { run: "By default the newest open run" },
   effect: "read",
-  run: ({ run }, call) => swarmState(run, call),
+  run: ({ run }, call) => projectProgress(run, call),
 });
 
 const list = operation({
@@ -143,7 +144,7 @@ const list = operation({
   summary: "Registered agents, with swarm_state",
   input: z.object({}),
   effect: "read",
-  run: (_, call) => swarmState(undefined, call),
+  run: (_, call) => projectProgress(undefined, call),
 });
 
 const spawn = operation({

@@ -1,4 +1,5 @@
 import type { EngineContext } from "../../core/engine/context.ts";
+import { isRecord } from "../../lib/json.ts";
 import { clip } from "../../lib/text/phrases.ts";
 import {
   citeExistingPaths,
@@ -6,7 +7,6 @@ import {
   findMemory,
   insertMemory,
   isMemoryType,
-  isObject,
   LIMITS,
   readMark,
   shortHash,
@@ -41,7 +41,7 @@ export function importLegacyMemories(
 ): number {
   return store.write(() => {
     let added = 0;
-    for (const row of rows.filter(isObject)) {
+    for (const row of rows.filter(isRecord)) {
       const { id, agentId, timestamp } = row;
       const content = clip(asText(row.content).trim(), LIMITS.content);
       // "evt-" rows are that version's log of its own doings.
@@ -53,7 +53,7 @@ export function importLegacyMemories(
       const type = isMemoryType(row.type) ? row.type : "event";
       if (findDuplicate(store, type, content)) continue;
       const metadata = {
-        ...isObject(row.metadata) ? row.metadata : row.metadata ? { value: row.metadata } : {},
+        ...isRecord(row.metadata) ? row.metadata : row.metadata ? { value: row.metadata } : {},
         ...row.type && row.type !== type ? { type: row.type } : {},
       } as Record<string, unknown>;
       const files = Array.isArray(metadata.files) ? metadata.files.map(String) : [];

@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/errors.ts";
 import { sha256 } from "../../lib/hash.ts";
+import { isRecord } from "../../lib/json.ts";
 import {
   type Episode,
-  isObject,
   isRecordId,
   LIMITS,
   listOf,
@@ -134,7 +134,7 @@ const FIELDS = {
 /** Checks an item from outside, keeping only known fields. A refusal names it by `what`. */
 export function parseItem(value: unknown, what: string): SharedItem {
   const refuse = (fault: string) => new Refusal("invalid", `Cannot import ${what}: ${fault}`);
-  if (!isObject(value)) throw refuse("it is not an object");
+  if (!isRecord(value)) throw refuse("it is not an object");
   if (nestsOver(MAX_DEPTH, value)) throw refuse(`it nests over ${MAX_DEPTH} levels deep`);
   const wrong = Object.entries(FIELDS).find(([key, check]) => !check(value[key]));
   if (wrong) throw refuse(`"${wrong[0]}" is not as GraphyLoop writes it`);

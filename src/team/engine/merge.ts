@@ -108,9 +108,15 @@ class Merge {
     const base = item.ancestors.values().map((at) => fieldsAt(store, item.id, at)).find(Boolean);
     const { merged, loser } = mergeFields(base ?? {}, ours, item.memory);
     if (loser) {
-      const standing = loser === ours ? local : this.#provenance(item);
+      const provenance = loser === ours ? local : this.#provenance(item);
       const retired = `conflict with ${item.id}`;
-      const copy = { ...standing, ...columnsOf(loser), id: undefined, shared: 0, retired } as const;
+      const copy = {
+        ...provenance,
+        ...columnsOf(loser),
+        id: undefined,
+        shared: 0,
+        retired,
+      } as const;
       this.conflicts.push({ id: item.id, kept: insertMemory(store, copy, loser.citations).id });
     }
     const isTheirs = JSON.stringify(hashFields(merged)) === JSON.stringify(hashFields(item.memory));

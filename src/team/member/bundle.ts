@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { Refusal } from "../../core/errors.ts";
+import { tryJson } from "../../lib/json.ts";
 import { PUBLIC_KEY } from "../settings.ts";
-import { tryJson } from "../bodies.ts";
 import { ownFile, teamFolder } from "./own_files.ts";
 
 const FORMAT = 1;

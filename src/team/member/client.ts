@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type ErrorCode, messageOf, Refusal } from "../../core/errors.ts";
+import { isRecord, tryJson } from "../../lib/json.ts";
 import { clip } from "../../lib/text/phrases.ts";
-import { isObject } from "../../memory/engine/mod.ts";
-import { readBody, tryJson } from "../bodies.ts";
+import { readBody } from "../bodies.ts";
 import { IDENTITY, type Identity } from "../identity.ts";
 import type { Ask } from "../server/endpoints.ts";
 import type { Membership } from "./memberships.ts";
@@ -67,9 +67,9 @@ async function send({ url, token }: Server, path: string, input: object): Promis
   });
   const { ok, status, headers } = response;
   const reply = tryJson(text);
-  if (ok && isObject(reply)) return reply;
+  if (ok && isRecord(reply)) return reply;
   if (ok) throw notATeamServer(url);
-  const said = isObject(reply) && typeof reply.error === "string"
+  const said = isRecord(reply) && typeof reply.error === "string"
     ? clip(reply.error.replaceAll(token, "[redacted]"), 400)
     : status < 400
     ? "redirects are not followed. Add the address that it leads to"

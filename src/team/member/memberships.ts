@@ -2,9 +2,9 @@ import { join } from "node:path";
 import * as z from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../lib/files.ts";
+import { tryJson } from "../../lib/json.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { serverUrl } from "../addresses.ts";
-import { tryJson } from "../bodies.ts";
 import { CHAIN_HEADS, IDENTITY } from "../identity.ts";
 import { changeOwnFile, teamFolder } from "./own_files.ts";
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { recordAudit } from "../../audit/mod.ts";
 import { type Operation, operation } from "../../core/operation.ts";
+import { alignColumns } from "../../lib/terminal/layout.ts";
 import { count } from "../../lib/text/phrases.ts";
 import { DAYS, VERDICTS } from "../identity.ts";
 import { connect, keepAuditHead } from "../member/connect.ts";
-import { columns } from "../wording.ts";
 
 const review = operation({
   command: "team review",
@@ -73,12 +73,12 @@ const audit = operation({
   failed: ({ intact }) => !intact,
   text: ({ fault, total, entries }) =>
     fault ? `The server's audit chain is broken: ${fault}` : [
-      columns(entries.map(({ seq, at, actor, action, subject, data }) => [
+      ...alignColumns(entries.map(({ seq, at, actor, action, subject, data }) => [
         ...[String(seq), new Date(at).toISOString(), actor, action],
         [subject, ...Object.entries(data).map((fact) => fact.join("="))].join(" "),
       ])),
       `The server's audit chain is whole: ${count(total, "entry", "entries")}`,
-    ].join("\n").trim(),
+    ].join("\n"),
 });
 
 /** Governing what a team shares. */

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { Refusal } from "../../core/errors.ts";
+import { alignColumns } from "../../lib/terminal/layout.ts";
 import { clientOf } from "../member/client.ts";
 import { DAYS, PERSON, ROLES, TENANT } from "../identity.ts";
 import { findMembership } from "../member/memberships.ts";
 import type { Ask } from "../server/endpoints.ts";
 import { globalOperation, type Operation } from "../../core/operation.ts";
 import { keepAuditHead } from "../member/connect.ts";
-import { columns, day } from "../wording.ts";
+import { day } from "../wording.ts";
 
 const optional = z.string().min(1).optional();
 const STORAGE = z.object({ databaseUrl: optional, dataDir: optional });
@@ -121,10 +122,10 @@ const tokens = globalOperation({
   run: (target) =>
     callAsAdmin(target, async (ask, place) => ({ ...await ask("tokens", {}), place })),
   text: ({ tokens, place }) =>
-    columns(tokens.map(({ id, person, role, createdAt, expiresAt, revokedAt }) => [
+    alignColumns(tokens.map(({ id, person, role, createdAt, expiresAt, revokedAt }) => [
       ...[id, person, role, `made ${day(createdAt)}`],
       revokedAt ? `revoked ${day(revokedAt)}` : expiresAt ? `until ${day(expiresAt)}` : "",
-    ])) || `No tokens in ${place}. Make one with "graphyloop team token PERSON"`,
+    ])).join("\n") || `No tokens in ${place}. Make one with "graphyloop team token PERSON"`,
 });
 
 const revoke = globalOperation({

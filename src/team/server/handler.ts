@@ -1,7 +1,8 @@
 import { type ErrorCode, messageOf, Refusal } from "../../core/errors.ts";
 import { bearerToken } from "../../lib/http.ts";
+import { tryJson } from "../../lib/json.ts";
 import { redactCredentials } from "../../lib/text/credentials.ts";
-import { MAX_BODY_BYTES, readBody, tryJson } from "../bodies.ts";
+import { MAX_BODY_BYTES, readBody } from "../bodies.ts";
 import { type Identity, ROLES } from "../identity.ts";
 import type { Storage } from "../storage/open.ts";
 import type { Authenticate } from "./authenticate.ts";

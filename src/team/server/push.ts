@@ -67,10 +67,10 @@ function whyNot(
 /** The item with its author and state, for which the sender's word is never taken. */
 function stamped({ person }: Identity, item: SharedItem, held?: StoredItem): StoredItem {
   const type = item.memory?.type ?? held?.type ?? (item.approval ? "approval" : "event");
-  const standing = held && sameText(held.item, item)
+  const review = held && sameText(held.item, item)
     ? { author: held.item.author, state: held.item.state }
     : { author: person, state: firstState(type) };
-  const next = { ...item, ...standing };
+  const next = { ...item, ...review };
   return {
     item: isLive(item.state) ? next : withoutContent(next, "deleted"),
     type,

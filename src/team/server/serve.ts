@@ -2,12 +2,13 @@ import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { isLoopback } from "../../lib/http.ts";
+import { HOUR_MS } from "../../lib/time.ts";
 import { openStorage, type StorageOptions } from "../storage/open.ts";
 import { authenticator, jwtChecker, type JwtOptions } from "./authenticate.ts";
 import { createHandler, logFault } from "./handler.ts";
 import { expireAll } from "./review.ts";
 
-const EXPIRY_INTERVAL_MS = 3_600_000;
+const EXPIRY_INTERVAL_MS = HOUR_MS;
 const SHUTDOWN_GRACE_MS = 10_000;
 
 /** How to run a team server. */

@@ -1,6 +1,7 @@
 import { Refusal } from "../../core/errors.ts";
 import { sha256 } from "../../lib/hash.ts";
-import { DAY_MS, type Identity } from "../identity.ts";
+import { DAY_MS } from "../../lib/time.ts";
+import { type Identity } from "../identity.ts";
 import type { SqlQuery } from "./database.ts";
 import type { TenantChange } from "./tenants.ts";
 

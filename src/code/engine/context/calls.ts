@@ -1,3 +1,4 @@
+import { oneLine } from "../../../lib/text/phrases.ts";
 import { answer } from "./answer.ts";
 import { type IndexRequest, withIndex } from "../index/open.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
@@ -60,5 +61,5 @@ async function memoryLines(context: EngineContext, topic: Topic): Promise<string
 }
 
 function memoryLine({ type, content, stale, avoid }: Recalled): string {
-  return `(${avoid ? "avoid" : type}${stale ? ", stale" : ""}) ${content.replace(/\s+/g, " ")}`;
+  return `(${avoid ? "avoid" : type}${stale ? ", stale" : ""}) ${oneLine(content)}`;
 }

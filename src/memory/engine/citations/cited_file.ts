@@ -3,7 +3,7 @@ import { realPathWithin, statIfPresent } from "../../../lib/files.ts";
 import { shortHash } from "../short_hash.ts";
 
 /** The largest file whose code can be cited. */
-export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
+const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 const MAX_CACHED_BYTES = 2 * MAX_SOURCE_BYTES;
 /** File times are this coarse at worst, so a file read sooner may change again unnoticed. */
 const TIME_GRAIN_MS = 2000;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { languageOf } from "../../../code/engine/mod.ts";
+import { isRecord } from "../../../lib/json.ts";
 import { parseJsonc } from "../../../lib/jsonc.ts";
-import { isObject } from "../model.ts";
 import type { Citation } from "./citation.ts";
 import type { CitedFile } from "./cited_file.ts";
 
@@ -46,9 +46,9 @@ function moduleOf(path: string): string {
 function dependsOn({ path, text, lines }: CitedFile, target: string): boolean {
   if (/\.jsonc?$/.test(path)) {
     const manifest = parseJsonc(text, path);
-    return isObject(manifest) &&
+    return isRecord(manifest) &&
       Object.entries(manifest).some(([section, packages]) =>
-        JSON_SECTIONS.test(section) && isObject(packages) && Object.hasOwn(packages, target)
+        JSON_SECTIONS.test(section) && isRecord(packages) && Object.hasOwn(packages, target)
       );
   }
   const canonical = (name: string) => name.toLowerCase().replaceAll("_", "-");

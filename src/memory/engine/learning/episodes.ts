@@ -1,11 +1,11 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
-import { clip } from "../../../lib/text/phrases.ts";
+import { clip, listed, oneLine } from "../../../lib/text/phrases.ts";
 import { citeExistingPaths } from "../citations/capture.ts";
 import { findDuplicate, insertMemory, updateMemory } from "../records.ts";
 
 const MAX_LESSONS = 20;
-const LISTED_FILES = 12;
+const LISTED_NAMES = 12;
 const LESSON_FILES = 3;
 const LISTED_SETBACKS = 5;
 /** The lines of a check's output that are likely to say what went wrong. */
@@ -48,10 +48,10 @@ export function recordEpisode({ root, store }: EngineContext, episode: Episode):
         .map((setback) => ({ content: lessonOf(setback), files: setback.files })),
     ];
     // A lesson seldom repeats what the work was, which is what a similar task will match.
-    const metadata = JSON.stringify({ goal: oneLine(episode.goal, 300) });
+    const metadata = JSON.stringify({ goal: clause(episode.goal, 300) });
     for (const { content, files } of lessons.slice(0, MAX_LESSONS)) {
       if (content === "" || findDuplicate(store, "lesson", content)) continue;
-      const citations = citeExistingPaths(root, files.slice(0, LISTED_FILES));
+      const citations = citeExistingPaths(root, files.slice(0, LISTED_NAMES));
       insertMemory(store, { type: "lesson", content, metadata, origin: "run" }, citations);
     }
   });
@@ -72,19 +72,21 @@ function summaryOf({ goal, outcome, evidence, files, setbacks, deviations, lesso
   const checks = new Map(evidence.map(({ check, passed }) => [check, passed]));
   const results = [...checks].map(([check, passed]) => `${check} ${passed ? "passed" : "failed"}`);
   return [
-    `${oneLine(goal, 300)}: ${outcome}${results.length > 0 ? ` (${listed(results)})` : ""}.`,
-    files.length > 0 && `Changed ${listed(files)}.`,
+    `${clause(goal, 300)}: ${outcome}${
+      results.length > 0 ? ` (${listed(results, LISTED_NAMES)})` : ""
+    }.`,
+    files.length > 0 && `Changed ${listed(files, LISTED_NAMES)}.`,
     deviations.length > 0 && `Deviated: ${[...new Set(deviations)].join(", ")}.`,
     ...setbacks.slice(0, LISTED_SETBACKS).map(lessonOf),
-    ...lessons.slice(0, LISTED_SETBACKS).map((lesson) => `Lesson: ${oneLine(lesson, 300)}`),
+    ...lessons.slice(0, LISTED_SETBACKS).map((lesson) => `Lesson: ${clause(lesson, 300)}`),
   ].filter(Boolean).join("\n");
 }
 
 function lessonOf({ description, error, fix, files }: Setback): string {
-  const failure = `"${oneLine(description, 160)}" failed: ${oneLine(gistOf(error), 200)}.`;
+  const failure = `"${clause(description, 160)}" failed: ${clause(gistOf(error), 200)}.`;
   if (fix === undefined) return failure;
   const place = files.length > 0 ? ` in ${listed(files, LESSON_FILES)}` : "";
-  return `${failure} Fixed${place}: ${oneLine(fix, 400)}.`;
+  return `${failure} Fixed${place}: ${clause(fix, 400)}.`;
 }
 
 function gistOf(error: string): string {
@@ -94,11 +96,6 @@ function gistOf(error: string): string {
   return (telling.length > 0 ? telling.slice(0, 3) : lines.slice(-3)).join(" ");
 }
 
-function oneLine(text: string, limit: number): string {
-  return clip(text.replace(/\s+/g, " ").trim().replace(/\.$/, ""), limit);
-}
-
-function listed(names: string[], limit = LISTED_FILES): string {
-  const more = names.length - limit;
-  return names.slice(0, limit).join(", ") + (more > 0 ? ` and ${more} more` : "");
+function clause(text: string, limit: number): string {
+  return clip(oneLine(text).replace(/\.$/, ""), limit);
 }

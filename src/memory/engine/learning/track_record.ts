@@ -1,8 +1,8 @@
 import type { Store } from "../../../core/engine/store.ts";
+import { DAY_MS } from "../../../lib/time.ts";
 import type { Memory, SkillClass } from "../model.ts";
 import { topicTerms } from "../search/topic_terms.ts";
 
-const DAY_MS = 86_400_000;
 const HALF_LIFE_DAYS = 90;
 const MAX_SCORE = 20;
 /** One task proves nothing either way, and neither do several tasks of one run. */

@@ -44,11 +44,11 @@ export async function recallFor(
     return [...relevance].flatMap(([seq, score]) => {
       const memory = memoryAt(store, seq);
       if (!memory) return [];
-      const standing = trackRecordOf(store, memory);
-      if (!standing.inBriefs) return [];
-      const earned = isSkill(memory) && standing.class === "proven" ? 1.5 : 1;
+      const trackRecord = trackRecordOf(store, memory);
+      if (!trackRecord.inBriefs) return [];
+      const earned = isSkill(memory) && trackRecord.class === "proven" ? 1.5 : 1;
       const weight = { invariant: 1.5, episode: 0.6 }[memory.type as string] ?? earned;
-      const avoid = standing.class === "anti-pattern";
+      const avoid = trackRecord.class === "anti-pattern";
       return { memory, avoid, score: score * weight, citations: citationsOf(store, seq) };
     }).sort((a, b) => b.score - a.score || b.memory.seq - a.memory.seq);
   });

@@ -1,4 +1,5 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
+import { DAY_MS } from "../../../lib/time.ts";
 import { Judge } from "../citations/judge.ts";
 import { type Hit, toHit } from "./hits.ts";
 import type { Memory, MemoryType } from "../model.ts";
@@ -8,7 +9,7 @@ import { posting, totals } from "./term_index.ts";
 
 /** Small enough to decide only between memories that answer about equally well. */
 const RECENCY_BONUS = 0.04;
-const RECENCY_HALF_LIFE_MS = 30 * 86_400_000;
+const RECENCY_HALF_LIFE_MS = 30 * DAY_MS;
 const STALE_FACTOR = 0.6;
 
 /** The memories that best answer a query. A stale one ranks lower and says what changed. */

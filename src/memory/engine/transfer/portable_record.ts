@@ -1,14 +1,8 @@
 import { Refusal } from "../../../core/errors.ts";
+import { isRecord } from "../../../lib/json.ts";
 import type { Citation, Fingerprint } from "../citations/citation.ts";
 import type { Episode } from "../learning/episodes.ts";
-import {
-  isMemoryType,
-  isObject,
-  LIMITS,
-  MEMORY_TYPES,
-  type MemoryType,
-  type Trust,
-} from "../model.ts";
+import { isMemoryType, LIMITS, MEMORY_TYPES, type MemoryType, type Trust } from "../model.ts";
 import { listOf, natural, oneOf, optional, shaped, text, type Validator } from "./shapes.ts";
 import type { Use } from "../learning/track_record.ts";
 
@@ -118,7 +112,7 @@ const FIELDS: Record<keyof PortableRecord, readonly [Validator, string]> = {
   agent: A_NAME,
   author: A_NAME,
   metadata: [
-    optional((value) => isObject(value) && JSON.stringify(value).length <= LIMITS.metadata),
+    optional((value) => isRecord(value) && JSON.stringify(value).length <= LIMITS.metadata),
     `an object of at most ${LIMITS.metadata} characters`,
   ],
   citations: [optional(listOf(isCitation, LIMITS.citations)), "as an export writes them"],
@@ -128,7 +122,7 @@ const FIELDS: Record<keyof PortableRecord, readonly [Validator, string]> = {
 
 /** Checks a record from outside, keeping only known fields. A refusal starts "Cannot import `what`". */
 export function parseRecord(value: unknown, what = "a record"): PortableRecord {
-  if (!isObject(value)) throw new Refusal("invalid", `Cannot import ${what}: it is not an object`);
+  if (!isRecord(value)) throw new Refusal("invalid", `Cannot import ${what}: it is not an object`);
   const given: Partial<PortableRecord> = {};
   for (const [key, [check, rule]] of Object.entries(FIELDS)) {
     const field = value[key] ?? undefined;

@@ -1,4 +1,4 @@
-import { isObject } from "../model.ts";
+import { isRecord } from "../../../lib/json.ts";
 
 /** A test of a value from outside. The engine has these in place of zod, which is slow to load. */
 export type Validator = (value: unknown) => boolean;
@@ -25,5 +25,5 @@ export const listOf = (check: Validator, limit = Infinity): Validator => (value)
 
 /** An object whose fields pass their checks. Other fields are not looked at. */
 export const shaped = <T>(shape: Partial<Shape<T>>): Validator => (value) =>
-  isObject(value) &&
+  isRecord(value) &&
   Object.entries(shape).every(([key, check]) => (check as Validator)(value[key]));

@@ -36,13 +36,15 @@ export function planSkillExport(
   store.read(() => {
     for (const memory of skillMemories(store)) {
       const record = toRecord(store, memory);
-      const standing = trackRecordOf(store, memory);
+      const trackRecord = trackRecordOf(store, memory);
       const file = present.get(memory.id);
       if (inAFile.has(versionOf(record))) plan.unchanged++;
       else if (file && versionOf(file.record) !== readMark(store, baseKey(memory.id))) {
         plan.edited.push(file.path);
-      } else if (file || (standing.inBriefs && (!provenOnly || standing.class === "proven"))) {
-        plan.write.push({ record, class: standing.class, path: file?.path });
+      } else if (
+        file || (trackRecord.inBriefs && (!provenOnly || trackRecord.class === "proven"))
+      ) {
+        plan.write.push({ record, class: trackRecord.class, path: file?.path });
       }
     }
   });

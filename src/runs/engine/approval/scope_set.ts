@@ -1,5 +1,6 @@
 import { Refusal } from "../../../core/errors.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
+import { HOUR_MS } from "../../../lib/time.ts";
 import { ownedBeyond, pendingApproval, updateAwaiting } from "./pending.ts";
 import { createRun, raiseLane } from "../create_run.ts";
 import type { Lane, RunSetup, Scope } from "../model.ts";
@@ -9,7 +10,7 @@ import { advance } from "../tasks/scheduler.ts";
 import { currentScope, filesChanged, outsideScope, scopeDiff } from "./scope.ts";
 
 /** A scope that names no run is not meant for one left alone this long. */
-const STALE_MS = 12 * 3_600_000;
+const STALE_MS = 12 * HOUR_MS;
 
 /** A call of `scope_set`. With `run: "new"`, or when no run is open, it starts one. */
 export interface ScopeRequest {

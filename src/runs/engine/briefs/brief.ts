@@ -1,6 +1,6 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
-import { clip } from "../../../lib/text/phrases.ts";
+import { abridged, clip } from "../../../lib/text/phrases.ts";
 import { noteOffered, type Recalled, recallFor } from "../../../memory/engine/mod.ts";
 import { currentScope } from "../approval/scope.ts";
 import type { Task } from "../model.ts";
@@ -97,8 +97,7 @@ function upstreamResults(store: Store, { run, dependsOn, wave }: Task): string[]
     `${id} (${proof ?? status}${owns.length > 0 ? `, ${clip(owns.join(", "), 160)}` : ""})` +
     (result ? `: ${quoted(result, 800)}` : "")
   );
-  const more = dependsOn.length - MAX_UPSTREAM;
-  return more > 0 ? [...lines, `and ${more} more`] : lines;
+  return abridged(lines, MAX_UPSTREAM, dependsOn.length);
 }
 
 function protocol({ status, checks }: Task): string {

@@ -18,12 +18,12 @@ const CLIENT =
 const TEST_FOLDER = /^(.*?(^|\/)(tests?|spec|e2e))\//;
 const CLIENT_FRAMEWORKS = ["vite", "expo"];
 
-/** Says which area a file belongs to, from its path, its role and its package's framework. */
-export function areaOf(path: string, role: FilePurpose, stack: Stack): Area | undefined {
+/** Says which area a file belongs to, from its path, its purpose and its package's framework. */
+export function areaOf(path: string, purpose: FilePurpose, stack: Stack): Area | undefined {
   if (PIPELINE.test(path)) return "pipeline";
-  if (role === "test") return TEST_FOLDER.test(path) ? "tests" : undefined;
-  if (role === "document" || role === "changelog") return "docs";
-  if (role !== "source" && !/\.(sql|prisma|vue|svelte|astro|css|scss|html|erb)$/.test(path)) {
+  if (purpose === "test") return TEST_FOLDER.test(path) ? "tests" : undefined;
+  if (purpose === "document" || purpose === "changelog") return "docs";
+  if (purpose !== "source" && !/\.(sql|prisma|vue|svelte|astro|css|scss|html|erb)$/.test(path)) {
     return undefined;
   }
   if (DATA.test(path) || SERVER_STORE.test(path)) return "data";

@@ -36,19 +36,19 @@ export async function planFeature(context: EngineContext, request: PlanRequest) 
   const slug = slugOf(goal.replace(FILLER, " "));
   const contractFile = `.graphyloop/contracts/${slug}.md`;
   const areas = reading.size === "trivial" ? [] : chooseAreas(reading, survey);
-  const territories = divideByArea(survey, areas, slug.split("-")[0]!);
+  const pathsByArea = divideByArea(survey, areas, slug.split("-")[0]!);
   const builders = areas.filter((area) => area !== "tests");
   const team = !reading.repair && (builders.length > 1 || reading.size === "heavy");
   const packages = new Set([
     ".",
-    ...[...territories.values()].flatMap(({ owns }) => owns)
+    ...[...pathsByArea.values()].flatMap(({ owns }) => owns)
       .map((path) => packageOf(path, survey.stack)),
   ]);
   const joints = paths.filter((path) => {
     const folder = packageOf(path, survey.stack);
     return packages.has(folder) && JOINT.test(posix.relative(folder, path));
   });
-  const blueprint = { goal, reading, territories, checks, joints, contractFile, maxParallel };
+  const blueprint = { goal, reading, pathsByArea, checks, joints, contractFile, maxParallel };
   const tasks = reading.size === "trivial"
     ? trivialPlan(blueprint, likeliestFiles(survey))
     : (team ? teamPlan : soloPlan)(blueprint);
@@ -56,7 +56,7 @@ export async function planFeature(context: EngineContext, request: PlanRequest) 
   const guessed = [!request.size && "size", !request.lanes && "lanes"].filter((part) =>
     part !== false
   );
-  const invented = [...territories].filter(([, areaPaths]) => areaPaths.invented).map(([area]) =>
+  const invented = [...pathsByArea].filter(([, areaPaths]) => areaPaths.invented).map(([area]) =>
     area
   );
   const memories = await recallFor(
@@ -70,7 +70,7 @@ export async function planFeature(context: EngineContext, request: PlanRequest) 
     shape: team
       ? SHAPES[Math.min(builders.length, 3)]![Number(reading.size === "heavy")]!
       : "no-fanout",
-    lanes: [...new Set([...reading.lanes, ...builders])],
+    lanes: [...new Set([...reading.kinds, ...builders])],
     contract: team ? { file: contractFile, freeze: "before the builders start" } : undefined,
     waves: wavesOf(tasks),
     squad: [...new Set(tasks.map(({ agent }) => agent!))],
@@ -100,9 +100,9 @@ const SHAPES = [[], ["single-service", "single-service"], ["two-lane", "two-lane
 ]];
 
 /** The providers whose keys the plan will need. */
-function servicesOf(goal: string, { lanes, deploy }: GoalReading, stack: Stack): string[] {
+function servicesOf(goal: string, { kinds, deploy }: GoalReading, stack: Stack): string[] {
   const supabase = /supabase/i.test(goal) ||
-    (lanes.includes("data") && stack.packages.some((inside) => inside.supabase));
+    (kinds.includes("data") && stack.packages.some((inside) => inside.supabase));
   const vercel = deploy && (stack.deployTarget === "vercel" || /vercel/i.test(goal));
   return [...supabase ? ["supabase"] : [], ...vercel ? ["vercel"] : []];
 }
@@ -136,7 +136,7 @@ function surveyProject(context: EngineContext, request: PlanRequest) {
   });
 }
 
-/** The goal's own lanes, or else those of the files that match it best. */
+/** The goal's own kinds of work, or else those of the files that match it best. */
 function chooseAreas({ builders, repair }: GoalReading, { areas, ranked }: RelevantFiles): Area[] {
   const present = new Set(areas.values());
   const matched = ranked.filter(({ path }) => areas.has(path) && areas.get(path) !== "tests");
@@ -145,14 +145,14 @@ function chooseAreas({ builders, repair }: GoalReading, { areas, ranked }: Relev
   )
     .map(({ path }) => areas.get(path)).filter((area) => area !== "docs" && area !== "pipeline");
   // "Fix the page count" names no page: in a repair, the code's word outranks the goal's.
-  const named = builders.filter((lane) => !repair || present.has(lane));
+  const named = builders.filter((kind) => !repair || present.has(kind));
   const chosen = new Set([...named, ...named.length === 0 || repair ? strong : []]);
-  const lanes = BUILDER_KINDS.filter((lane) => chosen.has(lane));
-  if (lanes.length === 0) {
-    lanes.push(present.has("frontend") && !present.has("backend") ? "frontend" : "backend");
+  const kinds = BUILDER_KINDS.filter((kind) => chosen.has(kind));
+  if (kinds.length === 0) {
+    kinds.push(present.has("frontend") && !present.has("backend") ? "frontend" : "backend");
   }
-  const writesCode = lanes.some((lane) => lane !== "docs" && lane !== "pipeline");
-  return writesCode && (present.has("tests") || areas.size === 0) ? [...lanes, "tests"] : lanes;
+  const writesCode = kinds.some((kind) => kind !== "docs" && kind !== "pipeline");
+  return writesCode && (present.has("tests") || areas.size === 0) ? [...kinds, "tests"] : kinds;
 }
 
 /** The files that a goal names, by path or by the end of one. Of namesakes, the outermost. */

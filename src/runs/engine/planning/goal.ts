@@ -6,8 +6,8 @@ export const BUILDER_KINDS = ["data", "pipeline", "docs", "backend", "frontend"]
 /** A kind of work with a builder of its own. */
 export type BuilderKind = (typeof BUILDER_KINDS)[number];
 
-/** English words that suggest each lane. A goal in another language names its lanes instead. */
-const LANE_WORDS = {
+/** English words that suggest each kind. A goal in another language names its kinds instead. */
+const KIND_WORDS = {
   fullstack: /\b(full[- ]?stack|end[- ]to[- ]end feature|crud|web ?app|saas)\b/,
   data:
     /\b(database|db|schema|migrations?|sql|postgres(ql)?|mysql|sqlite|supabase|prisma|drizzle|orm|persist\w*|storage|add an? \w+ (column|field) to)\b/,
@@ -28,10 +28,10 @@ const LANE_WORDS = {
 };
 
 /** Anything that a plan can be told to cover. */
-export type WorkKind = keyof typeof LANE_WORDS;
+export type WorkKind = keyof typeof KIND_WORDS;
 
-/** Every lane. */
-export const WORK_KINDS = Object.keys(LANE_WORDS) as WorkKind[];
+/** Every kind of work. */
+export const WORK_KINDS = Object.keys(KIND_WORDS) as WorkKind[];
 
 const SENSITIVE: WorkKind[] = ["auth", "payments", "uploads"];
 const IMPLIED: Partial<Record<WorkKind, BuilderKind[]>> = {
@@ -53,7 +53,7 @@ const NO_DEPLOY = /\b(don'?t|not|no|never|without)\b[^.,]{0,20}\b(deploy|ship)/;
 /** What a goal asks for, and which parts of that were guessed from its words. */
 export interface GoalReading {
   size: Lane;
-  lanes: WorkKind[];
+  kinds: WorkKind[];
   /** Empty when the goal names no kind of work, so that the code must tell. */
   builders: BuilderKind[];
   sensitive: boolean;
@@ -68,9 +68,9 @@ export function readGoal(
   stated: { size?: Lane; lanes?: WorkKind[]; includeDeploy?: boolean },
 ): GoalReading {
   const words = goal.trim().toLowerCase();
-  const named = stated.lanes ?? WORK_KINDS.filter((lane) => LANE_WORDS[lane].test(words));
-  const lanes = [...new Set([...named, ...named.flatMap((lane) => IMPLIED[lane] ?? [])])];
-  const sensitive = lanes.some((lane) => SENSITIVE.includes(lane));
+  const named = stated.lanes ?? WORK_KINDS.filter((kind) => KIND_WORDS[kind].test(words));
+  const kinds = [...new Set([...named, ...named.flatMap((kind) => IMPLIED[kind] ?? [])])];
+  const sensitive = kinds.some((kind) => SENSITIVE.includes(kind));
   const trivial = !stated.lanes && (WORDING.test(words) || COSMETIC.test(words)) &&
     words.length < 120 &&
     !/ and /.test(words);
@@ -79,10 +79,10 @@ export function readGoal(
     (trivial && (!risky || WORDING.test(words)) ? "trivial" : risky ? "heavy" : "standard");
   return {
     size,
-    lanes,
-    builders: BUILDER_KINDS.filter((lane) => lanes.includes(lane)),
+    kinds,
+    builders: BUILDER_KINDS.filter((kind) => kinds.includes(kind)),
     sensitive: sensitive && size !== "trivial",
     repair: !stated.lanes && !stated.size && REPAIR.test(words),
-    deploy: stated.includeDeploy ?? (lanes.includes("deploy") && !NO_DEPLOY.test(words)),
+    deploy: stated.includeDeploy ?? (kinds.includes("deploy") && !NO_DEPLOY.test(words)),
   };
 }

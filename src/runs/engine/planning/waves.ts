@@ -10,7 +10,7 @@ export type PlannedTask = Partial<TaskSpec> & Pick<TaskSpec, "id"> & { wave: num
 export interface Blueprint {
   goal: string;
   reading: GoalReading;
-  territories: Map<Area, AreaPaths>;
+  pathsByArea: Map<Area, AreaPaths>;
   checks: string[];
   /** Manifests and other files that only the integrator may touch. */
   joints: string[];
@@ -69,14 +69,14 @@ export function trivialPlan({ goal, checks }: Pick<Blueprint, "goal" | "checks">
 
 /** One builder and a review, where there is nothing to share out. */
 export function soloPlan(plan: Blueprint): PlannedTask[] {
-  const [area] = plan.territories.keys();
-  const territories = [...plan.territories.values()];
+  const [area] = plan.pathsByArea.keys();
+  const areas = [...plan.pathsByArea.values()];
   const build: Step = {
     id: area!,
     lane: area!,
     agent: BUILDERS[area!].agent,
     description: plan.goal,
-    owns: territories.flatMap(({ owns }) => owns),
+    owns: areas.flatMap(({ owns }) => owns),
     checks: plan.checks,
     acceptance: area === "docs" || area === "pipeline"
       ? BUILDERS[area].done
@@ -87,7 +87,7 @@ export function soloPlan(plan: Blueprint): PlannedTask[] {
 
 /** A contract, builders side by side, their join, and judges side by side. */
 export function teamPlan(plan: Blueprint): PlannedTask[] {
-  const { goal, contractFile, checks, territories } = plan;
+  const { goal, contractFile, checks, pathsByArea } = plan;
   const contract: Step = {
     id: "contract",
     lane: "contract",
@@ -97,7 +97,7 @@ export function teamPlan(plan: Blueprint): PlannedTask[] {
     owns: [contractFile],
     acceptance: "Each builder can work from it without asking another",
   };
-  const builders = [...territories].map(([area, { owns }]): Step => ({
+  const builders = [...pathsByArea].map(([area, { owns }]): Step => ({
     id: area,
     lane: area,
     agent: BUILDERS[area].agent,
@@ -120,7 +120,7 @@ export function teamPlan(plan: Blueprint): PlannedTask[] {
   return numbered([[contract], builders, [integration], judges(plan, true), deploy(plan)], plan);
 }
 
-function judges({ goal, reading, territories, checks }: Blueprint, team = false): Step[] {
+function judges({ goal, reading, pathsByArea, checks }: Blueprint, team = false): Step[] {
   const judge = (id: string, agent: string, focus: string): Step => ({
     id,
     lane: id,
@@ -129,12 +129,12 @@ function judges({ goal, reading, territories, checks }: Blueprint, team = false)
     acceptance:
       "Each defect is reported as path:line with an input that shows it, or there is none",
   });
-  const risky = reading.size === "heavy" || reading.sensitive || (team && territories.has("data"));
+  const risky = reading.size === "heavy" || reading.sensitive || (team && pathsByArea.has("data"));
   return [
     judge("review", "chadi-reviewer", "correctness"),
     ...team ? [{ ...judge("test", "chadi-test", "behaviour that no test covers"), checks }] : [],
     ...risky ? [judge("security", "chadi-security", "access control, injection and leaks")] : [],
-    ...reading.lanes.includes("performance")
+    ...reading.kinds.includes("performance")
       ? [judge("performance", "chadi-performance", "time and memory at scale")]
       : [],
   ];

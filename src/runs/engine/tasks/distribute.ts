@@ -5,16 +5,13 @@ import { sha256 } from "../../../lib/hash.ts";
 import { clip, count, quoteList } from "../../../lib/text/phrases.ts";
 import { awaitsGate, updateAwaiting } from "../approval/pending.ts";
 import { createRun, raiseLane } from "../create_run.ts";
-import type { Lane, Run, RunSetup, TaskSpec } from "../model.ts";
+import { type Lane, MAX_TASKS, type Run, type RunSetup, type TaskSpec } from "../model.ts";
 import { normalisePattern } from "../../../lib/globs.ts";
 import { pinChecks, pinnedChecks, proposedChecks } from "../approval/pins.ts";
 import { currentWave } from "./readiness.ts";
 import { noteSession, runById, runOfSession, selectRuns, tasksOf } from "../rows.ts";
 import { type Advance, advance, reopen } from "./scheduler.ts";
 import { assignWaves } from "./task_graph.ts";
-
-/** The most tasks that one run may hold. */
-export const MAX_TASKS = 20_000;
 
 const RANKS: Record<string, number> = { critical: -2, urgent: -2, high: -1, low: 1 };
 

@@ -22,8 +22,8 @@ export class OwnedPaths {
     for (const segments of segmentsOf(patterns)) {
       const folders = fixedFolders(segments);
       const near = [...folders.map((f) => this.#at.get(f)), this.#below.get(folders.at(-1)!)];
-      for (const holdings of near) {
-        const found = holdings?.find((held) => intersect(held.segments, segments));
+      for (const owned of near) {
+        const found = owned?.find((held) => intersect(held.segments, segments));
         if (found) return found.task;
       }
     }

@@ -56,15 +56,15 @@ export function unfinishedUpstream(store: Store, task: Task): string[] {
 
 /** The paths held by a run's running tasks and, unless `onlyRunning`, by those handed out. */
 export function heldPaths(store: Store, run: string, { onlyRunning = false } = {}): OwnedPaths {
-  const holdings = new OwnedPaths();
+  const held = new OwnedPaths();
   const holders = store.all<{ id: string; owns: string }>(
     `SELECT id, spec ->> '$.owns' AS owns FROM tasks INDEXED BY tasks_by_status
      WHERE run = ? AND status IN ('running', ?) AND dispatched = 1`,
     run,
     onlyRunning ? "running" : "pending",
   );
-  for (const { id, owns } of holders) holdings.add(id, JSON.parse(owns));
-  return holdings;
+  for (const { id, owns } of holders) held.add(id, JSON.parse(owns));
+  return held;
 }
 
 /** A test for the changes that do not void a task's evidence: those of its parallel siblings. */

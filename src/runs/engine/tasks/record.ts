@@ -146,7 +146,7 @@ function refuseOutOfTurn(store: Store, run: Run, task: Task, request: RecordRequ
       throw refuse("limit", `it has had its ${tries}. Tell the user what blocks it`);
     }
   }
-  // Giving up needs nobody's consent, and touches no file.
+  // Giving up needs nobody's approval, and touches no file.
   if (request.status === "failed") return;
   const awaiting = run.awaiting ?? (awaitsGate(task) && `it is gated (${task.gate})`);
   if (awaiting) {

@@ -84,7 +84,7 @@ export function releaseTasks(context: EngineContext, run: Run, tasks: Task[], tr
 }
 
 /** The newest run that is open or failed, or else the current one. */
-export function latestUnfinished(context: EngineContext): Run {
+function latestUnfinished(context: EngineContext): Run {
   const row = context.store.get<{ id: string }>(
     "SELECT id FROM runs WHERE outcome IS NULL OR (outcome = 'failed' AND NOT cancelled) ORDER BY seq DESC LIMIT 1",
   );

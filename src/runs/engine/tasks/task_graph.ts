@@ -2,6 +2,8 @@ import { Refusal } from "../../../core/errors.ts";
 import { quoteList } from "../../../lib/text/phrases.ts";
 import type { Task, TaskSpec } from "../model.ts";
 
+type Node = Pick<TaskSpec, "id" | "dependsOn">;
+
 /**
  * Checks that new tasks can all run, and gives each its wave. `existing` holds the waves of the
  * run's earlier tasks; `firstWave` is for new tasks that name none.
@@ -22,11 +24,8 @@ export function assignWaves(
   if (unknown.length > 0) throw refuse(unknown.slice(0, 8).join("; "));
 
   const waves = new Map(existing);
-  const open = new Map(specs.map((s) => [s, s.dependsOn.filter((on) => byId.has(on)).length]));
-  const edges = specs.flatMap((spec) => spec.dependsOn.map((on) => ({ on, spec })));
-  const dependants = Map.groupBy(edges, ({ on }) => on);
-  const queue = specs.filter((spec) => open.get(spec) === 0);
-  for (const { id, wave, dependsOn } of queue) {
+  const ordered = dependencyOrder(specs);
+  for (const { id, wave, dependsOn } of ordered) {
     const later = wave === undefined ? undefined : dependsOn.find((on) => waves.get(on)! > wave);
     if (later !== undefined) {
       throw refuse(
@@ -39,12 +38,8 @@ export function assignWaves(
       id,
       wave ?? dependsOn.reduce((most, on) => Math.max(most, waves.get(on)!), firstWave),
     );
-    for (const { spec } of dependants.get(id) ?? []) {
-      open.set(spec, open.get(spec)! - 1);
-      if (open.get(spec) === 0) queue.push(spec);
-    }
   }
-  if (queue.length === specs.length) return waves;
+  if (ordered.length === specs.length) return waves;
 
   // Every task left waits on another that is left, so following those must come round.
   const visited = new Set<string>();
@@ -58,6 +53,23 @@ export function assignWaves(
   throw refuse(`dependency cycle ${[...shown, cycle[0]].join(" → ")}`);
 }
 
+/** Tasks, each after those among them that it depends on. A cycle and what follows it is left out. */
+export function dependencyOrder<T extends Node>(tasks: T[]): T[] {
+  const dependants = dependantsOf(tasks);
+  const unmet = new Map(
+    tasks.map((t) => [t, t.dependsOn.filter((on) => dependants.has(on)).length]),
+  );
+  const ordered = tasks.filter((task) => unmet.get(task) === 0);
+  // An array's iterator also visits what is added along the way, which makes this a queue.
+  for (const { id } of ordered) {
+    for (const task of dependants.get(id)!) {
+      unmet.set(task, unmet.get(task)! - 1);
+      if (unmet.get(task) === 0) ordered.push(task);
+    }
+  }
+  return ordered;
+}
+
 /** The tasks that must complete before this one, by dependency or by wave. */
 export function upstreamOf(task: Task, tasks: Task[]): Task[] {
   const byId = new Map(tasks.map((other) => [other.id, other]));
@@ -67,13 +79,18 @@ export function upstreamOf(task: Task, tasks: Task[]): Task[] {
 
 /** The tasks that may run at the same time as this one. */
 export function siblingsOf(task: Task, tasks: Task[]): Task[] {
-  const edges = tasks.flatMap(({ id, dependsOn }) => dependsOn.map((on) => ({ on, id })));
-  const dependants = Map.groupBy(edges, ({ on }) => on);
-  const after = reach(task.id, (id) => dependants.get(id)?.map((edge) => edge.id) ?? []);
+  const dependants = dependantsOf(tasks);
+  const after = reach(task.id, (id) => dependants.get(id)?.map((other) => other.id) ?? []);
   const before = new Set(upstreamOf(task, tasks));
   return tasks.filter((other) =>
     other.wave === task.wave && other.id !== task.id && !before.has(other) && !after.has(other.id)
   );
+}
+
+function dependantsOf<T extends Node>(tasks: T[]): Map<string, T[]> {
+  const dependants = new Map(tasks.map(({ id }) => [id, [] as T[]]));
+  for (const task of tasks) for (const on of task.dependsOn) dependants.get(on)?.push(task);
+  return dependants;
 }
 
 function reach(start: string, next: (id: string) => string[]): Set<string> {
