@@ -30,10 +30,8 @@ async function main([first, ...rest]: string[]): Promise<number> {
   }
   if (first === "mcp" && rest.length === 0) {
     Deno.permissions.revokeSync({ name: "net" });
-    return await (await import("./src/mcp/stdio.ts")).serveStdio().then(() => 0, (error) => {
-      console.error(error.message);
-      return 1;
-    });
+    await (await import("./src/mcp/stdio.ts")).serveStdio();
+    return 0;
   }
   const module = ENGINE_OF_COMMAND.get(first ?? "status");
   if (module && !rest.includes("--project")) {

@@ -72,7 +72,7 @@ async function execute(operation: Operation, args: string[]): Promise<number> {
   clearProgress();
   if ("failure" in outcome) return report(outcome.failure, json || operation.command === "call");
   const { result } = outcome;
-  if (json) console.log(JSON.stringify(toJson(outcome)));
+  if (json) console.log(JSON.stringify(toJson({ result: operation.json?.(result) ?? result })));
   else print(await operation.text?.(result) ?? outline(result));
   return operation.failed?.(result) ? 1 : 0;
 }

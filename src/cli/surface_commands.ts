@@ -25,16 +25,12 @@ const call = globalOperation({
       throw new Refusal(code, message, details);
     }
     const failed = operation?.failed?.(outcome.result) === true;
-    return Object.assign(outcome.result, {
-      [REPLY]: { text: replyText(operation, outcome), failed },
-    });
+    return { result: outcome.result, reply: replyText(operation, outcome), failed };
   },
-  text: (result) => result[REPLY].text,
-  failed: (result) => result[REPLY].failed,
+  json: ({ result }) => result,
+  text: ({ reply }) => reply,
+  failed: ({ failed }) => failed,
 });
-
-/** Carries the tool's own reply beside its result without showing up in `--json`. */
-const REPLY = Symbol("reply");
 
 function parseObject(text: string): Record<string, unknown> {
   try {

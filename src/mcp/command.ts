@@ -21,7 +21,7 @@ export const mcp = globalOperation({
     http: "Use Streamable HTTP, at /mcp",
     port: "7341 by default; 0 takes a free one",
     host: "The address to listen on; 127.0.0.1 by default",
-    stateful: "Keep sessions, so that clients can be asked for approval",
+    stateful: "Keep sessions, which shutdown and older clients' approval dialogs need",
     project: "A project to serve; by default the one you are in",
     allowHost: "A name that clients may reach it by; required off loopback",
     allowOrigin: "A web origin whose requests are accepted",

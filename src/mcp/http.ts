@@ -1,12 +1,17 @@
-// @ts-types="@modelcontextprotocol/sdk/server/webStandardStreamableHttp"
-import { WebStandardStreamableHTTPServerTransport as Transport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  WebStandardStreamableHTTPServerTransport as Transport,
+} from "@modelcontextprotocol/server";
 import { resolve } from "node:path";
 import { messageOf, Refusal } from "../core/errors.ts";
 import type { Locator } from "../core/perform.ts";
 import { ifPresent } from "../lib/files.ts";
+import { sha256 } from "../lib/hash.ts";
+import { isLoopback } from "../lib/http.ts";
 import { locateProject, locationAt } from "../core/project/location.ts";
 import { quoteList } from "../lib/text/phrases.ts";
-import { LOOPBACK, refusal, reject } from "./http_guard.ts";
+import { refusal, reject } from "./http_guard.ts";
 import { MAX_REQUEST_BYTES } from "./limits.ts";
 import { createServer } from "./server.ts";
 
@@ -14,6 +19,7 @@ const DEFAULT_PORT = 7341;
 const MIN_TOKEN_LENGTH = 16;
 /** Clients rarely say goodbye, so past this many the least recently used session is closed. */
 const MAX_SESSIONS = 256;
+const BODY_LIMIT = { maxRequestBodySize: MAX_REQUEST_BYTES };
 
 /** The flags of `mcp --http`. */
 export interface HttpOptions {
@@ -29,7 +35,7 @@ export interface HttpOptions {
 export async function serveHttp(options: HttpOptions, signal: AbortSignal): Promise<void> {
   const { port = DEFAULT_PORT, host = "127.0.0.1", allowHost = [], allowOrigin = [] } = options;
   const refuse = (fault: string) => new Refusal("usage", `Cannot serve: ${fault}`);
-  if (!LOOPBACK.includes(host) && allowHost.length === 0) {
+  if (!isLoopback(host) && allowHost.length === 0) {
     throw refuse(`"${host}" is not loopback, so name the hosts that clients use with --allow-host`);
   }
   const origins = allowOrigin.map((url) => {
@@ -46,13 +52,25 @@ export async function serveHttp(options: HttpOptions, signal: AbortSignal): Prom
   Deno.env.delete("GRAPHYLOOP_HTTP_TOKEN");
   const token = given ?? crypto.getRandomValues(new Uint8Array(24)).toHex();
   const roots = (options.project ?? [undefined]).map((path) => locateProject(path).root);
-  const sessions = new Sessions(confinedTo(roots), signal, options.stateful === true);
+  const locate = confinedTo(roots);
+  const sessions = new Sessions(locate, signal, options.stateful === true);
+  // Revision 2026-07-28 has no sessions: all that tells its clients apart is what they call themselves.
+  const thisStart = crypto.randomUUID();
+  const sessionOf = options.stateful
+    ? (client?: object) => sha256(JSON.stringify([thisStart, client]))
+    : undefined;
+  const modern = createMcpHandler(({ era }) => createServer(era, { locate, signal, sessionOf }), {
+    ...BODY_LIMIT,
+    legacy: "reject",
+  });
+  signal.addEventListener("abort", modern.close);
 
-  const handle = (request: Request) => {
+  const handle = async (request: Request) => {
     const refused = reject(request, { token, hosts: allowHost, origins });
     if (refused) return refused;
     if (new URL(request.url).pathname !== "/mcp") return refusal(404, "The endpoint is /mcp");
-    return sessions.handle(request);
+    const isLegacy = await isLegacyRequest(request, undefined, BODY_LIMIT);
+    return isLegacy ? sessions.handle(request) : modern.fetch(request);
   };
   const onListen = ({ hostname, port }: Deno.NetAddr) => {
     const address = hostname.includes(":") ? `[${hostname}]` : hostname;
@@ -79,6 +97,7 @@ function confinedTo(roots: string[]): Locator {
   };
 }
 
+/** Serves the revisions before 2026-07-28. */
 class Sessions {
   readonly #open = new Map<string, Transport>();
 
@@ -99,13 +118,13 @@ class Sessions {
 
   async #start(): Promise<Transport> {
     const transport: Transport = new Transport({
-      maxRequestBodySize: MAX_REQUEST_BYTES,
+      ...BODY_LIMIT,
       enableJsonResponse: !this.stateful,
       sessionIdGenerator: this.stateful ? () => crypto.randomUUID() : undefined,
       onsessioninitialized: (id) => this.#touch(id, transport),
       onsessionclosed: (id) => void this.#open.delete(id),
     });
-    await createServer({ locate: this.locate, signal: this.signal }).connect(transport);
+    await createServer("legacy", { locate: this.locate, signal: this.signal }).connect(transport);
     return transport;
   }
 

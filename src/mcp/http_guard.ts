@@ -1,9 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { Buffer } from "node:buffer";
 import { sha256 } from "../lib/hash.ts";
-
-/** The names by which this machine reaches itself. */
-export const LOOPBACK = ["127.0.0.1", "localhost", "[::1]", "::1"];
+import { bearerToken, isLoopback } from "../lib/http.ts";
 
 /** Who may send requests. */
 export interface Admission {
@@ -21,21 +19,19 @@ export function refusal(status: number, message: string, headers?: HeadersInit):
 }
 
 /** Turns a request away, or returns `undefined` to let it in. */
-export function reject({ headers }: Request, { token, hosts, origins }: Admission) {
+export function reject(request: Request, { token, hosts, origins }: Admission) {
+  const { headers } = request;
   // A web page can point its own name at this machine, but cannot hide that name.
   const host = headers.get("host")?.toLowerCase() ?? "";
   const name = host.replace(/:\d+$/, "");
-  if (![...LOOPBACK, ...hosts].some((allowed) => [name, host].includes(allowed.toLowerCase()))) {
+  if (!isLoopback(name) && !hosts.some((allowed) => [name, host].includes(allowed.toLowerCase()))) {
     return refusal(403, "This Host is not allowed: start the server with --allow-host");
   }
   const origin = headers.get("origin");
-  if (
-    origin !== null && origin !== `http://${host}` &&
-    !origins.includes(origin)
-  ) {
+  if (origin !== null && origin !== `http://${host}` && !origins.includes(origin)) {
     return refusal(403, "This Origin is not allowed: start the server with --allow-origin");
   }
-  const given = /^Bearer (.+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "";
+  const given = bearerToken(request) ?? "";
   if (timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) return undefined;
   return refusal(401, "Send the server's token as a bearer token", {
     "www-authenticate": "Bearer",

@@ -13,8 +13,13 @@ export function replyText(operation: Operation | undefined, outcome: Outcome): s
   let text = JSON.stringify(whole);
   for (let keep = 256; keep >= 1 && !fits(text); keep /= 2) {
     const cut = new Set<string>();
-    const shortened = shorten(whole, keep, "", cut) as object;
-    text = JSON.stringify({ ...shortened, cut: [...cut].slice(0, 10) });
+    const shortened = shorten(whole, keep, "", cut) as { cut?: string };
+    const notes = [...cut].slice(0, 10);
+    // An operation that left something out itself has said so in a sentence, which ours then join.
+    text = JSON.stringify({
+      ...shortened,
+      cut: shortened.cut ? [shortened.cut, ...notes].join("; ") : notes,
+    });
   }
   return text;
 }

@@ -15,14 +15,14 @@ const ANNOTATIONS = {
 };
 
 /** The subset of JSON Schema that every provider accepts. Limits are checked on arrival. */
-export interface PlainSchema {
+export type PlainSchema = {
   type: string;
   description?: string;
-  enum?: unknown[];
+  enum?: string[];
   items?: PlainSchema;
   properties?: Record<string, PlainSchema>;
   required?: string[];
-}
+};
 
 /** A tool as `tools/list` shows it. */
 export interface ListedTool {

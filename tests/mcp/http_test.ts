@@ -4,32 +4,8 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { ASSET_ROOT } from "../../embedded.ts";
-import { BIN, exec, scratch } from "../support/scratch.ts";
-
-async function serve(project, ...flags: string[]) {
-  const child = new Deno.Command(BIN, {
-    args: ["mcp", "--http", "--port", "0", ...flags],
-    cwd: project.root,
-    env: project.env,
-    clearEnv: true,
-    stderr: "piped",
-  }).spawn();
-  let log = "";
-  for await (
-    const text of child.stderr.pipeThrough(new TextDecoderStream()).values({ preventCancel: true })
-  ) {
-    if (/Token: \w+\n/.test(log += text)) break;
-  }
-  const [, url, token] = /(http:\S+)\nToken: (\w+)/.exec(log);
-  return {
-    url: new URL(url),
-    authorization: `Bearer ${token}`,
-    async [Symbol.asyncDispose]() {
-      child.kill("SIGTERM");
-      assertEquals((await child.status).code, 0);
-    },
-  };
-}
+import { serve } from "../support/mcp.ts";
+import { exec, scratch } from "../support/scratch.ts";
 
 // Not `fetch`, which will not send a Host header of the caller's choosing.
 function statusOf(

@@ -55,6 +55,36 @@ Deno.test("every line of output is JSON-RPC, and piped requests are answered bef
   assertStringIncludes(replies[3].result.content[0].text, "content");
 });
 
+Deno.test("a request over 32 MB is refused under its id, and the next is served", async () => {
+  await using project = await scratch();
+  const padded = (bytes, shape) => {
+    const line = (text) => JSON.stringify(shape({ id: 0, text, last: { id: 0 } }));
+    return line("a".repeat(bytes - line("").length));
+  };
+  const [limit, ping] = [32 * 1024 * 1024, { jsonrpc: "2.0", method: "ping" }];
+  const lines = [
+    padded(limit + 1, (params) => ({ ...ping, id: 1, params })),
+    padded(limit + 200_000, (params) => ({ params, id: "two", ...ping })),
+    padded(limit + 1, (params) => ({ ...ping, params })),
+    padded(limit, (params) => ({ ...ping, id: 4, params })),
+  ];
+  const { code, stdout } = await project.cli(["mcp"], { stdin: `${lines.join("\n")}\n` });
+  const replies = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const refusal = "Cannot read the request: it is over 32 MB";
+  assertEquals([code, replies.map(({ id, error, result }) => [id, error?.message ?? result])], [
+    0,
+    [[1, refusal], ["two", refusal], [undefined, refusal], [4, {}]],
+  ]);
+});
+
+Deno.test("what an operation says that it cut is kept, as text, when more is cut", () => {
+  const result = { cut: "300 were unblocked", rows: Array(5000).fill("a".repeat(50)) };
+  assertEquals(
+    JSON.parse(replyText(undefined, { result })).cut,
+    "300 were unblocked; rows: first 256 of 5000",
+  );
+});
+
 Deno.test("an oversized result is cut, stays JSON, and says what was cut", () => {
   const text = replyText(undefined, {
     result: { rows: Array(5000).fill({ text: "字".repeat(500) }) },
