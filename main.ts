@@ -1,23 +1,5 @@
 import { VERSION } from "./embedded.ts";
 
-/** What the commonest commands will ask of the engine, so that it can load beside them. */
-const ENGINE_OF_COMMAND = new Map(Object.entries(
-  {
-    status: "runs",
-    run: "runs",
-    verify: "runs",
-    gate: "runs",
-    scope: "runs",
-    call: "runs",
-    plan: "planning",
-    memory: "memory",
-    skills: "memory",
-    index: "code",
-    context: "context",
-    impact: "impact",
-  } as const,
-));
-
 // Hooks run around every edit and `--version` is their yardstick, so neither loads the catalogue.
 async function main([first, ...rest]: string[]): Promise<number> {
   if (first === "--version" || first === "-v") {
@@ -33,7 +15,7 @@ async function main([first, ...rest]: string[]): Promise<number> {
     await (await import("./src/mcp/stdio.ts")).serveStdio();
     return 0;
   }
-  const module = ENGINE_OF_COMMAND.get(first ?? "status");
+  const module = (await import("./src/catalogue.ts")).engineOf(first ?? "status");
   if (module && !rest.includes("--project")) {
     (await import("./src/core/sandbox/warm_up.ts")).warmUp(module);
   }

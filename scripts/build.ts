@@ -3,17 +3,14 @@
 //   --target TRIPLE     compile for that platform, and fail rather than fall back
 //   --self-extracting   do not try to compile
 //   --unpacked          write only a launcher of dist/app, for quick iteration
-import { cp, readdir, rm } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ASSET_ROOT } from "../embedded.ts";
+import { bundle } from "./bundle.ts";
 import { compile, NoBaseRuntime, programName } from "./compile.ts";
 import { copyGrammars } from "./grammars.ts";
-import { runOrExit } from "./run.ts";
 import { launcherOf, packSelfExtracting } from "./self_extracting.ts";
-
-/** Entry modules besides `main`, which the program starts by URL. */
-const WORKERS = ["src/core/engine/worker", "src/code/engine/parsing/worker"];
 
 /** Folders that the program reads as it runs. */
 const ASSETS = ["agents", "workflow", "templates", "grammars"];
@@ -30,48 +27,18 @@ const canUseShell = !target && Deno.build.os !== "windows";
 const app = join(ASSET_ROOT, "dist", "app");
 const output = join(ASSET_ROOT, "dist", programName(target ?? Deno.build.target));
 
-async function bundle(): Promise<void> {
+async function writeApp(): Promise<void> {
   await rm(app, { recursive: true, force: true });
   await copyGrammars();
-  const entries = ["main", ...WORKERS].map((entry) => `${entry}.ts`);
-  // Not minified: the minifier inlines a `using` variable that is used once, which is then never
-  // disposed.
-  const options = ["--quiet", "--code-splitting", "--outdir", app];
-  await runOrExit([Deno.execPath(), "bundle", ...options, ...entries]);
-  await rewriteBundle(simplifyRequire);
   for (const folder of ASSETS) {
     await cp(join(ASSET_ROOT, folder), join(app, folder), { recursive: true });
   }
-}
-
-/**
- * `deno run` opens every module that a literal `import()` names, at each start and in each thread.
- * A computed name is opened only when it is used.
- */
-function deferImports(code: string): string {
-  return code.replace(/\bimport\(("\.[^"]*")\)/g, "import(String($1))");
-}
-
-/**
- * The bundler's `require` loads node:module as each thread starts, which takes 10 ms. The bundled
- * packages require only Node's own modules.
- */
-function simplifyRequire(code: string): string {
-  return code.replace(
-    /^import \{ createRequire as (\w+) \} from "node:module";\nvar __require = \1\(.*/m,
-    "var __require = (name) => process.getBuiltinModule(name);",
-  );
-}
-
-async function rewriteBundle(change: (code: string) => string): Promise<void> {
-  for (const path of await readdir(app, { recursive: true })) {
-    if (!path.endsWith(".js") || ASSETS.some((folder) => path.startsWith(`${folder}/`))) continue;
-    await Deno.writeTextFile(join(app, path), change(await Deno.readTextFile(join(app, path))));
+  for (const { outputFiles } of await bundle(app)) {
+    for (const { path, contents } of outputFiles) await Deno.writeFile(path, contents);
   }
 }
 
 async function wrapInShell(): Promise<void> {
-  await rewriteBundle(deferImports);
   if (unpacked) await Deno.writeTextFile(output, launcherOf(app), { mode: 0o755 });
   else await packSelfExtracting(app, output);
 }
@@ -90,7 +57,7 @@ if ((unpacked || selfExtracting) && !canUseShell) {
   console.error("Cannot build: --unpacked and --self-extracting serve only this POSIX machine");
   Deno.exit(2);
 }
-await bundle();
+await writeApp();
 // A running copy keeps its old file; writing into that one would corrupt it.
 await rm(output, { force: true });
 await (unpacked || selfExtracting ? wrapInShell() : compileOrPack());

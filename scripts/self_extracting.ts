@@ -7,6 +7,9 @@ import { RUNTIME_FLAGS } from "./compile.ts";
 const RESTORE_NODE_OPTIONS = "data:text/javascript," +
   "Deno.env.set('NODE_OPTIONS',Deno.env.get('GRAPHYLOOP_NODE_OPTIONS'))";
 
+// Without this, `deno run` opens every module that an `import()` names, in each thread.
+const RUN_FLAGS = [...RUNTIME_FLAGS, "--unstable-lazy-dynamic-imports"];
+
 /** The line that starts the bundle, telling it the absolute path of the file that the user ran. */
 function start(deno: string, app: string): string {
   return [
@@ -15,7 +18,7 @@ function start(deno: string, app: string): string {
     `[ -z "$NODE_OPTIONS" ] || { export GRAPHYLOOP_NODE_OPTIONS="$NODE_OPTIONS"`,
     `unset NODE_OPTIONS; set -- --preload "${RESTORE_NODE_OPTIONS}" "$@"; }`,
     `export GRAPHYLOOP_EXECUTABLE="$gl_self" DENO_NO_UPDATE_CHECK=1`,
-    `exec "${deno}" run ${RUNTIME_FLAGS.join(" ")} "$@"`,
+    `exec "${deno}" run ${RUN_FLAGS.join(" ")} "$@"`,
   ].join("; ");
 }
 

@@ -51,6 +51,11 @@ export async function commandsStartingWith(word: string): Promise<Operation[]> {
   return operations.filter(({ command }) => command?.split(" ")[0] === word);
 }
 
+/** The engine module that the commands starting with a word will call, if their feature says. */
+export function engineOf(word: string): OperationGroup["engine"] {
+  return GROUPS.find(({ words, engine }) => engine && words?.includes(word))?.engine;
+}
+
 /** Every command, under its heading in the help. */
 export async function commandsByHeading(): Promise<Map<string, Operation[]>> {
   const sections = new Map<string, Operation[]>();

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Store } from "../core/engine/store.ts";
 import { userFolder } from "../core/project/home.ts";
 import type { Location } from "../core/project/location.ts";
-import type { Project } from "../core/project/project.ts";
+import type { BareProject, Project } from "../core/project/project.ts";
 import { isOnSharedDrive } from "../core/project/state_folder.ts";
 import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
@@ -17,7 +17,7 @@ const ACCEPTED = "accepted";
  * Appends an event to the project's keyed hash chain. The key and the chain's head are in the
  * user's folder, which the engine cannot read, so the host writes the entry itself.
  */
-export function recordAudit(project: Project, event: AuditEvent): Promise<void> {
+export function recordAudit(project: BareProject, event: AuditEvent): Promise<void> {
   return withStore(project, (store) => {
     const key = readKey() ?? createKey();
     const actor = Deno.env.get("USER") ?? Deno.env.get("USERNAME") ?? "unknown";

@@ -4,7 +4,7 @@ import type { Feature } from "../core/feature.ts";
 export const checksFeature: Feature = {
   heading: "Runs",
   groups: [
-    { words: ["verify"], hasTools: true, load: () => import("./operations.ts") },
-    { words: ["gate"], load: () => import("./gate/operations.ts") },
+    { words: ["verify"], engine: "runs", hasTools: true, load: () => import("./operations.ts") },
+    { words: ["gate"], engine: "runs", load: () => import("./gate/operations.ts") },
   ],
 };

@@ -4,7 +4,17 @@ import type { Feature } from "../core/feature.ts";
 export const codeFeature: Feature = {
   heading: "Code",
   groups: [
-    { words: ["index", "context"], hasTools: true, load: () => import("./operations/search.ts") },
-    { words: ["impact", "map"], hasTools: true, load: () => import("./operations/graph.ts") },
+    {
+      words: ["index", "context"],
+      engine: "context",
+      hasTools: true,
+      load: () => import("./operations/search.ts"),
+    },
+    {
+      words: ["impact", "map"],
+      engine: "impact",
+      hasTools: true,
+      load: () => import("./operations/graph.ts"),
+    },
   ],
 };

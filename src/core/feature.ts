@@ -1,3 +1,4 @@
+import type { ENGINE_MODULES } from "./engine/modules.ts";
 import type { Operation } from "./operation.ts";
 
 /** The help's sections, in order. */
@@ -15,6 +16,8 @@ export interface OperationGroup {
   /** The first words of its commands, so that a command loads only its own code. */
   words?: string[];
   hasTools?: boolean;
+  /** The engine module that its commands call, if that is worth loading beside them. */
+  engine?: keyof typeof ENGINE_MODULES;
   load(): Promise<{ operations: Operation[] }>;
 }
 

@@ -56,7 +56,7 @@ export async function perform(
 
 /** Opens a project, having first brought in whatever an earlier tool left there. */
 export async function openForUse(location: Location, progress?: Caller["progress"]) {
-  const project = openProject(location, progress);
+  const project = openProject(location, { progress });
   let done = firstUses.get(project.root);
   if (!done) {
     firstUses.set(project.root, done = onFirstUse(project));

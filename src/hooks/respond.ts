@@ -1,4 +1,7 @@
+import { relative } from "node:path";
+import { openBareProject } from "../core/project/bare_project.ts";
 import type { Location } from "../core/project/location.ts";
+import type { BareProject } from "../core/project/project.ts";
 import { mapStrings } from "../lib/map_strings.ts";
 import { quoteList } from "../lib/text/phrases.ts";
 import { grantApproval } from "../runs/mod.ts";
@@ -6,21 +9,19 @@ import type { HookAnswer } from "./answer.ts";
 import { editedPaths } from "./edits.ts";
 import type { EventName, HookEvent } from "./event.ts";
 import { asksUser, intentOf } from "./intent.ts";
-import { type HookProject, openForHook } from "./project.ts";
 import { toolUseOf } from "./tool_use.ts";
 
-type Handler = (project: HookProject, event: HookEvent) => Promise<HookAnswer | void>;
+/** Writes take milliseconds. A lock held for longer is not worth a user's wait. */
+const LOCK_TIMEOUT_MS = 250;
+
+type Handler = (project: BareProject, event: HookEvent) => Promise<HookAnswer | void>;
 
 const HANDLERS: Record<EventName, Handler> = {
-  async start({ engine: { hooks }, loadSecrets }, event) {
+  async start({ engine: { hooks } }, event) {
     if (!isUsers(event)) return;
     // Gemini puts a start hook's text before the prompt, where it hides a slash command.
     if (event.harness === "gemini") return await hooks.deferBriefing(event.conversation);
-    const [context] = await Promise.all([
-      hooks.briefing(event.conversation),
-      loadSecrets(),
-    ]);
-    return { context };
+    return { context: await hooks.briefing(event.conversation) };
   },
 
   async prompt(project, event) {
@@ -35,8 +36,10 @@ const HANDLERS: Record<EventName, Handler> = {
     return { ...answer, context: [briefing, answer?.context].filter(Boolean).join("\n") };
   },
 
-  async "pre-edit"({ engine }, event) {
-    return { deny: await engine.hooks.judgeEdit(event.conversation, editedPaths(event)) };
+  async "pre-edit"({ engine, root }, event) {
+    // The root's own path may hold a secret's value, and would no longer match once redacted.
+    const paths = editedPaths(event).map((path) => relative(root, path));
+    return { deny: await engine.hooks.judgeEdit(event.conversation, paths) };
   },
 
   async "post-tool"({ engine }, event) {
@@ -51,8 +54,7 @@ const HANDLERS: Record<EventName, Handler> = {
     const { isLooping, endLoop, judgeStop } = project.engine.hooks;
     if (!isUsers(event) || event.busy || !await isLooping(conversation)) return;
     if (event.interrupted) return await endLoop(conversation);
-    const stop = { asksUser: asksUser(lastMessage), prolonged };
-    return (await Promise.all([judgeStop(conversation, stop), project.loadSecrets()]))[0];
+    return await judgeStop(conversation, { asksUser: asksUser(lastMessage), prolonged });
   },
 };
 
@@ -62,11 +64,8 @@ export async function respond(
   event: HookEvent,
   location: Location,
 ): Promise<HookAnswer> {
-  const project = openForHook(location);
-  const answer = await HANDLERS[name](project, event) ?? {};
-  if (!Object.values(answer).some(Boolean)) return {};
-  await project.loadSecrets();
-  return mapStrings(answer, project.redact);
+  const project = openBareProject(location, { lockTimeoutMs: LOCK_TIMEOUT_MS });
+  return mapStrings(await HANDLERS[name](project, event) ?? {}, project.redact);
 }
 
 /** Whether an event is from the agent that talks to the user: no subagent, and no crew's worker. */
@@ -74,11 +73,9 @@ function isUsers({ subagent }: HookEvent): boolean {
   return subagent === undefined && !Deno.env.get("GRAPHYLOOP_WORKER");
 }
 
-async function approve(project: HookProject, { conversation, turn }: HookEvent, run?: string) {
-  const [{ pending, waiting = [] }] = await Promise.all([
-    project.engine.hooks.claimApproval(conversation, { run, turn }),
-    project.loadSecrets(),
-  ]);
+async function approve(project: BareProject, { conversation, turn }: HookEvent, run?: string) {
+  const { claimApproval } = project.engine.hooks;
+  const { pending, waiting = [] } = await claimApproval(conversation, { run, turn });
   if (!pending) {
     if (waiting.length === 0) return;
     const notice = `Nothing was approved. Waiting: ${quoteList(waiting, 5)}. ` +

@@ -1,9 +1,8 @@
-import type { Hash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 
-/** A new SHA-256 hash. The module takes 20 ms to load, so only those who hash pay for it. */
+/** A new SHA-256 hash. */
 export function newSha256(): Hash {
-  // deno-lint-ignore no-process-global
-  return process.getBuiltinModule("node:crypto").createHash("sha256");
+  return createHash("sha256");
 }
 
 /** The SHA-256 of text or bytes, in hex. */

@@ -4,7 +4,12 @@ import type { Feature } from "../core/feature.ts";
 export const memoryFeature: Feature = {
   heading: "Memory",
   groups: [
-    { words: ["memory"], hasTools: true, load: () => import("./operations/memories.ts") },
-    { words: ["skills"], load: () => import("./operations/skills.ts") },
+    {
+      words: ["memory"],
+      engine: "memory",
+      hasTools: true,
+      load: () => import("./operations/memories.ts"),
+    },
+    { words: ["skills"], engine: "memory", load: () => import("./operations/skills.ts") },
   ],
 };

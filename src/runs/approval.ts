@@ -1,5 +1,5 @@
 import { recordAudit } from "../audit/mod.ts";
-import type { Project } from "../core/project/project.ts";
+import type { BareProject, Project } from "../core/project/project.ts";
 import type { PendingApproval } from "./engine/approval/pending.ts";
 import type { ApprovalSource } from "./engine/model.ts";
 
@@ -8,7 +8,7 @@ export const WORKER_VARIABLE = "GRAPHYLOOP_WORKER";
 
 /** Records that a person said yes to exactly this. Only code that saw them do so may call it. */
 export async function grantApproval(
-  project: Project,
+  project: BareProject,
   { run, token }: PendingApproval,
   source: ApprovalSource,
 ) {

@@ -4,11 +4,21 @@ import type { Feature } from "../core/feature.ts";
 export const runsFeature: Feature = {
   heading: "Runs",
   groups: [
-    { words: ["plan"], hasTools: true, load: () => import("./operations/plan.ts") },
+    {
+      words: ["plan"],
+      engine: "planning",
+      hasTools: true,
+      load: () => import("./operations/plan.ts"),
+    },
     { hasTools: true, load: () => import("./operations/insight.ts") },
     { hasTools: true, load: () => import("./operations/tasks.ts") },
-    { words: ["scope"], hasTools: true, load: () => import("./operations/scope.ts") },
-    { words: ["run"], load: () => import("./operations/show_runs.ts") },
+    {
+      words: ["scope"],
+      engine: "runs",
+      hasTools: true,
+      load: () => import("./operations/scope.ts"),
+    },
+    { words: ["run"], engine: "runs", load: () => import("./operations/show_runs.ts") },
     { words: ["run"], load: () => import("./operations/manage_runs.ts") },
     { hasTools: true, load: () => import("./operations/run_control.ts") },
   ],

@@ -4,6 +4,6 @@ import type { Feature } from "../core/feature.ts";
 export const setupFeature: Feature = {
   heading: "Set up",
   groups: [
-    { words: ["init", "status"], load: () => import("./operations.ts") },
+    { words: ["init", "status"], engine: "runs", load: () => import("./operations.ts") },
   ],
 };

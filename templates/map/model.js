@@ -1,4 +1,4 @@
-// The data, and questions about it. Keys are described at MapView in src/code/graph/map_views.ts.
+// The data, and questions about it. Keys are described at MapView in src/code/engine/map/views.ts.
 export const $ = (id) => document.getElementById(id);
 export const data = JSON.parse($("data").textContent);
 export const { files, cycles } = data;

@@ -4,11 +4,21 @@ import { locationAt } from "../../src/core/project/location.ts";
 import { Sandbox } from "../../src/core/sandbox/sandbox.ts";
 import { scratch } from "../support/scratch.ts";
 
+/** A real sandbox whose worker, with whatever permissions it is given, runs the probe. */
 function probeOf(root: string) {
-  const sandbox = new Sandbox(locationAt(root), new URL("./probe_worker.ts", import.meta.url));
+  const RealWorker = Worker;
+  globalThis.Worker = class extends RealWorker {
+    constructor(_engine, options) {
+      super(new URL("./probe_worker.ts", import.meta.url), options);
+    }
+  };
+  const sandbox = new Sandbox(locationAt(root));
   return {
     probe: sandbox.engine({ redact: (text) => text }).probe,
-    [Symbol.dispose]: () => sandbox.stop(),
+    [Symbol.dispose]() {
+      sandbox.stop();
+      globalThis.Worker = RealWorker;
+    },
   };
 }
 

@@ -1,10 +1,9 @@
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
-/** The home folder that the system gives this user. Loading node:os is left for when it must be. */
+/** The home folder that the system gives this user. */
 export function systemHome(): string {
-  return Deno.env.get(Deno.build.os === "windows" ? "USERPROFILE" : "HOME") ||
-    // deno-lint-ignore no-process-global
-    process.getBuiltinModule("node:os").homedir();
+  return Deno.env.get(Deno.build.os === "windows" ? "USERPROFILE" : "HOME") || homedir();
 }
 
 /** The user's home folder. `GRAPHYLOOP_HOME` stands in for it. */

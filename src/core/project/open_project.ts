@@ -1,22 +1,13 @@
-import { redactorFor } from "../../secrets/mod.ts";
 import { type Config, loadConfig } from "../config.ts";
-import { sandboxOf } from "../sandbox/pool.ts";
+import { openBareProject, type OpenOptions } from "./bare_project.ts";
 import type { Location } from "./location.ts";
 import type { Project } from "./project.ts";
 
-/** Opens a project for one call. Nothing is read or started until it is used. */
-export function openProject(location: Location, progress?: (message: string) => void): Project {
+/** Opens a project for one call, with its config. */
+export function openProject(location: Location, options?: OpenOptions): Project {
   let config: Config | undefined;
-  let redactor: ((text: string) => string) | undefined;
-  const redact = (text: string) => (redactor ??= redactorFor(location))(text);
-  return {
-    ...location,
-    redact,
-    get engine() {
-      return sandboxOf(location).engine({ redact, progress });
-    },
-    get config() {
-      return config ??= loadConfig(location.root);
-    },
-  };
+  return Object.defineProperty(openBareProject(location, options), "config", {
+    enumerable: true,
+    get: () => config ??= loadConfig(location.root),
+  }) as Project;
 }

@@ -32,6 +32,8 @@ export interface EngineOptions {
   /** Applied to every string on its way in, so that no secret is ever stored. */
   redact: (text: string) => string;
   progress?: (message: string) => void;
+  /** How long a write waits for other processes, in a worker that this caller starts. */
+  lockTimeoutMs?: number;
 }
 
 interface Pending extends Pick<PromiseWithResolvers<unknown>, "resolve" | "reject"> {
@@ -44,10 +46,7 @@ export class Sandbox {
   #worker?: Worker;
   #nextId = 0;
 
-  constructor(
-    readonly location: Location,
-    private readonly entry: URL = workerUrl("src/core/engine/worker"),
-  ) {}
+  constructor(readonly location: Location) {}
 
   /** Whether no call is under way. */
   get idle(): boolean {
@@ -55,10 +54,10 @@ export class Sandbox {
   }
 
   /** Starts the worker, if it is not running, so that it boots beside other work. */
-  start(): Worker {
+  start(lockTimeoutMs?: number): Worker {
     if (this.#worker) return this.#worker;
     settleStateDir(this.location);
-    const worker = new Worker(this.entry, {
+    const worker = new Worker(workerUrl("src/core/engine/worker"), {
       type: "module",
       deno: { permissions: engineGrants(this.location) },
     });
@@ -69,20 +68,22 @@ export class Sandbox {
       if (this.#worker === worker) this.stop(event.message);
     };
     const { root, stateDir } = this.location;
-    const lockTimeoutMs = Number(Deno.env.get("GRAPHYLOOP_LOCK_TIMEOUT_MS")) || undefined;
+    lockTimeoutMs ??= Number(Deno.env.get("GRAPHYLOOP_LOCK_TIMEOUT_MS")) || undefined;
     const sharedDrive = isOnSharedDrive(this.location);
     worker.postMessage({ root, stateDir, sharedDrive, lockTimeoutMs } satisfies EngineSetup);
     return this.#worker = worker;
   }
 
   /** The engine's functions, for one caller. */
-  engine({ redact, progress }: EngineOptions): Engine {
+  engine({ redact, progress, lockTimeoutMs }: EngineOptions): Engine {
     const functionsOf = (module: string) =>
       new Proxy({}, {
         get: (_, name: string) => async (...args: unknown[]) => {
           const { promise, resolve, reject } = Promise.withResolvers<unknown>();
+          // First, so that it boots while the secrets are read.
+          const worker = this.start(lockTimeoutMs);
           const request = { id: this.#nextId++, module, name, args: mapStrings(args, redact) };
-          this.start().postMessage(request satisfies EngineRequest);
+          worker.postMessage(request satisfies EngineRequest);
           this.#pending.set(request.id, { resolve, reject, progress });
           return await promise;
         },

@@ -4,8 +4,6 @@ import type { MapData } from "../../code/engine/mod.ts";
 import { writePage } from "../../lib/replace_file.ts";
 
 const SIGNATURE = '<meta name="generator" content="GraphyLoop map">';
-/** The scripts are joined into one module, where they need no imports. */
-const MODULE_SYNTAX = /^import [^;]*;|^export /gm;
 
 /** Writes the map as one HTML page that needs nothing else. It replaces only an earlier map. */
 export function writeMapPage(path: string, data: MapData): void {
@@ -14,7 +12,7 @@ export function writeMapPage(path: string, data: MapData): void {
   const json = JSON.stringify(data).replaceAll("<", "\\u003c");
   const page = read("map.html").replace(
     /\/\* include (\S+) \*\//g,
-    (_, name: string) => name === "data" ? json : read(name).replace(MODULE_SYNTAX, ""),
+    (_, name: string) => name === "data" ? json : read(name),
   );
   writePage(path, page, SIGNATURE);
 }

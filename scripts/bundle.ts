@@ -1,0 +1,60 @@
+import { build, type BuildResult, type Plugin } from "esbuild";
+import { builtinModules } from "node:module";
+import { ASSET_ROOT, bundledName } from "../embedded.ts";
+import { freeBarrels } from "./free_barrels.ts";
+
+/** The modules that threads start with. Each group is split by itself, into fewer chunks. */
+const ENTRIES = [["main"], ["src/core/engine/worker", "src/code/engine/parsing/worker"]];
+
+const BARE_BUILTINS = builtinModules.filter((name) => !name.startsWith("node:"));
+
+/** Node's own modules are all that bundled packages require, and `createRequire` takes 10 ms. */
+const REQUIRE = "const require = (name) => process.getBuiltinModule(name);";
+
+/** Loads node:crypto when one of its exports is first used: it takes 10 ms, and few starts hash. */
+const lazyCrypto: Plugin = {
+  name: "lazy-crypto",
+  setup({ onResolve, onLoad }) {
+    onResolve(
+      { filter: /^node:crypto$/ },
+      ({ path, kind }) => kind === "import-statement" ? { path, namespace: "lazy" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {
+      const getters = Object.keys(await import(path))
+        .map((name) => `get ${name}() { return require("${path}").${name}; }`);
+      return { contents: `module.exports = { ${getters.join(", ")} };` };
+    });
+  },
+};
+
+/** What the bundler made of one group of entries, and from which files. */
+export type Bundle = BuildResult<{ write: false; metafile: true }>;
+
+/** Bundles the program, split at each `import()`, and the map's script, for the folder `outdir`. */
+export function bundle(outdir: string): Promise<Bundle[]> {
+  const common = {
+    absWorkingDir: ASSET_ROOT,
+    outdir,
+    bundle: true,
+    format: "esm",
+    // The minifier inlines a `using` variable that is used once, which is then never disposed.
+    minify: false,
+    write: false,
+    metafile: true,
+  } as const;
+  const program = ENTRIES.map((entries) =>
+    build({
+      ...common,
+      // All in one folder, so that embedded.ts finds the assets from whichever chunk holds it.
+      entryPoints: entries.map((entry) => ({ in: `./${entry}.ts`, out: bundledName(entry) })),
+      splitting: true,
+      platform: "node",
+      mainFields: ["module", "main"],
+      alias: Object.fromEntries(BARE_BUILTINS.map((name) => [name, `node:${name}`])),
+      banner: { js: REQUIRE },
+      plugins: [freeBarrels, lazyCrypto],
+    })
+  );
+  const entryPoints = { "templates/map/page.bundle": "./templates/map/page.js" };
+  return Promise.all([...program, build({ ...common, entryPoints })]);
+}
