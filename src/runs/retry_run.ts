@@ -1,4 +1,5 @@
 import type { Project } from "../core/project/project.ts";
+import { MINUTE_MS } from "../lib/time.ts";
 
 /** Requeues a run's failed tasks, and those whose holder has died or been silent too long. */
 export async function retryRun(
@@ -6,7 +7,7 @@ export async function retryRun(
   request: { run?: string; taskId?: string; force?: boolean },
 ) {
   const deadPids = (await project.engine.runs.claimHolders()).filter(isGone);
-  const abandonedAfterMs = project.config.runs.abandonedAfterMinutes * 60_000;
+  const abandonedAfterMs = project.config.runs.abandonedAfterMinutes * MINUTE_MS;
   return project.engine.runs.retryTasks({ ...request, deadPids, abandonedAfterMs });
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { TaskSpec } from "./engine/model.ts";
+import { MAX_TASKS, type TaskSpec } from "./engine/model.ts";
 import { agentForType } from "./engine/tasks/agent_types.ts";
 import { clip } from "../lib/text/phrases.ts";
 
@@ -13,6 +13,9 @@ export const name = z.preprocess(
   (value) => typeof value === "number" ? String(value) : value,
   z.string().trim().min(1).max(200).regex(/^\P{Cc}*$/u, "must be one line"),
 );
+
+/** What a command means when it is given no run. */
+export const RUN_HELP = "By default the newest open run";
 
 /** Free text of bounded length. */
 export const text = z.string().max(MAX_TEXT);
@@ -33,7 +36,7 @@ const fields = z.looseObject({
   description: text.optional(),
   agent: name.optional(),
   wave: z.coerce.number().int().min(0).max(100_000).optional(),
-  dependsOn: listOf(name, 20_000).optional(),
+  dependsOn: listOf(name, MAX_TASKS).optional(),
   owns: paths.optional().describe("Paths or globs"),
   checks: listOf(name).optional().describe("Check names"),
   acceptance: z.preprocess((v) => Array.isArray(v) ? v.join("\n") : v, text).optional(),

@@ -5,7 +5,7 @@ import { listSkills, trial } from "../../src/memory/engine/learning/skills.ts";
 import { trackRecordOf } from "../../src/memory/engine/learning/track_record.ts";
 import { noteOffered, noteTaskOutcome } from "../../src/memory/engine/learning/uses.ts";
 import { findMemory } from "../../src/memory/engine/records.ts";
-import { importRecords } from "../../src/memory/engine/transfer/portable.ts";
+import { importRecords } from "../../src/memory/engine/transfer/import_records.ts";
 import { memoryProject } from "./support.ts";
 
 const LESSON = "Deduplicate supplier webhooks on delivery_id";

@@ -2,7 +2,8 @@ import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { fileURLToPath } from "node:url";
 import { trial } from "../../src/memory/engine/learning/skills.ts";
 import { list } from "../../src/memory/engine/search/search.ts";
-import { exportRecords, importRecord } from "../../src/memory/engine/transfer/portable.ts";
+import { importRecord } from "../../src/memory/engine/transfer/import_records.ts";
+import { exportRecords } from "../../src/memory/engine/transfer/portable.ts";
 import { scratch } from "../support/scratch.ts";
 import { memoryProject } from "./support.ts";
 

@@ -54,7 +54,7 @@ Deno.test("a bundle of format 1 opens whole: plain, encrypted, or with other lin
   for (const text of [PLAIN, ENCRYPTED, `${PLAIN.replaceAll("\n", "\r\n")}\r\n`]) {
     const { values, signer } = await read(text);
     await using project = await member();
-    project.takeBundle(values, { name: "sample", signer });
+    await project.takeBundle(values, { name: "sample", signer });
     assertHoldsTheSample(project, JSON.parse(PLAIN.split("\n")[0]).signed.key);
   }
 });

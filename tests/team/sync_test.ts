@@ -1,5 +1,6 @@
-import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { assert, assertEquals, assertRejects } from "@std/assert";
 import * as fc from "fast-check";
+import { importRecords } from "../../src/memory/engine/transfer/import_records.ts";
 import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
 import { saveUse } from "../../src/memory/engine/learning/uses.ts";
 import { findMemory, updateMemory } from "../../src/memory/engine/records.ts";
@@ -161,7 +162,8 @@ Deno.test("more records than one batch or page holds all arrive, though two pull
     { length: 1100 },
     (_, at) => ({ what: "", value: { content: `n${at}` } }),
   );
-  ana.share(ana.importRecords(rows, { origin: "test" }).map(({ id }) => id), { shared: true });
+  const imported = importRecords(ana.context, rows, { origin: "test" });
+  ana.share(imported.map(({ id }) => id), { shared: true });
   assertEquals((await ana.push()).sent, 1100);
   const [first, second] = await Promise.all([bo.pull(), bo.pull()]);
   assertEquals([first.added + second.added, bo.count()], [1100, 1100]);
@@ -175,7 +177,7 @@ Deno.test("episodes carry retrieval cases, and successes count only on a voucher
   recordEpisode(ana.context, { ...episode, run: "r2", goal: "Add caching", outcome: "failed" });
   const skill = await ana.note("Call flushUploads() before closeBucket()", { type: "lesson" });
   ana.share(ana.rows().map(({ id }) => id), { shared: true });
-  bo.importFrom(ana);
+  await bo.importFrom(ana);
   for (const run of ["r1", "r3"]) {
     saveUse(ana.context.store, ana.row(skill).seq, {
       run,
@@ -184,14 +186,14 @@ Deno.test("episodes carry retrieval cases, and successes count only on a voucher
       at: Date.now(),
     });
   }
-  bo.importFrom(ana);
+  await bo.importFrom(ana);
   assertEquals(bo.retrievalCases(), [{ query: "Add retries", gold: ["a.ts"] }]);
   const successes = async (vouchers) => {
     const { provenSkills, episodes } = await bo.teamHealth(vouchers);
     return [provenSkills, episodes.verified, episodes.failed];
   };
   assertEquals(await successes(["key"]), [0, 0, 0]);
-  bo.importFrom(ana, "key");
+  await bo.importFrom(ana, "key");
   assertEquals([await successes(["key"]), await successes(["other"])], [[1, 1, 1], [0, 0, 0]]);
 });
 
@@ -201,12 +203,16 @@ Deno.test("an old bundle undoes nothing, and none can touch a private memory", a
   const id = await ana.note("First");
   const old = ana.bundleItems([]);
   change(ana, id, { content: "Second" });
-  bo.importFrom(ana);
+  await bo.importFrom(ana);
   const { id: own } = await bo.remember({ content: "Private" });
   const aimed = [{ ...old[0], id: own }, { ...old[0], id: own, state: "deleted" }];
-  assertEquals(bo.takeBundle([...old, ...aimed], { name: "old" }).skipped, 2);
+  assertEquals((await bo.takeBundle([...old, ...aimed], { name: "old" })).skipped, 2);
   const fresh = { ...old[0], id: "fresh" };
-  assertThrows(() => bo.takeBundle([fresh, {}], { name: "bad" }), Error, 'record 2 of "bad"');
+  await assertRejects(
+    () => bo.takeBundle([fresh, {}], { name: "bad" }),
+    Error,
+    'record 2 of "bad"',
+  );
   assertEquals(bo.rows().map(({ content }) => content).sort(), ["Private", "Second"]);
 });
 
@@ -284,6 +290,6 @@ Deno.test("nothing that the server accepts can stop the members' pulls", async (
 Deno.test("a pulled record that cannot be read is named, for an admin to withhold", async () => {
   await using bo = await member();
   const page = { items: [offer("odd", "Odd", { format: 2 }).item], epoch: "e", cursor: 1 };
-  assertThrows(() => bo.takePage(bo.linkTo("team"), page), Error, `record "odd"`);
+  await assertRejects(() => bo.takePage(bo.linkTo("team"), page), Error, `record "odd"`);
   assertEquals(bo.link().cursor, 0);
 });

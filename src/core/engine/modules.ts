@@ -10,6 +10,7 @@ export const ENGINE_MODULES = {
   hooks: () => import("../../hooks/engine/calls.ts"),
   crew: () => import("../../crew/engine/calls.ts"),
   memory: () => import("../../memory/engine/calls.ts"),
+  transfer: () => import("../../memory/engine/transfer/calls.ts"),
   team: () => import("../../team/engine/calls.ts"),
   code: () => import("../../code/engine/calls.ts"),
   impact: () => import("../../code/engine/impact/calls.ts"),

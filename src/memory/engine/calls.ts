@@ -1,9 +1,8 @@
 export { checkMemories, health, staleMemories } from "./citations/check.ts";
 export { count, forget, reindex, restore, share } from "./changes.ts";
-export { exportRecords, importRecords } from "./transfer/portable.ts";
+export { exportRecords } from "./transfer/portable.ts";
 export { remember } from "./remember.ts";
 export { list, search } from "./search/search.ts";
-export { importSkills, noteSkillsWritten, planSkillExport } from "./transfer/skill_sync.ts";
 export { listSkills, reportSkills, trial } from "./learning/skills.ts";
 export { tidy } from "./tidy.ts";
 export { checkDocuments, findDocumentCitations } from "./citations/documents.ts";

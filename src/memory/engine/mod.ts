@@ -1,6 +1,6 @@
 export { citeExistingPaths } from "./citations/capture.ts";
 export { type Health, health } from "./citations/check.ts";
-export { type Episode, recordEpisode } from "./learning/episodes.ts";
+export { type Episode, episodeOf, recordEpisode } from "./learning/episodes.ts";
 export { isSkill, trackRecordOf } from "./learning/track_record.ts";
 export { noteOffered, noteTaskOutcome } from "./learning/uses.ts";
 export { readMark, writeMark } from "./marks.ts";
@@ -8,6 +8,7 @@ export { isMemoryType, LIMITS, type Memory } from "./model.ts";
 export { deleteMemory, findDuplicate, findMemory, insertMemory, updateMemory } from "./records.ts";
 export { type Recalled, recallFor, type Topic } from "./search/recall.ts";
 export { shortHash } from "./short_hash.ts";
-export { supersede, toRecord } from "./transfer/portable.ts";
-export { isRecordId, parseRecord, type PortableRecord } from "./transfer/portable_record.ts";
-export { listOf, natural, oneOf, optional, shaped, text } from "./transfer/shapes.ts";
+export { columnsOf, type PortableRecord, supersede, toRecord } from "./transfer/portable.ts";
+
+/** Loads what checks records from outside. Hooks load this file, and must not wait for zod. */
+export const loadRecordParser = () => import("./transfer/parse_record.ts");

@@ -20,9 +20,9 @@ export async function exportSkillFiles(
   { folder: named, proven }: { folder?: string; proven: boolean },
 ): Promise<{ folder: string; written: string[]; unchanged: number; edited: string[] }> {
   const folder = placeOf(project, named);
-  const { memory } = project.engine;
+  const { transfer } = project.engine;
   const files = readSkills(project, folder);
-  const { write, ...left } = await memory.planSkillExport(files, { provenOnly: proven });
+  const { write, ...left } = await transfer.planSkillExport(files, { provenOnly: proven });
   const written = mapStrings(write, project.redact).map((skill) => {
     const path = skill.path
       ? resolve(project.root, skill.path)
@@ -34,7 +34,7 @@ export async function exportSkillFiles(
     else replaceFile(path, text);
     return shown(project, path);
   });
-  if (write.length > 0) await memory.noteSkillsWritten(write.map(({ record }) => record));
+  if (write.length > 0) await transfer.noteSkillsWritten(write.map(({ record }) => record));
   return { folder: shown(project, folder), written, ...left };
 }
 
@@ -45,7 +45,7 @@ export async function importSkillFiles(project: Project, named?: string): Promis
   if (files.length === 0) {
     throw new Refusal("not-found", `Cannot import from "${place}": there is no SKILL.md there`);
   }
-  return await auditImport(project, place, await project.engine.memory.importSkills(files));
+  return await auditImport(project, place, await project.engine.transfer.importSkills(files));
 }
 
 function placeOf({ root }: Project, named?: string): string {

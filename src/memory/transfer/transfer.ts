@@ -7,7 +7,7 @@ import { statIfPresent } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
 import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 import { readStdin } from "../../lib/terminal/input.ts";
-import type { Imported } from "../engine/transfer/portable.ts";
+import type { Imported } from "../engine/transfer/import_records.ts";
 
 const MAX_IMPORT_BYTES = 256 * 1024 * 1024;
 
@@ -58,7 +58,7 @@ export async function importMemories(
       throw new Refusal("invalid", `Cannot import ${what}: it is not JSON. Give one record a line`);
     }
   });
-  const imported = await project.engine.memory.importRecords(rows, { origin, trusted: trust });
+  const imported = await project.engine.transfer.importRecords(rows, { origin, trusted: trust });
   return await auditImport(project, origin, imported, trust);
 }
 

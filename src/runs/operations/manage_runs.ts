@@ -9,9 +9,7 @@ import { reportsFolder } from "../../pages/mod.ts";
 import { commitRun } from "../commit_run.ts";
 import { approvalReply, shortList } from "../replies.ts";
 import { retryRun } from "../retry_run.ts";
-import { name, text } from "../task_input.ts";
-
-const RUN_HELP = "By default the newest open run";
+import { name, RUN_HELP, text } from "../task_input.ts";
 
 function labelled(lists: Record<string, string[] | undefined>): string[] {
   return Object.entries(lists).filter(([, ids]) => ids?.length)

@@ -3,7 +3,7 @@ import { Refusal } from "../../core/errors.ts";
 import { parseInput } from "../../core/input.ts";
 import { type Operation, operation } from "../../core/operation.ts";
 import { reportCommand, showCommand } from "./show_runs.ts";
-import { name, text } from "../task_input.ts";
+import { name, RUN_HELP, text } from "../task_input.ts";
 import {
   cancelCommand,
   commitCommand,
@@ -68,7 +68,7 @@ const control = operation({
   summary: "Manage a run. Commit only when the user asks; crew_start hands it to headless workers",
   details: "Each action is the command of that name: run show, run retry, crew --run, crew stop.",
   input,
-  help: { run: "By default the newest open run", answer: "The answer to the note's question" },
+  help: { run: RUN_HELP, answer: "The answer to the note's question" },
   effect: "destroy",
   async run(request, call) {
     if (request.action === "crew_start" && !request.run) {

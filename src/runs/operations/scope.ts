@@ -6,7 +6,7 @@ import { clip, quoteList } from "../../lib/text/phrases.ts";
 import { askForApproval } from "../approval.ts";
 import { scopeDiff, scopeLines } from "../engine/approval/scope.ts";
 import { approvalReply, shortList } from "../replies.ts";
-import { lane, listOf, name, paths, text } from "../task_input.ts";
+import { lane, listOf, name, paths, RUN_HELP, text } from "../task_input.ts";
 
 const sentence = text.trim().min(1);
 const question = z.preprocess(
@@ -39,25 +39,10 @@ const set = operation({
   effect: "write",
   async run({ run: id, lane, ...scope }, { project, confirm, session }) {
     const questions = scope.questions.map((q) => ({ ...q, answer: q.answer || undefined }));
-    const {
-      run,
-      goal,
-      version,
-      diff,
-      outsideScope,
-      ownedOutside,
-      unblocked,
-      cached,
-      outcome,
-      approval,
-    } = await project.engine.runs
-      .setScope({
-        run: id,
-        session,
-        lane,
-        scope: { ...scope, questions },
-        setup: await setupOfNewRun(project),
-      });
+    const setup = await setupOfNewRun(project);
+    const stored = await project.engine.runs
+      .setScope({ run: id, session, lane, scope: { ...scope, questions }, setup });
+    const { run, goal, version, diff, ownedOutside, cached, outcome, approval } = stored;
     const granted = await askForApproval(project, approval, confirm);
     return {
       ...{ run, goal: clip(goal, 120), version, cached: shortList(cached) },
@@ -67,8 +52,8 @@ const set = operation({
       warning: ownedOutside.length > 0
         ? `Tasks own ${quoteList(ownedOutside)}, which paths does not allow to change`
         : undefined,
-      outsideScope: shortList(outsideScope),
-      unblocked: shortList(granted?.unblocked ?? unblocked),
+      outsideScope: shortList(stored.outsideScope),
+      unblocked: shortList(granted?.unblocked ?? stored.unblocked),
       approval: granted ? undefined : approvalReply(approval),
     };
   },
@@ -79,7 +64,7 @@ const show = operation({
   summary: "Show a run's requirements, their history, approvals and trace",
   input: z.object({ run: name.optional() }),
   positionals: ["run"],
-  help: { run: "By default the newest open run" },
+  help: { run: RUN_HELP },
   effect: "read",
   async run(request, { project }) {
     const { run, state, scopes, approvals, pending, outsideScope, trace } = await project.engine

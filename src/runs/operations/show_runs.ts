@@ -15,9 +15,8 @@ import {
 } from "../../pages/mod.ts";
 import type { RunView } from "../engine/view.ts";
 import { approvalReply } from "../replies.ts";
-import { name } from "../task_input.ts";
+import { name, RUN_HELP } from "../task_input.ts";
 
-const RUN_HELP = "By default the newest open run";
 const REPLY_SIZE = { columns: 80, rows: 40 };
 
 function outlineForStdout(view: RunView, { oneScreen = false } = {}): string {

@@ -4,7 +4,7 @@ import { type Call, type Operation, operation } from "../../core/operation.ts";
 import { MAX_TASKS } from "../engine/model.ts";
 import { AGENT_OF_TYPE } from "../engine/tasks/agent_types.ts";
 import { approvalReply, askingIfNeeded, shortList } from "../replies.ts";
-import { lane, name, taskInput, text, toSpec } from "../task_input.ts";
+import { lane, name, RUN_HELP, taskInput, text, toSpec } from "../task_input.ts";
 
 const MAX_UNBLOCKED = 50;
 
@@ -134,7 +134,7 @@ const state = operation({
   tool: "swarm_state",
   summary: "A run's progress: ready, running, blocked and failed tasks",
   input: z.object({ run: name.optional() }),
-  help: { run: "By default the newest open run" },
+  help: { run: RUN_HELP },
   effect: "read",
   run: ({ run }, call) => projectProgress(run, call),
 });

@@ -1,19 +1,5 @@
-import { Refusal } from "../../core/errors.ts";
 import { sha256 } from "../../lib/hash.ts";
-import { isRecord } from "../../lib/json.ts";
-import {
-  type Episode,
-  isRecordId,
-  LIMITS,
-  listOf,
-  natural,
-  oneOf,
-  optional,
-  parseRecord,
-  type PortableRecord,
-  shaped,
-  text,
-} from "../../memory/engine/mod.ts";
+import type { Episode, PortableRecord } from "../../memory/engine/mod.ts";
 
 /** How an item stands on a server. Only the first three travel with their content. */
 export const STATES = [
@@ -35,11 +21,8 @@ export const BATCH_ITEMS = 500;
 export const MAX_CASE_FILES = 200;
 /** The longest goal that a retrieval case holds. */
 export const MAX_CASE_QUERY = 2000;
-
-const MAX_ANCESTORS = 32;
-const MAX_ITEM_CHARACTERS = 400_000;
-/** Redaction recurses, and a record that overflowed its stack would stop every pull. */
-const MAX_DEPTH = 100;
+/** The most earlier versions that an item names. */
+export const MAX_ANCESTORS = 32;
 
 /** A task, and the files that were changed to do it. */
 export interface RetrievalCase {
@@ -103,60 +86,3 @@ export function versionAfter(...parents: Lineage[]): Lineage {
 
 /** A version, with those before it. */
 export type Lineage = Pick<SharedItem, "version" | "ancestors">;
-
-const hex = (length: number) => (value: unknown) =>
-  typeof value === "string" && value.length === length && /^[0-9a-f]+$/.test(value);
-
-const FACTS = shaped<Facts>({
-  proven: optional(oneOf(true)),
-  outcome: optional(oneOf("verified", "unverified", "failed")),
-  case: optional(shaped<RetrievalCase>({
-    // A redaction may have made it longer.
-    query: text(2 * MAX_CASE_QUERY),
-    gold: listOf(text(4096), MAX_CASE_FILES),
-  })),
-});
-
-const FIELDS = {
-  id: (id: unknown) => isRecordId(id) || typeof id === "string" && isApprovalId(id),
-  version: hex(16),
-  ancestors: listOf(hex(16), MAX_ANCESTORS),
-  state: oneOf(...STATES),
-  author: optional(text(LIMITS.name)),
-  memory: optional(shaped<SharedMemory>({ facts: optional(FACTS) })),
-  approval: optional(shaped<SharedApproval>({
-    run: text(LIMITS.name),
-    tree: hex(64),
-    approvedAt: natural,
-  })),
-};
-
-/** Checks an item from outside, keeping only known fields. A refusal names it by `what`. */
-export function parseItem(value: unknown, what: string): SharedItem {
-  const refuse = (fault: string) => new Refusal("invalid", `Cannot import ${what}: ${fault}`);
-  if (!isRecord(value)) throw refuse("it is not an object");
-  if (nestsOver(MAX_DEPTH, value)) throw refuse(`it nests over ${MAX_DEPTH} levels deep`);
-  const wrong = Object.entries(FIELDS).find(([key, check]) => !check(value[key]));
-  if (wrong) throw refuse(`"${wrong[0]}" is not as GraphyLoop writes it`);
-  const { id, version, ancestors, state, author, memory, approval } =
-    value as unknown as SharedItem;
-  const item = { id, version, ancestors, state, author };
-  if (!isLive(state)) return item;
-  if (!isApprovalId(id)) {
-    const { id: _id, author: _author, history: _history, ...record } = parseRecord(memory, what);
-    const shared = { ...record, facts: memory!.facts };
-    // Measured without what a server adds, so that members can read whatever it accepted.
-    if (JSON.stringify(shared).length > MAX_ITEM_CHARACTERS) {
-      throw refuse(`it is over ${MAX_ITEM_CHARACTERS} characters`);
-    }
-    return { ...item, memory: shared };
-  }
-  if (!approval) throw refuse(`"approval" is missing`);
-  const { run, tree, approvedAt } = approval;
-  return { ...item, approval: { run, tree, approvedAt } };
-}
-
-function nestsOver(levels: number, value: unknown): boolean {
-  if (value === null || typeof value !== "object") return false;
-  return levels === 0 || Object.values(value).some((part) => nestsOver(levels - 1, part));
-}

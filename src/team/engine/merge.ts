@@ -1,6 +1,7 @@
 import type { Store } from "../../core/engine/store.ts";
 import { clip } from "../../lib/text/phrases.ts";
 import {
+  columnsOf,
   deleteMemory,
   findMemory,
   insertMemory,
@@ -174,14 +175,4 @@ class Merge {
       trust: "untrusted",
     } as const;
   }
-}
-
-function columnsOf({ type, content, metadata, retired, updatedAt }: SharedMemory) {
-  return {
-    type,
-    content,
-    metadata: metadata ? JSON.stringify(metadata) : null,
-    retired: retired ?? null,
-    updated_at: updatedAt,
-  };
 }

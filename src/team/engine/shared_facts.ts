@@ -2,7 +2,7 @@ import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { clip } from "../../lib/text/phrases.ts";
 import {
-  type Episode,
+  episodeOf,
   type Health,
   health,
   isSkill,
@@ -16,12 +16,9 @@ export function ownFacts(store: Store, memory: Memory): Facts | undefined {
   if (isSkill(memory)) {
     return trackRecordOf(store, memory).class === "proven" ? { proven: true } : undefined;
   }
-  const row = store.get<{ episode: string }>(
-    "SELECT episode FROM memory_episodes WHERE memory = ?",
-    memory.seq,
-  );
-  if (!row) return undefined;
-  const { goal, outcome, files }: Episode = JSON.parse(row.episode);
+  const episode = episodeOf(store, memory.seq);
+  if (!episode) return undefined;
+  const { goal, outcome, files } = episode;
   const isCase = outcome === "verified" && files.length > 0 && files.length <= MAX_CASE_FILES;
   return isCase
     ? { outcome, case: { query: clip(goal, MAX_CASE_QUERY), gold: files } }

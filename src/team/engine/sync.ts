@@ -6,13 +6,15 @@ import {
   approvalItem,
   BATCH_ITEMS,
   isApprovalId,
-  parseItem,
   type SharedApproval,
   type SharedItem,
 } from "./item.ts";
 import { mergeItems, type MergeReport } from "./merge.ts";
 
 const BATCH_CHARACTERS = 1_500_000;
+
+/** Only the calls that take records in wait for zod. */
+const loadParser = () => import("./parse_item.ts");
 
 /** The team that a project syncs with, and how far it has read that team's changes. */
 export interface TeamLink {
@@ -79,11 +81,12 @@ export function countUnsent({ store }: EngineContext): number {
 }
 
 /** Takes in a server's answers to offers. What was stale is merged, and then offered again. */
-export function settleOffers(
+export async function settleOffers(
   { store }: EngineContext,
   team: string,
   answers: { item: SharedItem; receipt: Receipt }[],
-): MergeReport {
+): Promise<MergeReport> {
+  const { parseItem } = await loadParser();
   return store.write(() => {
     const newer: SharedItem[] = [];
     for (const { item, receipt } of answers) {
@@ -104,8 +107,9 @@ export function settleOffers(
 }
 
 /** Merges the page that follows `from`, and moves the cursor in the same write. */
-export function takePage(context: EngineContext, from: TeamLink, page: ItemPage) {
+export async function takePage(context: EngineContext, from: TeamLink, page: ItemPage) {
   const { store } = context;
+  const { parseItem } = await loadParser();
   const items = page.items.map((item) => parseItem(item, `the team's record "${item?.id}"`));
   return store.write(() => {
     const now = link(context)!;
@@ -130,11 +134,12 @@ export function bundleItems({ store }: EngineContext, approvals: SharedApproval[
 }
 
 /** Merges all of a bundle's items, or none. `signer` is the key whose signature verified. */
-export function takeBundle(
+export async function takeBundle(
   { store }: EngineContext,
   values: unknown[],
   { name, signer }: { name: string; signer?: string },
-): MergeReport {
+): Promise<MergeReport> {
+  const { parseItem } = await loadParser();
   const items = values.map((value, at) => parseItem(value, `record ${at + 1} of "${name}"`));
   const source = { origin: name, voucher: signer, isServer: false };
   return store.write(() => mergeItems(store, items, source));

@@ -1,5 +1,6 @@
 import { Refusal } from "../../core/errors.ts";
-import { isLive, parseItem, type SharedItem } from "../engine/item.ts";
+import { isLive, type SharedItem } from "../engine/item.ts";
+import { parseItem } from "../engine/parse_item.ts";
 import type { Receipt } from "../engine/sync.ts";
 import type { Identity } from "../identity.ts";
 import {

@@ -2,7 +2,7 @@ import { Refusal } from "../../core/errors.ts";
 import { DAY_MS } from "../../lib/time.ts";
 import { isLive, type State, versionAfter } from "../engine/item.ts";
 import { clip } from "../../lib/text/phrases.ts";
-import { type Identity, type ReviewVerdict } from "../identity.ts";
+import type { Identity, ReviewVerdict } from "../identity.ts";
 import { appendAudit } from "../storage/audit.ts";
 import {
   findItems,

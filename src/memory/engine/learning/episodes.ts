@@ -68,6 +68,13 @@ export function saveEpisode(store: Store, seq: number, episode: Episode): void {
   );
 }
 
+/** The whole of the episode that a memory sums up, if its run was in this project. */
+export function episodeOf(store: Store, seq: number): Episode | undefined {
+  const sql = "SELECT episode FROM memory_episodes WHERE memory = ?";
+  const row = store.get<{ episode: string }>(sql, seq);
+  return row && JSON.parse(row.episode);
+}
+
 function summaryOf({ goal, outcome, evidence, files, setbacks, deviations, lessons }: Episode) {
   const checks = new Map(evidence.map(({ check, passed }) => [check, passed]));
   const results = [...checks].map(([check, passed]) => `${check} ${passed ? "passed" : "failed"}`);

@@ -1,8 +1,8 @@
 import type { Store } from "../../../core/engine/store.ts";
-import type { Citation } from "../citations/citation.ts";
 import type { Cited, Judge } from "../citations/judge.ts";
 import type { Memory, MemoryType } from "../model.ts";
 import { isSkill, trackRecordOf } from "../learning/track_record.ts";
+import { citationsOf } from "../records.ts";
 
 const UNITS = [["y", 525_600], ["d", 1440], ["h", 60], ["m", 1]] as const;
 
@@ -29,15 +29,10 @@ export interface Hit {
 }
 
 /** Shows a memory, with its citations judged now. */
-export async function toHit(
-  store: Store,
-  judge: Judge,
-  memory: Memory,
-  citations: Citation[],
-): Promise<Hit> {
+export async function toHit(store: Store, judge: Judge, memory: Memory): Promise<Hit> {
   const { id, type, content, metadata } = memory;
   const avoid = isSkill(memory) && trackRecordOf(store, memory).class === "anti-pattern";
-  const { stale, files } = await judge.all(citations);
+  const { stale, files } = await judge.all(citationsOf(store, memory.seq));
   return {
     id,
     type,

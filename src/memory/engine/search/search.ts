@@ -4,7 +4,7 @@ import { Judge } from "../citations/judge.ts";
 import { type Hit, toHit } from "./hits.ts";
 import type { Memory, MemoryType } from "../model.ts";
 import { rank } from "./ranking.ts";
-import { citationsOf, ensureIndex, memoryAt } from "../records.ts";
+import { ensureIndex, memoryAt } from "../records.ts";
 import { posting, totals } from "./term_index.ts";
 
 /** Small enough to decide only between memories that answer about equally well. */
@@ -36,7 +36,7 @@ export async function search(
     if (score <= (results[limit - 1]?.score ?? 0)) break;
     const memory = memoryAt(store, seq);
     if (!memory) continue;
-    const hit = await toHit(store, judge, memory, citationsOf(store, seq));
+    const hit = await toHit(store, judge, memory);
     const final = hit.stale ? score * STALE_FACTOR : score;
     const place = results.findLastIndex((other) => other.score >= final) + 1;
     results.splice(place, 0, { ...hit, score: final });
@@ -59,7 +59,7 @@ export async function list(
   const judge = new Judge(root);
   const results: Hit[] = [];
   for (const memory of store.all<Memory>(newest, ...values, filter.limit)) {
-    results.push(await toHit(store, judge, memory, citationsOf(store, memory.seq)));
+    results.push(await toHit(store, judge, memory));
   }
   return { total, results };
 }

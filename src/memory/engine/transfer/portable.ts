@@ -1,14 +1,34 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
-import { clip } from "../../../lib/text/phrases.ts";
-import { saveEpisode } from "../learning/episodes.ts";
-import { LIMITS, type Memory } from "../model.ts";
-import { parseRecord, type PortableRecord, RECORD_FORMAT } from "./portable_record.ts";
-import { citationsOf, findDuplicate, findMemory, insertMemory, updateMemory } from "../records.ts";
-import { usesOf } from "../learning/track_record.ts";
+import type { Citation } from "../citations/citation.ts";
+import { type Episode, episodeOf } from "../learning/episodes.ts";
+import { type Use, usesOf } from "../learning/track_record.ts";
 import { saveUse } from "../learning/uses.ts";
+import type { Memory, MemoryType, Trust } from "../model.ts";
+import { citationsOf, insertMemory } from "../records.ts";
 
-export { parseRecord, type PortableRecord };
+/** The version of {@linkcode PortableRecord} that this program writes, and the newest it reads. */
+export const RECORD_FORMAT = 1;
+
+/** A memory as it travels: in an export, to a team and back, or out of a SKILL.md. */
+export interface PortableRecord {
+  format: typeof RECORD_FORMAT;
+  /** Always exported. A record written by hand may leave it out, and so all but `content`. */
+  id?: string;
+  type: MemoryType;
+  content: string;
+  /** Epoch milliseconds. Of two versions of one id, the later `updatedAt` wins. */
+  createdAt: number;
+  updatedAt: number;
+  agent?: string;
+  author?: string;
+  metadata?: Record<string, unknown>;
+  citations?: Citation[];
+  /** Why it is no longer in use. */
+  retired?: string;
+  /** How it stood where it was exported. Only a backup has this, and only a restore believes it. */
+  history?: { origin: string; trust: Trust; shared: boolean; uses: Use[]; episode?: Episode };
+}
 
 /** A record as it is exported. */
 export type ExportedRecord = PortableRecord & { id: string };
@@ -17,20 +37,6 @@ export type ExportedRecord = PortableRecord & { id: string };
 export interface ExportOptions {
   /** With each one's trust, uses and episode, as a backup needs. */
   history?: boolean;
-}
-
-/** Where a record comes from. */
-export interface ImportOptions {
-  /** Shown with the memory, such as "team" or a file's name. */
-  origin: string;
-  /** The user vouches for it, as for their own backup. Nothing in a record can set this. */
-  trusted?: boolean;
-}
-
-/** `duplicate` means that another id already says the same; `id` is then that one. */
-export interface Imported {
-  id: string;
-  action: "added" | "updated" | "unchanged" | "duplicate";
 }
 
 /** Memories in their portable form, oldest first, retired ones included. */
@@ -63,79 +69,15 @@ export function toRecord(store: Store, memory: Memory): ExportedRecord {
   };
 }
 
-/**
- * Validates a record from outside and merges it, in the caller's write or one of its own. The later
- * version of an id wins and a tie stays local. New text is untrusted whatever the record claims,
- * and the text that it supersedes is kept as a retired memory.
- */
-export function importRecord(
-  { store }: EngineContext,
-  value: unknown,
-  options: ImportOptions,
-): Imported {
-  const record = parseRecord(value);
-  return store.write(() => merge(store, record, options));
-}
-
-/** Imports all of some records, or none if one is wrong. A refusal names it by `what`. */
-export function importRecords(
-  { store }: EngineContext,
-  rows: { what: string; value: unknown }[],
-  options: ImportOptions,
-): Imported[] {
-  const records = rows.map(({ what, value }) => parseRecord(value, what));
-  if (records.length === 0) return [];
-  return store.write(() => records.map((record) => merge(store, record, options)));
-}
-
-function merge(store: Store, record: PortableRecord, options: ImportOptions): Imported {
-  const history = options.trusted ? record.history : undefined;
-  const provenance = {
-    origin: history?.origin ?? clip(options.origin, LIMITS.name),
-    trust: history?.trust ?? (options.trusted ? "trusted" : "untrusted"),
-    agent: record.agent ?? null,
-    author: record.author ?? null,
-  } satisfies Partial<Memory>;
-  const { id, type, content, citations = [] } = record;
-  const version = {
+/** The columns of `memories` that a record's version sets. */
+export function columnsOf({ type, content, metadata, retired, updatedAt }: PortableRecord) {
+  return {
     type,
     content,
-    metadata: record.metadata ? JSON.stringify(record.metadata) : null,
-    retired: record.retired ?? null,
-    updated_at: record.updatedAt,
+    metadata: metadata ? JSON.stringify(metadata) : null,
+    retired: retired ?? null,
+    updated_at: updatedAt,
   };
-
-  const local = id === undefined ? undefined : findMemory(store, id);
-  if (!local) {
-    const same = history ? undefined : findDuplicate(store, type, content);
-    if (same && (same.retired === null || id === undefined)) {
-      return { id: same.id, action: "duplicate" };
-    }
-    const shared = history?.shared ? 1 : 0;
-    const given = { id, ...version, ...provenance, shared, created_at: record.createdAt } as const;
-    const added = insertMemory(store, given, citations);
-    for (const use of history?.uses ?? []) saveUse(store, added.seq, use);
-    if (history?.episode) saveEpisode(store, added.seq, history.episode);
-    return { id: added.id, action: "added" };
-  }
-
-  const sameText = local.type === type && local.content === content;
-  if (record.updatedAt <= local.updated_at) {
-    if (!sameText || local.trust !== "untrusted" || provenance.trust === "untrusted") {
-      return { id: local.id, action: "unchanged" };
-    }
-    updateMemory(store, local, { trust: provenance.trust, updated_at: local.updated_at });
-  } else if (sameText && provenance.trust === "untrusted" && local.trust !== "untrusted") {
-    // New citations, or a return from retirement, would let a stranger steer trusted text into briefs.
-    const retired = local.retired ?? version.retired;
-    updateMemory(store, local, { ...version, retired });
-  } else if (sameText) {
-    updateMemory(store, local, version, citations);
-  } else {
-    supersede(store, local);
-    updateMemory(store, local, { ...version, ...provenance }, citations);
-  }
-  return { id: local.id, action: "updated" };
 }
 
 /** Readies a memory to take an import's text. A text that was trusted is kept as a retired one. */
@@ -151,11 +93,7 @@ export function supersede(store: Store, memory: Memory, { keep = true } = {}): v
 }
 
 function historyOf(store: Store, { seq, origin, trust, shared }: Memory) {
-  const row = store.get<{ episode: string }>(
-    "SELECT episode FROM memory_episodes WHERE memory = ?",
-    seq,
-  );
   const uses = usesOf(store, seq).map((use) => ({ ...use }));
-  const episode = row && { episode: JSON.parse(row.episode) };
-  return { history: { origin, trust, shared: shared === 1, uses, ...episode } };
+  const episode = episodeOf(store, seq);
+  return { history: { origin, trust, shared: shared === 1, uses, ...episode && { episode } } };
 }

@@ -1,8 +1,9 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
 import { shortHash } from "../short_hash.ts";
 import { readMark, writeMark } from "../marks.ts";
-import { type ExportedRecord, type Imported, importRecord, toRecord } from "./portable.ts";
-import { parseRecord, type PortableRecord } from "./portable_record.ts";
+import { type Imported, importRecord } from "./import_records.ts";
+import { parseRecord } from "./parse_record.ts";
+import { type ExportedRecord, type PortableRecord, toRecord } from "./portable.ts";
 import { findMemory } from "../records.ts";
 import { skillMemories } from "../learning/skills.ts";
 import type { SkillClass } from "../model.ts";
