@@ -1,6 +1,6 @@
 // How long it takes to wire every harness, next to the cost of copying the executable.
 import { join } from "node:path";
-import { HARNESSES } from "../src/harnesses/profiles/mod.ts";
+import { HARNESSES } from "../src/harnesses/list.ts";
 import { BIN, scratch } from "../tests/support/scratch.ts";
 import { median, printTable, time } from "./measure.ts";
 

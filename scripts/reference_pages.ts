@@ -3,7 +3,7 @@ import * as z from "zod";
 import { ASSET_ROOT } from "../embedded.ts";
 import { meaningOf, optionRows, usageOf } from "../src/cli/help.ts";
 import { sections } from "../src/cli/main.ts";
-import { supportTables } from "../src/harnesses/support_table.ts";
+import { supportTables } from "./support_table.ts";
 import { describeTool, type PlainSchema } from "../src/mcp/tool_list.ts";
 import { toolOperations } from "../src/catalogue.ts";
 import { coreOf } from "../src/core/input.ts";

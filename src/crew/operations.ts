@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Refusal } from "../core/errors.ts";
 import { type Operation, operation } from "../core/operation.ts";
+import { LAUNCHES } from "../harnesses/mod.ts";
 import { quoteList } from "../lib/text/phrases.ts";
 import { name, retryRun, text } from "../runs/mod.ts";
 import { type CrewStatus, crewStatus, findCrew, knownCrews } from "./crew_status.ts";
@@ -40,7 +41,9 @@ export const crewCommand: Operation = operation({
   help: {
     goal: "What to do, after an optional number of workers or list of roles",
     run: "Execute or resume this run",
-    harness: "claude, codex, opencode, gemini or copilot; ROLE=CLIENT for one role",
+    harness: `${
+      Object.keys(LAUNCHES).join(", ").replace(/, (?=\w+$)/, " or ")
+    }; ROLE=CLIENT for one role`,
     dryRun: "Show the tasks, and start no worker. Splitting a goal still calls a model",
     serial: "One task at a time",
     watch: "Show the live tree and the workers' logs",

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Operation, operation } from "../core/operation.ts";
-import { importLegacySecrets } from "../secrets/mod.ts";
+import { importSecrets } from "../secrets/mod.ts";
 import { preflight } from "./preflight.ts";
 import { describePreflight } from "./wording.ts";
 
@@ -13,7 +13,7 @@ const preflightCommand = operation({
   help: { target: "What to check for" },
   effect: "read",
   async run({ target }, { project }) {
-    const notices = await importLegacySecrets(project);
+    const notices = await importSecrets(project);
     const result = await preflight(project, target);
     result.warnings.push(...notices.map((fix) => ({ target, code: "old-secrets-file", fix })));
     return result;

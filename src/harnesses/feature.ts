@@ -8,6 +8,6 @@ export const harnessesFeature: Feature = {
       words: ["install", "update", "uninstall", "doctor", "plugin"],
       load: () => import("./operations.ts"),
     },
-    { words: ["skills"], hasTools: true, load: () => import("./skills_status.ts") },
+    { words: ["skills"], hasTools: true, load: () => import("./squad/skills_status.ts") },
   ],
 };

@@ -1,4 +1,13 @@
-export { installedHarnesses } from "./installed.ts";
-export { type Launch, type Transcript, type WorkerJob, workerTools } from "./launch.ts";
-export { LAUNCHES } from "./profiles/mod.ts";
-export { type Agent, loadSquad } from "./squad.ts";
+export { harnessNamed } from "./install/choose.ts";
+export { Document, isEmpty } from "./install/edit/document.ts";
+export type { Key } from "./install/edit/editor.ts";
+export { installedHarnesses } from "./install/installed.ts";
+export type { Group } from "./install/manifest.ts";
+export type { Planning } from "./install/plan/context.ts";
+export { hashOf } from "./install/plan/draft.ts";
+export { type InstallTarget, layoutAt } from "./install/plan/pieces.ts";
+export { HARNESSES, LAUNCHES } from "./list.ts";
+export { type EventName, EVENTS, type HookDialect } from "./profile/hook_dialect.ts";
+export type { Launch, Transcript, WorkerJob } from "./profile/launch.ts";
+export { type Agent, type Command, loadSquad, type Squad } from "./squad/prompts.ts";
+export { WATCHED_TOOLS, workerTools } from "./squad/tools.ts";

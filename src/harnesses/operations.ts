@@ -1,12 +1,21 @@
+import { resolve } from "node:path";
 import * as z from "zod";
+import { Refusal } from "../core/errors.ts";
 import { globalOperation, type Operation } from "../core/operation.ts";
+import { userHome } from "../core/project/home.ts";
+import { locateProject } from "../core/project/location.ts";
 import { surroundingProject } from "../core/project/surrounding_project.ts";
+import { statIfPresent } from "../lib/files.ts";
 import { count } from "../lib/text/phrases.ts";
 import { probeModels } from "../models/mod.ts";
-import type { Report } from "./report.ts";
-
-const request = () => import("./request.ts");
-const text = async (report: Report) => (await import("./report.ts")).installReportText(report);
+import { diagnosisText } from "./doctor/wording.ts";
+import { harnessesNamed, suggest } from "./install/choose.ts";
+import type { InstallScope } from "./install/installer.ts";
+import * as lifecycle from "./install/lifecycle.ts";
+import { buildPlugins } from "./install/plugins.ts";
+import { installReportText, toReport } from "./install/report.ts";
+import type { Harness } from "./profile/harness.ts";
+import { thisMachine } from "./profile/paths.ts";
 
 const flag = z.boolean().optional();
 const path = z.string().min(1).optional();
@@ -21,6 +30,8 @@ const wiring = changing.extend({
   configDir: path,
   graphyloopDir: path,
 });
+
+type Flags = z.infer<typeof wiring>;
 
 const WHERE_HELP = {
   harness: `A harness's id, or "all". Repeat it for several`,
@@ -51,8 +62,20 @@ const install = globalOperation({
   input: wiring,
   help: WIRING_HELP,
   effect: "destroy",
-  run: async (flags, { interactive }) => (await request()).runInstall(flags, interactive),
-  text,
+  async run(flags, { interactive }) {
+    const [scope, named] = [scopeOf(flags), namedBy(flags)];
+    let harnesses = named.length > 0 ? named : suggest(scope.machine);
+    const run = (scope: InstallScope) =>
+      toReport("install", scope, lifecycle.install(scope, harnesses, optionsOf(flags)));
+    if (!interactive || flags.yes || flags.dryRun) return run(scope);
+    const { confirmChanges, pickHarnesses } = await import("./install/guided.ts");
+    if (named.length === 0) harnesses = await pickHarnesses(scope.machine, harnesses);
+    if (harnesses.length > 0 && await confirmChanges(run({ ...scope, dryRun: true }))) {
+      return run(scope);
+    }
+    return { ...toReport("install", scope, { outcomes: [], notes: [] }), ok: false };
+  },
+  text: installReportText,
   failed: ({ ok }) => !ok,
 });
 
@@ -63,16 +86,17 @@ const update = globalOperation({
   input: wiring.extend({ check: flag }),
   help: { ...WIRING_HELP, check: "Only say whether an update would change anything" },
   effect: "destroy",
-  async run(flags) {
-    const { runUpdate, runUpdateCheck } = await request();
-    return flags.check ? runUpdateCheck(flags) : runUpdate(flags);
+  run(flags) {
+    const [scope, named] = [scopeOf(flags), namedBy(flags)];
+    if (flags.check) return lifecycle.checkForUpdate(scope, named);
+    return toReport("update", scope, lifecycle.update(scope, named, optionsOf(flags)));
   },
   text: (result) =>
     "status" in result
       ? `${result.status} (installed: ${
         result.installed ?? "none"
       }, this program: ${result.available})`
-      : text(result),
+      : installReportText(result),
   failed: (result) => "ok" in result && !result.ok,
 });
 
@@ -83,8 +107,12 @@ const uninstall = globalOperation({
   input: changing,
   help: { ...CHANGING_HELP, force: "Also remove files of ours that you edited, after a backup" },
   effect: "destroy",
-  run: async (flags) => (await request()).runUninstall(flags),
-  text,
+  run(flags) {
+    const scope = scopeOf(flags);
+    const named = flags.harness?.includes("all") ? [] : namedBy(flags);
+    return toReport("uninstall", scope, lifecycle.uninstall(scope, named));
+  },
+  text: installReportText,
   failed: ({ ok }) => !ok,
 });
 
@@ -98,14 +126,13 @@ const doctor = globalOperation({
   network: true,
   async run(flags, { signal }) {
     if (!flags.models) Deno.permissions.revokeSync({ name: "net" });
-    const { namedBy, scopeOf } = await request();
-    const { diagnose } = await import("./doctor.ts");
+    const { diagnose } = await import("./doctor/diagnose.ts");
     const diagnosis = await diagnose(scopeOf(flags), namedBy(flags));
     if (!flags.models) return diagnosis;
     const models = await probeModels({ location: surroundingProject(flags.project), signal });
     return { ...diagnosis, ok: diagnosis.ok && models.every(({ ok }) => ok), models };
   },
-  text: async (diagnosis) => (await import("./doctor_text.ts")).diagnosisText(diagnosis),
+  text: diagnosisText,
   failed: ({ ok }) => !ok,
 });
 
@@ -116,10 +143,36 @@ const pluginBuild = globalOperation({
   positionals: ["dir"],
   help: { dir: "A new or empty folder" },
   effect: "write",
-  run: async ({ dir }) => (await import("./plugins.ts")).buildPlugins(dir),
+  run: ({ dir }) => buildPlugins(dir),
   text: ({ packages }) =>
     packages.map(({ path, files }) => `${path} (${count(files, "file")})`).join("\n") +
     "\nREADME.md beside them says how to load each",
 });
+
+/** Whose files the flags point at. */
+function scopeOf({ home, project, force, dryRun, configDir }: Flags): InstallScope {
+  const machine = thisMachine(home === undefined ? userHome() : resolve(home));
+  if (statIfPresent(machine.home)?.isDirectory === false) {
+    throw new Refusal("invalid", `Cannot use "${machine.home}" as the home: it is not a folder`);
+  }
+  if (configDir) machine.variables.OPENCODE_CONFIG_DIR = resolve(configDir);
+  return { machine, force, dryRun, project: project && locateProject(project).root };
+}
+
+/** The harnesses that the flags or `GRAPHYLOOP_HARNESS` name. */
+function namedBy({ harness }: Flags): Harness[] {
+  return harnessesNamed(harness ?? [Deno.env.get("GRAPHYLOOP_HARNESS") || []].flat());
+}
+
+function optionsOf(flags: Flags): lifecycle.InstallOptions {
+  const skipped = {
+    agents: flags.skipAgents,
+    rules: flags.skipWorkflow,
+    hooks: flags.skipHooks,
+    config: flags.noConfigMerge,
+  };
+  const groups = Object.keys(skipped) as (keyof typeof skipped)[];
+  return { skip: groups.filter((group) => skipped[group]), folder: flags.graphyloopDir };
+}
 
 export const operations: Operation[] = [install, update, uninstall, doctor, pluginBuild];

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { ASSET_ROOT } from "../../embedded.ts";
 import { ifPresent, readTextIfPresent } from "../lib/files.ts";
+import { splitFrontMatter } from "../lib/text/front_matter.ts";
 import type { HookEvent } from "./event.ts";
 
 const PATH_FIELDS = ["file_path", "filePath", "path", "notebook_path"];
@@ -27,5 +28,5 @@ export function isReadOnlyAgent(name: string | undefined): boolean {
   if (!name || !/^[\w-]+$/.test(name)) return false;
   // Loading the whole squad would take longer than a hook may.
   const source = readTextIfPresent(join(ASSET_ROOT, "agents", `${name}.md`));
-  return /^access: (?:read|run)\s*$/m.test(source ?? "");
+  return /^access: (?:read|run)\s*$/m.test(splitFrontMatter(source ?? "").header ?? "");
 }

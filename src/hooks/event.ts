@@ -1,25 +1,9 @@
-/** The harnesses whose hooks we answer. */
-export const HOOKED_HARNESSES = [
-  "claude",
-  "codex",
-  "gemini",
-  "copilot",
-  "cursor",
-  "opencode",
-] as const;
-
-/** The moments at which they call us. */
-export const EVENTS = ["start", "prompt", "pre-edit", "post-tool", "stop"] as const;
-
-/** One of `HARNESSES`. */
-export type HookedHarness = typeof HOOKED_HARNESSES[number];
-
-/** One of `EVENTS`. */
-export type EventName = typeof EVENTS[number];
+import type { HookDialect } from "../harnesses/mod.ts";
+import { isRecord, tryJson } from "../lib/json.ts";
 
 /** What a harness sent, in the same words for all of them. Absent text is "". */
 export interface HookEvent {
-  harness: HookedHarness;
+  dialect: HookDialect;
   /** The conversation, which a subagent shares with its parent. */
   conversation: string;
   turn?: string;
@@ -40,43 +24,33 @@ export interface HookEvent {
 }
 
 /** Reads a harness's JSON. `undefined` means that it is not ours to answer. */
-export function parseEvent(harness: HookedHarness, json: string): HookEvent | undefined {
-  const raw = fieldsOf(parseJson(json));
-  const text = (...values: unknown[]) =>
-    values.find((value): value is string => typeof value === "string" && value !== "") ?? "";
-  const session = text(raw.parent_agent_id, raw.conversation_id, raw.session_id);
-  // Cursor runs Claude Code's hooks as well as its own.
-  if (!session || (harness === "claude" && raw.cursor_version)) return undefined;
+export function parseEvent(
+  harness: string,
+  dialect: HookDialect,
+  json: string,
+): HookEvent | undefined {
+  const sent = tryJson(json);
+  // The parser's own message quotes the input, which may hold a secret.
+  if (sent === undefined) throw new Error("its input is not JSON");
+  if (!isRecord(sent)) return undefined;
+  const raw = dialect.read ? dialect.read(sent) : sent;
+  const text = (value: unknown) => typeof value === "string" ? value : "";
+  if (!raw || !text(raw.session_id)) return undefined;
   return {
-    harness,
-    conversation: `${harness}:${session}`,
-    turn: text(raw.prompt_id, raw.turn_id, raw.generation_id) || undefined,
-    cwd: text(raw.cwd, [raw.workspace_roots].flat()[0]) || Deno.cwd(),
+    dialect,
+    conversation: `${harness}:${raw.session_id}`,
+    turn: text(raw.prompt_id) || undefined,
+    cwd: text(raw.cwd) || Deno.cwd(),
     subagent: raw.agent_id ? text(raw.agent_type) : undefined,
     prompt: text(raw.prompt),
     tool: text(raw.tool_name),
-    toolInput: typeof raw.tool_input === "string"
-      ? { input: raw.tool_input }
-      : fieldsOf(raw.tool_input),
-    toolReply: raw.tool_response ?? raw.tool_result ?? raw.tool_output,
-    lastMessage: text(raw.last_assistant_message, raw.prompt_response),
-    prolonged: raw.stop_hook_active === true || Number(raw.loop_count) > 0,
+    toolInput: isRecord(raw.tool_input) ? raw.tool_input : { input: raw.tool_input },
+    toolReply: raw.tool_response,
+    lastMessage: text(raw.last_assistant_message),
+    prolonged: raw.stop_hook_active === true,
     interrupted: raw.status === "aborted" || raw.status === "error",
+    // A development server, unlike a subagent, may never end.
     busy: Array.isArray(raw.background_tasks) &&
-      // A development server, unlike a subagent, may never end.
-      raw.background_tasks.some((task) => fieldsOf(task).type !== "shell"),
+      raw.background_tasks.some((task) => task?.type !== "shell"),
   };
-}
-
-function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null ? value as Record<string, unknown> : {};
-}
-
-function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    // The parser's own message quotes the input, which may hold a secret.
-    throw new Error("its input is not JSON");
-  }
 }

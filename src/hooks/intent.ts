@@ -1,7 +1,7 @@
 import { SIGNATURE } from "./answer.ts";
 
 /** What a prompt means to us. A `machine` one was written by a hook or by the harness. */
-export type Intent =
+type Intent =
   | { kind: "approve"; run?: string }
   | { kind: "loop" | "cancel" | "worker" | "machine" | "other" };
 
@@ -11,7 +11,6 @@ const LOOP =
   /^(?:\[?[/$](?:graphyloop:)?(?:grind|graph)(?![^\s\]])|GraphyLoop mode: (?:grind|graph)[ \t]*(?:\r?\n|$))/;
 const CANCEL = /^\W*(?:please\s+)?(?:stop|cancel|abort|halt|quit|never\s?mind|forget it)\b/i;
 const NOTIFICATION = /^<(?:task-notification|subagent_notification|hook_prompt|teammate-message)\b/;
-const CODEX_REQUEST = "\n## My request for Codex:";
 
 /** Reads a prompt. Only the user's own words count, and only from their very beginning. */
 export function intentOf(prompt: string): Intent {
@@ -26,14 +25,11 @@ export function intentOf(prompt: string): Intent {
   return { kind: CANCEL.test(words) ? "cancel" : "other" };
 }
 
-/** Drops what clients put before a prompt: the open file, a selection, a start hook's text. */
+/** Drops what harnesses put before a prompt: the open file, a selection, a start hook's text. */
 function withoutContext(prompt: string): string {
   let rest = prompt.trim();
-  if (rest.startsWith("# Context from my IDE") && rest.includes(CODEX_REQUEST)) {
-    rest = rest.slice(rest.lastIndexOf(CODEX_REQUEST) + CODEX_REQUEST.length).trimStart();
-  }
   while (!NOTIFICATION.test(rest)) {
-    // Clients' tags have several words; `<quote>` or `<div>` is the user's own.
+    // Harnesses' tags have several words; `<quote>` or `<div>` is the user's own.
     const tag = /^<([a-z]+[_-][\w-]+)>/.exec(rest)?.[1];
     const end = tag ? rest.indexOf(`</${tag}>`) : -1;
     if (end < 0) break;

@@ -1,14 +1,17 @@
 import { stateFile } from "../core/engine/state_files.ts";
 import { messageOf, Refusal } from "../core/errors.ts";
 import { locateProject, type Location } from "../core/project/location.ts";
+import { type EventName, EVENTS, HARNESSES } from "../harnesses/mod.ts";
 import { statIfPresent } from "../lib/files.ts";
+import { readBounded } from "../lib/streams.ts";
 import { formatAnswer, type HookAnswer } from "./answer.ts";
 import { isReadOnlyAgent } from "./edits.ts";
-import { type EventName, EVENTS, HOOKED_HARNESSES, type HookEvent, parseEvent } from "./event.ts";
+import { type HookEvent, parseEvent } from "./event.ts";
 import { intentOf } from "./intent.ts";
 
 /** Well inside the ten seconds that harnesses are told to allow. */
 const TIME_LIMIT_MS = 4_000;
+const MAX_INPUT_BYTES = 2 ** 28;
 
 const LOST_APPROVAL =
   'The approval may not have been recorded. Run "graphyloop scope approve" in a terminal';
@@ -17,12 +20,13 @@ const LOST_APPROVAL =
  * Answers one hook event from a harness and returns the exit code. That is always 0 for a known
  * event, whatever goes wrong, because harnesses take a failure for a refusal.
  */
-export async function runHook(harnessName: string, eventName: string): Promise<number> {
-  const harness = HOOKED_HARNESSES.find((known) => known === harnessName);
+export async function runHook(harness: string, eventName: string): Promise<number> {
+  const dialect = HARNESSES.find(({ id }) => id === harness)?.dialect;
   const event = EVENTS.find((known) => known === eventName);
-  if (!harness || !event) {
-    const usage = `graphyloop hook <${HOOKED_HARNESSES.join("|")}> <${EVENTS.join("|")}>`;
-    console.error("%s", `Unknown hook "${harnessName} ${eventName}": use ${usage}`);
+  if (!dialect || !event) {
+    const hooked = HARNESSES.filter(({ dialect }) => dialect).map(({ id }) => id);
+    const usage = `graphyloop hook <${hooked.join("|")}> <${EVENTS.join("|")}>`;
+    console.error("%s", `Unknown hook "${harness} ${eventName}": use ${usage}`);
     // Not 2, the usual code for wrong usage: to a harness that would mean "block".
     return 1;
   }
@@ -34,7 +38,9 @@ export async function runHook(harnessName: string, eventName: string): Promise<n
   let sent: HookEvent | undefined;
   let said: HookAnswer = {};
   try {
-    sent = parseEvent(harness, await Promise.race([readInput(), overdue]));
+    const input = await Promise.race([readBounded(Deno.stdin.readable, MAX_INPUT_BYTES), overdue]);
+    if (input === undefined) throw new Error(`its input is over ${MAX_INPUT_BYTES} bytes`);
+    sent = parseEvent(harness, dialect, input);
     if (sent) said = await Promise.race([answer(event, sent), overdue]);
   } catch (error) {
     console.error("%s", `GraphyLoop skipped its ${event} hook: ${messageOf(error)}`);
@@ -43,14 +49,13 @@ export async function runHook(harnessName: string, eventName: string): Promise<n
       said = { notice: LOST_APPROVAL, context: LOST_APPROVAL };
     }
   }
-  const output = formatAnswer(harness, event, said);
+  const output = formatAnswer(dialect, event, said);
   if (output) console.log("%s", output);
   return 0;
 }
 
 async function answer(name: EventName, event: HookEvent): Promise<HookAnswer> {
-  // Codex ignores the sandbox that an agent's definition asks for.
-  if (event.harness === "codex" && name === "pre-edit" && isReadOnlyAgent(event.subagent)) {
+  if (event.dialect.ignoresAgentAccess && name === "pre-edit" && isReadOnlyAgent(event.subagent)) {
     return { deny: `Cannot edit: "${event.subagent}" is read-only. Report the change instead` };
   }
   const location = projectAt(event.cwd);
@@ -69,14 +74,4 @@ function projectAt(cwd: string): Location | undefined {
     if (error instanceof Refusal) return undefined;
     throw error;
   }
-}
-
-// Web streams would add several milliseconds to every hook.
-async function readInput(): Promise<string> {
-  const [buffer, decoder] = [new Uint8Array(1 << 16), new TextDecoder()];
-  let text = "";
-  for (let size; (size = await Deno.stdin.read(buffer)) !== null;) {
-    text += decoder.decode(buffer.subarray(0, size), { stream: true });
-  }
-  return text;
 }

@@ -2,12 +2,13 @@ import { relative } from "node:path";
 import { openBareProject } from "../core/project/bare_project.ts";
 import type { Location } from "../core/project/location.ts";
 import type { BareProject } from "../core/project/project.ts";
+import type { EventName } from "../harnesses/mod.ts";
 import { mapStrings } from "../lib/map_strings.ts";
 import { quoteList } from "../lib/text/phrases.ts";
 import { grantApproval } from "../runs/mod.ts";
 import type { HookAnswer } from "./answer.ts";
 import { editedPaths } from "./edits.ts";
-import type { EventName, HookEvent } from "./event.ts";
+import type { HookEvent } from "./event.ts";
 import { asksUser, intentOf } from "./intent.ts";
 import { toolUseOf } from "./tool_use.ts";
 
@@ -19,8 +20,7 @@ type Handler = (project: BareProject, event: HookEvent) => Promise<HookAnswer | 
 const HANDLERS: Record<EventName, Handler> = {
   async start({ engine: { hooks } }, event) {
     if (!isUsers(event)) return;
-    // Gemini puts a start hook's text before the prompt, where it hides a slash command.
-    if (event.harness === "gemini") return await hooks.deferBriefing(event.conversation);
+    if (event.dialect.briefsAtPrompt) return await hooks.deferBriefing(event.conversation);
     return { context: await hooks.briefing(event.conversation) };
   },
 
@@ -32,7 +32,7 @@ const HANDLERS: Record<EventName, Handler> = {
     const answer: HookAnswer | void = intent.kind === "approve"
       ? await approve(project, event, intent.run)
       : await recorders[intent.kind](event.conversation);
-    const briefing = event.harness === "gemini" && await deferredBriefing(event.conversation);
+    const briefing = event.dialect.briefsAtPrompt && await deferredBriefing(event.conversation);
     return { ...answer, context: [briefing, answer?.context].filter(Boolean).join("\n") };
   },
 

@@ -1,14 +1,14 @@
+import { WATCHED_TOOLS } from "../harnesses/mod.ts";
 import type { HookEvent } from "./event.ts";
 
 /** What a call of one of our tools says about a conversation and a run. */
-export interface ToolUse {
+interface ToolUse {
   /** It `works` on the run, only `saw` it wait for approval, or `left` it to others. */
   kind: "works" | "saw" | "left";
   run: string;
 }
 
-const TOOL =
-  /(?:^|graphyloop[_-]+|^MCP:)(task_distribute|task_record|scope_set|verify|run_control|insight|swarm_state|agent_list)$/;
+const TOOL = new RegExp(`(?:^|graphyloop[_-]+)(${WATCHED_TOOLS.join("|")})$`);
 
 // Each harness wraps and escapes a reply in its own way, and some cut it short.
 const RUN_FIELD = /"run\\{0,15}": ?\\{0,15}"([\w-]+)/;

@@ -12,7 +12,7 @@ import {
   PUBLIC_PREFIX,
 } from "./classify.ts";
 import { findEnvFiles } from "./env/files.ts";
-import { isIgnored, isTracked } from "./git_facts.ts";
+import { isIgnored, isTracked } from "../lib/git_facts.ts";
 import { catalogueEntry } from "./providers.ts";
 import { knownSecrets } from "./redaction/known_secrets.ts";
 import { ValueMatcher } from "./redaction/value_matcher.ts";

@@ -10,7 +10,7 @@ import {
   adoptSecrets,
   checkKey,
   forgetSecret,
-  importLegacySecrets,
+  importSecrets,
   MAX_VALUE_BYTES,
   storeSecret,
 } from "./store_secret.ts";
@@ -25,7 +25,7 @@ const status = operation({
   help: { provider: "Only supabase, vercel, custom or a label of your own" },
   effect: "read",
   async run({ provider }, { project }) {
-    const imported = await importLegacySecrets(project);
+    const imported = await importSecrets(project);
     const result = secretsStatus(project, provider || "all");
     return { ...result, notices: [...result.notices, ...imported] };
   },
@@ -60,7 +60,7 @@ const set = operation({
     }
     checkKey(key, "store the secret");
     const entry = { value: value ?? await askForValue(key, call), provider: provider || undefined };
-    const notices = await importLegacySecrets(call.project);
+    const notices = await importSecrets(call.project);
     const stored = await storeSecret(call.project, key, entry);
     return { ...stored, warnings: [...stored.warnings, ...notices] };
   },
@@ -85,7 +85,7 @@ const forget = operation({
   help: { key: "The key to delete" },
   effect: "destroy",
   async run({ key }, { project }) {
-    await importLegacySecrets(project);
+    await importSecrets(project);
     forgetSecret(project, key);
     return { key, removed: true };
   },
@@ -109,7 +109,7 @@ const sync = operation({
   },
   effect: "destroy",
   async run({ target, providers, force }, { project, surface }) {
-    const notices = await importLegacySecrets(project);
+    const notices = await importSecrets(project);
     const names = providers?.match(/[^\s,]+/g) ?? [];
     const result = await syncEnv(project, { target, providers: names, force });
     const next = result.conflicts.length > 0
@@ -138,7 +138,7 @@ const exec = operation({
   effect: "destroy",
   interruptible: true,
   async run({ command, stdin }, { project, signal }) {
-    await importLegacySecrets(project);
+    await importSecrets(project);
     return { exitCode: await execWithSecrets(project, command, { stdin, signal }) };
   },
   text: () => "",

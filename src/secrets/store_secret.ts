@@ -1,6 +1,7 @@
 import { Refusal } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
+import { importLegacySecrets } from "../takeover/mod.ts";
 import {
   grantsServerAccess,
   isOrdinary,
@@ -9,8 +10,6 @@ import {
   kindOf,
   PUBLIC_PREFIX,
 } from "./classify.ts";
-import { LEGACY_FILE, readLegacyValues } from "./env/files.ts";
-import { isTracked } from "./git_facts.ts";
 import { catalogueEntry, providerOf } from "./providers.ts";
 import { scrub } from "./redaction/scrub.ts";
 import { openVault, type StoredValue, storedValues, updateVault } from "./vault.ts";
@@ -83,41 +82,23 @@ export function adoptSecrets(project: Project): string[] {
   return Object.keys(contents.values);
 }
 
-/**
- * Takes into the vault what GraphyLoop 0.4's file holds and the vault has not seen, and returns
- * what the user should know about that file. The file itself is never changed.
- */
-export async function importLegacySecrets(project: Project): Promise<string[]> {
-  const legacy = readLegacyValues(project.root);
-  if (legacy === undefined) return [];
-  if (legacy === "damaged") return [`"${LEGACY_FILE}" is damaged, so nothing was imported from it`];
-  // A file that arrived with a clone holds a stranger's settings, which commands would then get.
-  if (await isTracked(project.root, LEGACY_FILE)) {
-    return [
-      `"${LEGACY_FILE}" is tracked by git and was not imported. Rotate what it holds and remove it`,
-    ];
-  }
-  const vault = openVault(project);
-  if (vault?.foreign) return [];
-  const usable = Object.entries(legacy)
-    .filter(([key, value]) => KEY_NAME.test(key) && !value.includes("\0"));
-  const fresh = usable.filter(([key]) => !vault?.contents.imported.includes(key));
-  const notices: string[] = [];
-  if (fresh.length > 0) {
+/** Takes into the vault those of an earlier tool's values that it has not seen. Returns notices. */
+export function importSecrets(project: Project): Promise<string[]> {
+  return importLegacySecrets(project.root, async (entries) => {
+    const vault = openVault(project);
+    if (vault?.foreign) return undefined;
+    const usable = entries.filter(({ key, value }) => KEY_NAME.test(key) && !value.includes("\0"));
+    if (usable.every(({ key }) => vault?.contents.imported.includes(key))) {
+      return { usable: usable.length, warnings: [] };
+    }
     const { contents } = updateVault(project, ({ values, imported }) => {
-      for (const [key, value] of fresh.filter(([key]) => !imported.includes(key))) {
+      for (const { key, value } of usable.filter(({ key }) => !imported.includes(key))) {
         values[key] ??= { value };
         imported.push(key);
       }
     });
-    notices.push(...(await scrubStored(project, contents.values)).warnings);
-  }
-  return [
-    usable.length === Object.keys(legacy).length
-      ? `The vault has taken over "${LEGACY_FILE}". Delete that file: it holds the values in plain text`
-      : `"${LEGACY_FILE}" has entries that are not valid keys. The rest are in the vault: copy those by hand, then delete the file`,
-    ...notices,
-  ];
+    return { usable: usable.length, ...await scrubStored(project, contents.values) };
+  });
 }
 
 function scrubStored(project: Project, values: Record<string, StoredValue>) {

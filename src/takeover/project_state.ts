@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
 import { readProjectText } from "../lib/files.ts";
-import { tryGit } from "../lib/git.ts";
-import { isRecord } from "../lib/json.ts";
+import { isTracked } from "../lib/git_facts.ts";
+import { isRecord, tryJson } from "../lib/json.ts";
 
 const LISTS = ["memories", "agents", "taskQueue"] as const;
 
@@ -29,8 +29,7 @@ export async function importLegacyState(
   try {
     const { memories, agents, taskQueue } = readState(project.root, path);
     // A file that came with the repository is a stranger's text, like any other import.
-    const tracked = project.git !== undefined &&
-      (await tryGit(project.root, ["ls-files", "--", path])).stdout !== "";
+    const tracked = project.git !== undefined && await isTracked(project.root, path);
     if (status === "new" && agents.length + taskQueue.length > 0) {
       await takeover.importLegacyRun({ agents, taskQueue });
     }
@@ -44,18 +43,11 @@ export async function importLegacyState(
 function readState(root: string, path: string): LegacyState {
   const text = readProjectText(root, path);
   if (text === undefined) throw new Error("it links out of the project");
-  const state = parseQuietly(text);
+  const state = tryJson(text);
+  // The parser's own message quotes the file, which may hold part of a credential.
+  if (state === undefined) throw new Error("it is not valid JSON");
   if (!isRecord(state)) throw new Error("it is not a JSON object");
   const wrong = LISTS.find((key) => !Array.isArray(state[key] ?? []));
   if (wrong) throw new Error(`"${wrong}" is not a list`);
   return Object.fromEntries(LISTS.map((key) => [key, state[key] ?? []])) as LegacyState;
-}
-
-/** The parser's own message quotes the file, which may hold part of a credential. */
-function parseQuietly(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new Error("it is not valid JSON");
-  }
 }

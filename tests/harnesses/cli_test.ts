@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Document } from "../../src/harnesses/edit/document.ts";
-import { TOOLS } from "../../src/harnesses/tools.ts";
+import { Document } from "../../src/harnesses/install/edit/document.ts";
+import { restrictedTools, WATCHED_TOOLS } from "../../src/harnesses/squad/tools.ts";
 import { connect } from "../support/mcp.ts";
 import { BIN, exec } from "../support/scratch.ts";
 import { homeWith, snapshot } from "./support.ts";
@@ -230,10 +230,18 @@ Deno.test("skills_status reports the user's and the project's skills, and what i
   assertEquals(roots.map(({ count }) => count), [1, 1]);
 });
 
-Deno.test("the installer's list of tools is the server's", async () => {
+Deno.test("agents and hooks name only the server's tools, and readers get no others that write", async () => {
   await using home = await homeWith();
   await using server = await connect(home);
-  assertEquals((await server.client.listTools()).tools.map(({ name }) => name).sort(), TOOLS);
+  const { tools } = await server.client.listTools();
+  const names = tools.map(({ name }) => name);
+  const granted = restrictedTools({ body: names.map((name) => `\`${name}\``).join(" ") });
+  assertEquals([...granted, ...WATCHED_TOOLS].filter((name) => !names.includes(name)), []);
+  const writing = tools.filter(({ annotations }) => !annotations.readOnlyHint);
+  assertEquals(
+    granted.filter((name) => writing.some((tool) => tool.name === name)),
+    ["memory_store", "task_record", "verify", "insight"],
+  );
 });
 
 Deno.test("when the program moves, every harness follows and the old copy goes", async () => {

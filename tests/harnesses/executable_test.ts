@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
-import { packageManagerPath, replaceExecutable } from "../../src/harnesses/executable.ts";
-import { hookItems, quoteProgram } from "../../src/harnesses/hooks.ts";
-import { harnessNamed } from "../../src/harnesses/profiles/mod.ts";
+import { packageManagerPath, replaceExecutable } from "../../src/harnesses/install/executable.ts";
+import { hookItems, quoteProgram } from "../../src/harnesses/install/plan/hook_items.ts";
+import { harnessNamed } from "../../src/harnesses/install/choose.ts";
 import { exec } from "../support/scratch.ts";
 import { homeWith } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
-import { installedHarnesses } from "../../src/harnesses/installed.ts";
-import { formatManifest, parseManifest } from "../../src/harnesses/manifest.ts";
+import { installedHarnesses } from "../../src/harnesses/install/installed.ts";
+import { formatManifest, parseManifest } from "../../src/harnesses/install/manifest.ts";
 import { homeWith } from "./support.ts";
 
 const fixture = (name) =>

@@ -2,12 +2,12 @@
 import { assert, assertEquals, assertNotEquals } from "@std/assert";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { parse as parseYaml } from "yaml";
-import { Draft } from "../../src/harnesses/plan/draft.ts";
-import { layoutAt, piecesFor } from "../../src/harnesses/plan/pieces.ts";
-import { HARNESSES } from "../../src/harnesses/profiles/mod.ts";
-import { renderAgent, renderCommand } from "../../src/harnesses/render.ts";
-import { loadSquad } from "../../src/harnesses/squad.ts";
-import { supportTables } from "../../src/harnesses/support_table.ts";
+import { Draft } from "../../src/harnesses/install/plan/draft.ts";
+import { layoutAt, piecesFor } from "../../src/harnesses/install/plan/pieces.ts";
+import { HARNESSES } from "../../src/harnesses/list.ts";
+import { renderAgent, renderCommand } from "../../src/harnesses/squad/render.ts";
+import { loadSquad } from "../../src/harnesses/squad/prompts.ts";
+import { supportTables } from "../../scripts/support_table.ts";
 import { homeWith, smallSquad, snapshot } from "./support.ts";
 
 const OWN_SETTINGS = {

@@ -1,13 +1,13 @@
 // Generated configs, in the spellings that people and programs leave behind.
 import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
-import { Document } from "../../src/harnesses/edit/document.ts";
-import { valueAt } from "../../src/harnesses/edit/editor.ts";
-import { Draft } from "../../src/harnesses/plan/draft.ts";
-import { piecesFor } from "../../src/harnesses/plan/pieces.ts";
-import { planSharedFiles } from "../../src/harnesses/plan/shared_files.ts";
-import { formatManifest, parseManifest } from "../../src/harnesses/manifest.ts";
-import { harnessNamed } from "../../src/harnesses/profiles/mod.ts";
+import { Document } from "../../src/harnesses/install/edit/document.ts";
+import { valueAt } from "../../src/harnesses/install/edit/editor.ts";
+import { Draft } from "../../src/harnesses/install/plan/draft.ts";
+import { piecesFor } from "../../src/harnesses/install/plan/pieces.ts";
+import { planSharedFiles } from "../../src/harnesses/install/plan/shared_files.ts";
+import { formatManifest, parseManifest } from "../../src/harnesses/install/manifest.ts";
+import { harnessNamed } from "../../src/harnesses/install/choose.ts";
 import { homeWith, smallSquad } from "./support.ts";
 
 const RUNS = Number(Deno.env.get("GRAPHYLOOP_RUNS") ?? 120);
@@ -162,7 +162,8 @@ for (const [name, id, file, texts] of CASES) {
         const site = { harness: harnessNamed(id), machine: home.machine, bin };
         const parts = bin ? piecesFor(site, squad, draft).parts.filter((p) => p.path === path) : [];
         const kept = [];
-        planSharedFiles({ draft, manifest, owner: id, force: false, skip: [], kept }, parts);
+        const planning = { draft, manifest, owner: id, force: false, skip: [], kept };
+        planSharedFiles({ ...planning, isObsolete: () => false }, parts);
         manifest = parseManifest(formatManifest(manifest), "");
         assertEquals(kept, []);
         for (const { kind, key, value, format } of parts) {

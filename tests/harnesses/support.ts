@@ -1,7 +1,6 @@
 import { dirname, join, relative } from "node:path";
-import { installationOf } from "../../src/harnesses/choose.ts";
-import { Installer } from "../../src/harnesses/installer.ts";
-import { harnessNamed } from "../../src/harnesses/profiles/mod.ts";
+import { harnessNamed, installationOf } from "../../src/harnesses/install/choose.ts";
+import { Installer } from "../../src/harnesses/install/installer.ts";
 import { scratch } from "../support/scratch.ts";
 
 const skill = (name, text) => ({

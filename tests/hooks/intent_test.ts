@@ -1,14 +1,22 @@
 import { assertEquals } from "@std/assert";
+import { codex } from "../../src/harnesses/clients/codex.ts";
 import { asksUser, intentOf } from "../../src/hooks/intent.ts";
 
 const IDE = "# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\n";
+const fromCodex = (prompt: string) => codex.dialect.read({ prompt: IDE + prompt }).prompt;
 const command = (name: string) =>
   Deno.readTextFileSync(new URL(`../../workflow/commands/${name}.md`, import.meta.url))
     .split("---\n")[2];
 
 const PROMPTS = {
   approve: [
-    ...["approve", " Approve.\r\n", "APPROVE!!", 'approve run "add-login-3f2a"', `${IDE}approve`],
+    ...[
+      "approve",
+      " Approve.\r\n",
+      "APPROVE!!",
+      'approve run "add-login-3f2a"',
+      fromCodex("approve"),
+    ],
     "<ide_opened_file>a.ts</ide_opened_file><hook_context>x</hook_context>\n\napprove",
   ],
   loop: [

@@ -3,7 +3,7 @@ import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { EVENTS } from "../../src/hooks/event.ts";
+import { EVENTS } from "../../src/harnesses/profile/hook_dialect.ts";
 import { scratch } from "../support/scratch.ts";
 import { hooked, SCOPE, TASK } from "./support.ts";
 
@@ -25,27 +25,27 @@ Deno.test("garbage, a locked database and a damaged one all let the user carry o
   await using project = await hooked();
   await project.window().call("task_distribute", HEAVY);
   await project.server[Symbol.asyncDispose]();
-  const carriesOn = async (event: string, input: unknown, cause: string, said = /^$/) => {
+  const carriesOn = async (event: string, input: unknown, cause = /^$/, said = /^$/) => {
     const stdin = typeof input === "string" ? input : JSON.stringify(input);
     const { code, stdout, stderr } = await project.cli(["hook", "claude", event], { stdin });
     assertEquals(code, 0);
     assertMatch(stdout, said);
-    assertStringIncludes(stderr, cause);
+    assertMatch(stderr, cause);
   };
   const session = { session_id: "one", cwd: project.root };
-  await carriesOn("pre-edit", "\0{]", "not JSON");
-  await carriesOn("pre-edit", [null], "");
-  await carriesOn("pre-edit", { ...session, tool_input: { file_path: 7 } }, "");
+  await carriesOn("pre-edit", "\0{]", /not JSON/);
+  await carriesOn("pre-edit", [null]);
+  await carriesOn("pre-edit", { ...session, tool_input: { file_path: 7 } });
 
   const path = join(project.root, ".git", "graphyloop", "state.db");
   const database = new DatabaseSync(path);
   database.exec("BEGIN IMMEDIATE");
-  await carriesOn("prompt", { ...session, prompt: "/grind" }, "locked");
+  await carriesOn("prompt", { ...session, prompt: "/grind" }, /locked/);
   const lost = /^{"systemMessage":"GraphyLoop: The approval may not have been recorded/;
-  await carriesOn("prompt", { ...session, prompt: "approve" }, "locked", lost);
+  await carriesOn("prompt", { ...session, prompt: "approve" }, /locked/, lost);
   database.close();
   await Deno.writeTextFile(path, "This is no database, and is long enough to be taken for one");
-  await carriesOn("pre-edit", { ...session, tool_input: { file_path: "a" } }, "damaged");
+  await carriesOn("pre-edit", { ...session, tool_input: { file_path: "a" } }, /damaged/);
 });
 
 Deno.test("the start hook gives the open run and top memories in under 500 tokens, without secrets", async () => {

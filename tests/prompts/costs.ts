@@ -1,5 +1,5 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { loadSquad } from "../../src/harnesses/squad.ts";
+import { loadSquad } from "../../src/harnesses/squad/prompts.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,5 +1,5 @@
 import { SURFACE_COMMANDS } from "../../src/cli/surface_commands.ts";
-import { loadSquad } from "../../src/harnesses/squad.ts";
+import { loadSquad } from "../../src/harnesses/squad/prompts.ts";
 import { describeTool, type PlainSchema } from "../../src/mcp/tool_list.ts";
 import { allOperations } from "../../src/catalogue.ts";
 

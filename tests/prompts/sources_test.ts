@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes, assertThrows }
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { ASSET_ROOT } from "../../embedded.ts";
-import { loadSquad } from "../../src/harnesses/squad.ts";
+import { loadSquad } from "../../src/harnesses/squad/prompts.ts";
 import { scratch } from "../support/scratch.ts";
 import { PROMPTS, squad } from "./references.ts";
 

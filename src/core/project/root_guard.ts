@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from "node:path";
+import { HARNESSES } from "../../harnesses/mod.ts";
 import { ifPresent, isWithin } from "../../lib/files.ts";
 import { systemHome, userHome } from "./home.ts";
 
@@ -9,14 +10,13 @@ const SYSTEM_FOLDERS = [
   ...["/usr", "/usr/local", "/Applications", "/Library", "/System"],
 ];
 const SYSTEM_VARIABLES = ["SystemRoot", "ProgramFiles", "ProgramFiles(x86)", "ProgramData"];
-const SETTINGS_FOLDERS = (
-  ".graphyloop .config .config/opencode .config/kilo .config/zed .config/devin .local .cache " +
-  ".agents .aws .claude .cline .codeium .codex .commandcode .continue .copilot .cursor .dsh " +
-  ".gemini .kimi-code .kiro .openclaw .qoder .roo .ssh .trae .vscode Library AppData"
-).split(" ");
-const SETTINGS_VARIABLES = (
-  "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME DSH_HOME KIMI_CODE_HOME XDG_CONFIG_HOME"
-).split(" ");
+const SETTINGS = [
+  ...["~/.graphyloop", "~/.agents", "~/.config", "~/.local", "~/.cache", "~/.ssh"],
+  ...["~/Library", "~/AppData", "$XDG_CONFIG_HOME"],
+  ...HARNESSES.flatMap(({ guarded }) => guarded),
+];
+const settingsAfter = (prefix: string) =>
+  SETTINGS.filter((place) => place.startsWith(prefix)).map((place) => place.slice(prefix.length));
 
 /** The real paths of the home folder and of whatever stands in for it. */
 export function homeFolders(): string[] {
@@ -59,7 +59,7 @@ function listForbidden(): Forbidden {
     system: [...SYSTEM_FOLDERS, "/private/etc", ...named(SYSTEM_VARIABLES)],
     settings: [
       ...homes.flatMap(settingsFoldersIn),
-      ...named(SETTINGS_VARIABLES).map(real),
+      ...named(settingsAfter("$")).map(real),
     ],
   };
 }
@@ -72,7 +72,7 @@ function settingsFoldersIn(home: string): string[] {
   } catch {
     // A home that cannot be listed is looked up folder by folder.
   }
-  return SETTINGS_FOLDERS.filter((name) => present?.has(name.split("/")[0]!) ?? true)
+  return settingsAfter("~/").filter((name) => present?.has(name.split("/")[0]!) ?? true)
     .map((name) => real(join(home, name)));
 }
 

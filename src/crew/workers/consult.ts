@@ -8,7 +8,7 @@ import { type CrewSettings, harnessFor, workerEnvironment } from "./staffing.ts"
 import { runWorker } from "./worker.ts";
 
 /** One question for a model that can change nothing. */
-export interface Consultation {
+interface Consultation {
   tier: "smart" | "economy";
   prompt: string;
   settings: CrewSettings;

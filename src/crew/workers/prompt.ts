@@ -10,7 +10,7 @@ const MAX_SIBLINGS = 20;
 const DIFF_CHARACTERS = 60_000;
 
 /** What a worker is told. */
-export interface Briefing {
+interface Briefing {
   role: Agent;
   /** The run's own brief of the task. */
   brief: string;
@@ -75,7 +75,7 @@ export function verdictOf(answer: string): string | undefined {
   return isSentence ? undefined : known.find((verdict) => verdict === word.toLowerCase());
 }
 
-/** The plain commands within shell lines. Others cannot be written safely as a client's rule. */
+/** The plain commands within shell lines. Others cannot be written safely as a harness's rule. */
 export function allowableCommands(lines: string[]): string[] {
   // Cutting inside quotes or at a pipe would allow a bare `sh` or `xargs`, with any arguments.
   const commands = lines.map((line) => line.replace(/["'`\\(#<].*/s, "\0"))

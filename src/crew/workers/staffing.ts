@@ -1,19 +1,19 @@
-import { delimiter, join } from "node:path";
+import { dirname, isAbsolute } from "node:path";
+// @ts-types="@types/which"
+import which from "which";
 import type { Config } from "../../core/config.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
 import { type Agent, LAUNCHES } from "../../harnesses/mod.ts";
-import { statIfPresent } from "../../lib/files.ts";
+import { GIT_REDIRECTIONS } from "../../lib/git.ts";
 import { clip, count } from "../../lib/text/phrases.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { secretKeyNames } from "../../secrets/mod.ts";
 import { roleNamed } from "./roles.ts";
 
-/** These would point a worker at the user's own tree, or tell it that it runs inside a client. */
-const NOT_INHERITED = (
-  "GRAPHYLOOP_PROJECT_ROOT GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX " +
-  "CLAUDECODE CLAUDE_CODE_ENTRYPOINT CLAUDE_PROJECT_DIR COPILOT_ALLOW_ALL OPENCODE_PERMISSION"
-).split(" ");
+/** These would point a worker at the user's own tree, or at the conversation that started it. */
+const NOT_INHERITED = Object.values(LAUNCHES).flatMap(({ notInherited = [] }) => notInherited)
+  .concat("GRAPHYLOOP_PROJECT_ROOT", GIT_REDIRECTIONS);
 
 /** Our own credentials, for which no worker has a use. */
 const OUR_SECRETS = /^GRAPHYLOOP_(TEAM_.*|HTTP_TOKEN|BUNDLE_PASSPHRASE|SECRET_VALUE)$/;
@@ -21,7 +21,7 @@ const OUR_SECRETS = /^GRAPHYLOOP_(TEAM_.*|HTTP_TOKEN|BUNDLE_PASSPHRASE|SECRET_VA
 /** The `crew` settings, with those of the command line over them. */
 export type CrewSettings = Config["crew"];
 
-/** Applies `--harness` values, each `CLIENT` or `ROLE=CLIENT`, and checks every name in use. */
+/** Applies `--harness` values, each `HARNESS` or `ROLE=HARNESS`, and checks every name in use. */
 export function withHarnesses(settings: CrewSettings, choices: string[]): CrewSettings {
   const pairs = choices.flatMap((choice) => choice.split(",")).map((choice) => choice.split("="));
   const plain = pairs.filter((pair) => pair.length === 1).flat();
@@ -33,24 +33,24 @@ export function withHarnesses(settings: CrewSettings, choices: string[]): CrewSe
   const byRole = [...Object.entries(settings.roles), ...pairs.filter((pair) => pair.length > 1)];
   return {
     ...settings,
-    harness: harness === undefined ? undefined : clientNamed(harness),
+    harness: harness === undefined ? undefined : workerHarness(harness),
     roles: Object.fromEntries(
-      byRole.map(([role, id]) => [roleNamed(role!).name, clientNamed(id!)]),
+      byRole.map(([role, id]) => [roleNamed(role!).name, workerHarness(id!)]),
     ),
     models: Object.fromEntries(
-      Object.entries(settings.models).map(([id, model]) => [clientNamed(id), model]),
+      Object.entries(settings.models).map(([id, model]) => [workerHarness(id), model]),
     ),
   };
 }
 
-function clientNamed(name: string): string {
+function workerHarness(name: string): string {
   const [id, known] = [name.trim().toLowerCase(), Object.keys(LAUNCHES)];
   if (known.includes(id)) return id;
   const hint = didYouMean(id, known) || `: choose ${known.join(", ")}`;
   throw new Refusal("usage", `Cannot use "${clip(name, 60)}" as a worker${hint}`);
 }
 
-/** The client that works in a role. It refuses one that is not installed. */
+/** The harness that works in a role. It refuses one that is not installed. */
 export function harnessFor(settings: CrewSettings, role: Agent): string {
   const named = settings.roles[role.name] ?? settings.harness;
   const candidates = named ? [named] : Object.keys(LAUNCHES);
@@ -63,15 +63,13 @@ export function harnessFor(settings: CrewSettings, role: Agent): string {
   );
 }
 
-/** Where a program is on PATH, if it is. */
+/** Where a program is on PATH. A repository's own file of that name, which Windows prefers, is not. */
 export function programPath(program: string): string | undefined {
-  const names = Deno.build.os === "windows" ? [`${program}.exe`, `${program}.cmd`] : [program];
-  return (Deno.env.get("PATH") ?? "").split(delimiter).filter(Boolean)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find((path) => statIfPresent(path)?.isFile);
+  return which.sync(program, { all: true, nothrow: true })
+    ?.find((path) => isAbsolute(path) && dirname(path) !== Deno.cwd());
 }
 
-/** Our environment without the project's secrets, which a client might take for its own key. */
+/** Our environment without the project's secrets, which a harness might take for its own key. */
 export function workerEnvironment(project: Project, { passEnv }: CrewSettings) {
   const env = Deno.env.toObject();
   const secrets = secretKeyNames(project).filter((name) => name in env && !passEnv.includes(name));
@@ -87,13 +85,13 @@ export function affordableWorkers({ workers, workerMemoryMb }: CrewSettings): nu
   return Math.max(1, Math.min(workers, fitting));
 }
 
-/** What the user should know before these clients start. */
-export function staffingWarnings(project: Project, settings: CrewSettings, clients: string[]) {
+/** What the user should know before these harnesses start. */
+export function staffingWarnings(project: Project, settings: CrewSettings, harnesses: string[]) {
   const { env, withheld } = workerEnvironment(project, settings);
   const fitting = affordableWorkers(settings);
   return [
-    ...clients.flatMap((id) =>
-      LAUNCHES[id]!.billingKeys.filter((key) => env[key])
+    ...harnesses.flatMap((id) =>
+      (LAUNCHES[id]!.billingKeys ?? []).filter((key) => env[key])
         .map((key) => `${key} is set, so ${id} bills that key and not a subscription`)
     ),
     withheld.length > 0 &&

@@ -3,7 +3,7 @@ import { type Launch, LAUNCHES, type Transcript, type WorkerJob } from "../../ha
 import { readTextIfPresent } from "../../lib/files.ts";
 import { runProcessTree } from "../../lib/process.ts";
 import { clip, count } from "../../lib/text/phrases.ts";
-import type { Usage } from "../../runs/engine/mod.ts";
+import { sumUsage, type Usage } from "../../runs/engine/mod.ts";
 import { WORKER_VARIABLE } from "../../runs/mod.ts";
 import { type CrewSettings, programPath } from "./staffing.ts";
 
@@ -11,8 +11,8 @@ import { type CrewSettings, programPath } from "./staffing.ts";
 const LONGEST_LINE = 16_000_000;
 const KEPT_STRAY_LINES = 6;
 
-/** One conversation of a headless client. */
-export interface WorkerRequest extends Pick<WorkerJob, "rights" | "commands" | "budgetUsd"> {
+/** One conversation of a headless harness. */
+interface WorkerRequest extends Pick<WorkerJob, "rights" | "commands" | "budgetUsd"> {
   harness: string;
   prompt: string;
   cwd: string;
@@ -31,7 +31,7 @@ export interface WorkerReport {
   fault?: string;
 }
 
-/** Runs a client to its end, or to a limit, and leaves none of its processes behind. */
+/** Runs a harness to its end, or to a limit, and leaves none of its processes behind. */
 export async function runWorker(request: WorkerRequest): Promise<WorkerReport> {
   const { scratch: dir } = request;
   if (dir) Deno.mkdirSync(dir, { recursive: true });
@@ -89,16 +89,16 @@ async function converse(request: WorkerRequest, inputFile: string, sideFile: str
   const sideUsage = finished && launch.usageFromSideFile && readTextIfPresent(sideFile);
   return {
     answer: answer.trim(),
-    usage: sideUsage ? launch.usageFromSideFile!(sideUsage) : usage,
+    usage: sumUsage(sideUsage ? launch.usageFromSideFile!(sideUsage) : usage),
     fault: fault && `${harness} ${fault}`,
   };
 }
 
-/** Turns a client's output into a transcript and whole lines for the log. */
+/** Turns a harness's output into a transcript and whole lines for the log. */
 class Listener {
   /** The last lines that were no events, which is where a crash explains itself. */
   readonly strayLines: string[] = [];
-  readonly #transcript: Transcript = { answer: "", usage: {}, finished: false };
+  readonly #transcript: Transcript = { answer: "", usage: [], finished: false };
   readonly #unfinished = { stdout: "", stderr: "" };
 
   constructor(private readonly launch: Launch, private readonly log: (text: string) => void) {}

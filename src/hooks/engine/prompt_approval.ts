@@ -5,7 +5,7 @@ import { amend, type Conversation, conversationOf, runIfPresent } from "./conver
 import { FRESH_COUNTS } from "./stop_loop.ts";
 
 /** A user's "approve", and the run that they named with it. */
-export interface PromptApproval {
+interface PromptApproval {
   run?: string;
   /** The harness's id for the prompt. */
   turn?: string;

@@ -24,7 +24,7 @@ export interface Stop {
 }
 
 /** `hold` is what the agent must do before it may stop; `notice` tells the user why it may now. */
-export interface StopVerdict {
+interface StopVerdict {
   hold?: string;
   notice?: string;
 }

@@ -5,9 +5,9 @@ import { isRecord } from "../../lib/json.ts";
 import { labelOf } from "../engine/citations/citation.ts";
 import { shortHash } from "../engine/short_hash.ts";
 import type { SkillToWrite } from "../engine/transfer/skill_sync.ts";
+import { splitFrontMatter } from "../../lib/text/front_matter.ts";
 import { clip } from "../../lib/text/phrases.ts";
 
-const FRONT_MATTER = /^\s*---[ \t]*\n(?:(.*?)\n)?---[ \t]*(?:\n|$)/s;
 const CONFLICT_MARK = /^<{7} .*\n[^]*^>{7} /m;
 
 /** A name for a skill's folder: its first words, and enough of its id to keep it apart. */
@@ -45,15 +45,17 @@ export function parseSkill(saved: string, path: string): Record<string, unknown>
   const refuse = (reason: string) => new Refusal("invalid", `Cannot read "${path}": ${reason}`);
   const text = saved.replaceAll("\r\n", "\n");
   if (CONFLICT_MARK.test(text)) throw refuse("it has an unresolved merge conflict");
-  const front = FRONT_MATTER.exec(text);
-  if (!front) throw refuse(`it does not start with front matter between "---" lines`);
+  const front = splitFrontMatter(text);
+  if (front.header === undefined) {
+    throw refuse(`it does not start with front matter between "---" lines`);
+  }
   try {
-    const header: unknown = parse(front[1] ?? "", { schema: "failsafe", logLevel: "error" });
+    const header: unknown = parse(front.header, { schema: "failsafe", logLevel: "error" });
     const { name = basename(dirname(path)), description, metadata } = isRecord(header)
       ? header
       : {};
     const ours = isRecord(metadata) ? metadata : {};
-    const body = text.slice(front[0].length).trim();
+    const body = front.body.trim();
     const citations = ours["graphyloop-citations"];
     const updated = Date.parse(String(ours["graphyloop-updated"]));
     return {

@@ -1,5 +1,4 @@
 import { join, posix } from "node:path";
-import { readProjectText } from "../../lib/files.ts";
 import { workspaceFolders } from "../../core/project/stack.ts";
 import { looksRandom } from "../../lib/text/credentials.ts";
 import { isFoundSecret, KEY_NAME, kindOf, looksMadeUp } from "../classify.ts";
@@ -10,9 +9,6 @@ const TEMPLATE = /\b(?:example|sample|template|tmpl|dist|defaults?|schema)\b/i;
 const USUAL_TEMPLATES = [".env.example", ".env.sample", ".env.template"];
 /** Far above any real env file. A Python environment or a dump may have the same name. */
 const MAX_BYTES = 1 << 20;
-
-/** Where GraphyLoop 0.4 kept a project's secrets. */
-export const LEGACY_FILE = ".graphyloop/secrets.json";
 
 /** A name and its value. */
 export interface Variable {
@@ -98,20 +94,6 @@ export function secretsAmong(variables: Variable[], examples: Variable[]): Varia
   return variables.filter(({ key, value }) =>
     isFoundSecret(key, value) && !(shown.has(value) && looksMadeUp(value))
   );
-}
-
-/** The values in GraphyLoop 0.4's file: `undefined` without one, `"damaged"` if it does not parse. */
-export function readLegacyValues(root: string): Record<string, string> | "damaged" | undefined {
-  const text = readProjectText(root, LEGACY_FILE);
-  if (text === undefined) return undefined;
-  try {
-    const entries = Object.entries(JSON.parse(text).values);
-    return Object.fromEntries(
-      entries.flatMap(([key, value]) => typeof value === "string" && value ? [[key, value]] : []),
-    );
-  } catch {
-    return "damaged";
-  }
 }
 
 function byPrecedence(a: string, b: string): number {

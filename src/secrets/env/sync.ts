@@ -7,7 +7,7 @@ import { grantsServerAccess, kindOf, PUBLIC_PREFIX } from "../classify.ts";
 import { isVariableName, secretsAmong } from "./files.ts";
 import { appendLines, assign, beforeExpansion, parseEnv, quoteValue } from "./syntax.ts";
 import { chooseTarget, type EnvTarget, resolveLink } from "./target.ts";
-import { isIgnored, isTracked } from "../git_facts.ts";
+import { isIgnored, isTracked } from "../../lib/git_facts.ts";
 import { CATALOGUE, catalogueEntry, providerOf } from "../providers.ts";
 import { checkProvider } from "../key_status.ts";
 import { lockVaults, type StoredValue, storedValues, vaultPath, writeDurably } from "../vault.ts";

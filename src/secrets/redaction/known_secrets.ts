@@ -1,8 +1,7 @@
-import { join } from "node:path";
-import { statIfPresent } from "../../lib/files.ts";
 import type { Location } from "../../core/project/location.ts";
+import { legacySecrets } from "../../takeover/mod.ts";
 import { isFoundSecret, isInheritedSecret, isStoredSecret, kindOf } from "../classify.ts";
-import { findEnvFiles, isVariableName, LEGACY_FILE, readLegacyValues } from "../env/files.ts";
+import { findEnvFiles, isVariableName } from "../env/files.ts";
 import type { Secret } from "./value_matcher.ts";
 import { idFile, openVault, vaultPath } from "../vault.ts";
 
@@ -21,9 +20,7 @@ export function knownSecrets(location: Location, beforeLooking = (_path: string)
 
   const found = findEnvFiles(root, beforeLooking).flatMap(({ secrets }) => secrets)
     .flatMap(({ key, value }) => [{ key, value }, { key, value: value.replaceAll("\\$", "$") }]);
-  if (statIfPresent(join(root, ".graphyloop"))) beforeLooking(join(root, LEGACY_FILE));
-  const legacy = readLegacyValues(root);
-  const earlier = typeof legacy === "object" ? asSecrets(legacy) : [];
+  const earlier = legacySecrets(root, beforeLooking);
   return [
     ...[...stored, ...earlier].filter(({ key, value }) => isStoredSecret(key, value)),
     ...found,
@@ -33,7 +30,8 @@ export function knownSecrets(location: Location, beforeLooking = (_path: string)
 
 /** The secrets in our own environment. */
 export function inheritedSecrets(): Secret[] {
-  return asSecrets(Deno.env.toObject()).filter(({ key, value }) => isInheritedSecret(key, value));
+  return Object.entries(Deno.env.toObject()).map(([key, value]) => ({ key, value }))
+    .filter(({ key, value }) => isInheritedSecret(key, value));
 }
 
 /** The names of the project's secret keys, in its vault and its env files. */
@@ -44,8 +42,4 @@ export function secretKeyNames(location: Location): string[] {
     .filter(({ key, value }) => kindOf(key, value) === "secret" || isFoundSecret(key, value));
   const names = [...stored.map(([key]) => key), ...found.map(({ key }) => key)];
   return [...new Set(names.filter(isVariableName))];
-}
-
-function asSecrets(values: Record<string, string>): Secret[] {
-  return Object.entries(values).map(([key, value]) => ({ key, value }));
 }

@@ -14,7 +14,7 @@ import {
 } from "../../memory/engine/mod.ts";
 
 /** One version of one state file of GraphyLoop 0.4. */
-export interface LegacyFile {
+interface LegacyFile {
   path: string;
   /** Changes when the file does. */
   stamp: string;
@@ -43,7 +43,7 @@ export function importLegacyMemories(
     let added = 0;
     for (const row of rows.filter(isRecord)) {
       const { id, agentId, timestamp } = row;
-      const content = clip(asText(row.content).trim(), LIMITS.content);
+      const content = clip(asText(row.content ?? "").trim(), LIMITS.content);
       // "evt-" rows are that version's log of its own doings.
       if (content === "" || String(id).startsWith("evt-")) continue;
       const mark = `0.4 memory ${shortHash(JSON.stringify([id, timestamp, id ? null : content]))}`;
@@ -78,9 +78,5 @@ export function importLegacyMemories(
 }
 
 function asText(value: unknown): string {
-  return typeof value === "string"
-    ? value
-    : value === undefined || value === null
-    ? ""
-    : JSON.stringify(value);
+  return typeof value === "string" ? value : JSON.stringify(value);
 }

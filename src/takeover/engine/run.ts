@@ -1,6 +1,7 @@
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { sha256 } from "../../lib/hash.ts";
+import { isRecord } from "../../lib/json.ts";
 import {
   advance,
   agentForType,
@@ -21,13 +22,13 @@ type Row = Record<string, unknown>;
  */
 export function importLegacyRun(
   context: EngineContext,
-  { agents, taskQueue }: { agents?: unknown; taskQueue?: unknown },
+  { agents, taskQueue }: { agents: unknown[]; taskQueue: unknown[] },
 ): { run?: string } {
   const { store } = context;
-  const queue = rowsOf(taskQueue);
+  const queue = taskQueue.filter(isRecord);
   const hash = sha256(`0.4 ${JSON.stringify(queue)}`);
   return store.write(() => {
-    for (const agent of rowsOf(agents)) importAgent(store, agent);
+    for (const agent of agents.filter(isRecord)) importAgent(store, agent);
     if (queue.length === 0 || store.get("SELECT 1 FROM runs WHERE request_hash = ?", hash)) {
       return {};
     }
@@ -57,10 +58,6 @@ export function importLegacyRun(
     }
     return { run: run.id };
   });
-}
-
-function rowsOf(list: unknown): Row[] {
-  return Array.isArray(list) ? list.filter((row) => typeof row === "object" && row !== null) : [];
 }
 
 function textsOf(value: unknown): string[] {

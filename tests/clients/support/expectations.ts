@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import { loadSquad } from "../../../src/harnesses/squad.ts";
+import { loadSquad } from "../../../src/harnesses/squad/prompts.ts";
 import type { Client } from "./clients.ts";
 import { jsonIn, type Rig } from "./rig.ts";
 import type { ModelRequest } from "./scripted_model.ts";

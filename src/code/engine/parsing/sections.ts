@@ -1,3 +1,4 @@
+import { splitFrontMatter } from "../../../lib/text/front_matter.ts";
 import type { SymbolFact } from "../languages/file_facts.ts";
 
 /** A definition in code, or a section of a document. */
@@ -18,10 +19,12 @@ export function sectionsOf(text: string): SectionSpan[] {
   const sections: SectionSpan[] = [];
   const open: { level: number; at: number }[] = [];
   let fence: string | undefined;
-  const frontMatterEnd = lines[0]?.trim() === "---"
-    ? lines.findIndex((line, at) => at > 0 && line.trim() === "---")
-    : -1;
-  for (let at = frontMatterEnd + 1; at < lines.length; at++) {
+  const frontMatter = text.slice(0, text.length - splitFrontMatter(text).body.length);
+  for (
+    let at = frontMatter ? frontMatter.trimEnd().split("\n").length : 0;
+    at < lines.length;
+    at++
+  ) {
     const line = lines[at]!;
     const marker = FENCE.exec(line)?.[1];
     if (fence || marker) {

@@ -1,0 +1,62 @@
+import { HOOK_SECONDS, mcpServers, PROJECT_SKILLS, SHARED_SKILLS } from "../profile/conventions.ts";
+import { type AgentFormat, type Harness, NAME } from "../profile/harness.ts";
+import { WATCHED_TOOLS } from "../squad/tools.ts";
+
+const CURSOR_AGENTS: AgentFormat = {
+  extension: ".md",
+  header: ({ name, description, access }) => ({ name, description, readonly: access !== "write" }),
+};
+
+/** Cursor. */
+export const cursor: Harness = {
+  id: "cursor",
+  name: "Cursor",
+  source: "cursor.com/docs",
+  folder: "~/.cursor",
+  fallback: true,
+  guarded: ["~/.cursor"],
+  user: {
+    server: mcpServers("mcp.json"),
+    rules: { file: `rules/${NAME}.mdc`, header: { alwaysApply: true } },
+    agents: { folder: "agents", format: CURSOR_AGENTS },
+    commands: { folder: "commands", format: "plain" },
+    skills: [SHARED_SKILLS, "skills", "~/.claude/skills"],
+    hooks: {
+      files: ["hooks.json"],
+      events: {
+        "start": { name: "sessionStart" },
+        "prompt": { name: "beforeSubmitPrompt" },
+        "pre-edit": { name: "preToolUse", matcher: "Write|Delete" },
+        // Cursor names a tool without its server.
+        "post-tool": { name: "postToolUse", matcher: `MCP:(${WATCHED_TOOLS.join("|")})` },
+        "stop": { name: "stop" },
+      },
+      flat: true,
+      timeout: HOOK_SECONDS,
+      windows: "powershell",
+      requires: { version: 1 },
+    },
+  },
+  project: {
+    server: mcpServers(".cursor/mcp.json"),
+    rules: { file: `.cursor/rules/${NAME}.mdc`, header: { alwaysApply: true } },
+    agents: { folder: ".cursor/agents", format: CURSOR_AGENTS },
+    commands: { folder: ".cursor/commands", format: "plain" },
+    skills: [PROJECT_SKILLS, ".cursor/skills", ".claude/skills"],
+  },
+  dialect: {
+    read: (sent) => ({
+      ...sent,
+      session_id: sent.conversation_id || sent.session_id,
+      prompt_id: sent.generation_id,
+      cwd: sent.cwd || [sent.workspace_roots].flat()[0],
+      tool_name: String(sent.tool_name).replace(/^MCP:/, ""),
+      tool_response: sent.tool_output,
+      stop_hook_active: Number(sent.loop_count) > 0,
+    }),
+    // Its prompt hook can pass nothing on to the model.
+    context: (text, event) => event === "start" ? { additional_context: text } : { continue: true },
+    deny: (text) => ({ permission: "deny", agent_message: text, user_message: text }),
+    hold: (text) => ({ followup_message: text }),
+  },
+};

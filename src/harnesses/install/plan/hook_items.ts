@@ -1,0 +1,42 @@
+import type { Machine } from "../../profile/paths.ts";
+import type { Hooks } from "../../profile/harness.ts";
+
+/** One hook as the harness's config holds it. */
+interface HookItem {
+  /** The harness's name for the event. */
+  event: string;
+  /** Text that tells this item from the user's own hooks. */
+  identity: string;
+  value: Record<string, unknown>;
+}
+
+/** A path as the first word of a command, for the shell that hooks get on that system. */
+export function quoteProgram(path: string, os: Machine["os"]): string {
+  if (os !== "windows") {
+    return /^[\w/.-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
+  }
+  // Unquoted and with forward slashes, a path suits bash and PowerShell alike.
+  if (/^[\w:\\/.-]+$/.test(path)) return path.replaceAll("\\", "/");
+  // PowerShell also ends a string at a typographic quote.
+  return `& '${path.replace(/['‘’‚‛]/g, "$&$&")}'`;
+}
+
+/** The five hooks of a harness. */
+export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os"]): HookItem[] {
+  return Object.entries(hooks.events).map(([event, { name, matcher }]) => {
+    const args = ["hook", id, event];
+    const direct = os === "windows" && hooks.windows === "arguments";
+    const start = direct
+      ? { command: bin, args }
+      : { command: [quoteProgram(bin, os), ...args].join(" ") };
+    const handler = { ...start, timeout: hooks.timeout };
+    const limit = matcher ? { matcher } : {};
+    return {
+      event: name,
+      identity: args.join(direct ? '","' : " "),
+      value: hooks.flat
+        ? { ...handler, ...limit }
+        : { ...limit, hooks: [{ type: "command", ...handler }] },
+    };
+  });
+}
