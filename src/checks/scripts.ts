@@ -1,6 +1,6 @@
-import { parse } from "jsonc-parser";
 import { posix } from "node:path";
 import { readProjectText } from "../lib/files.ts";
+import { parseManifest } from "../lib/manifests.ts";
 
 /** A file that names commands: package.json, deno.json or a Makefile. */
 export interface ScriptManifest {
@@ -46,10 +46,9 @@ function withIncludes(root: string, folder: string, makefile: string): string {
   return [...texts.values()].join("\n");
 }
 
-// Read leniently: one broken manifest must not stop every run. The check that uses it will fail.
 function jsonScripts(text: string): Map<string, string> {
-  const { scripts, tasks } = Object(parse(text));
-  const entries = Object.entries<unknown>({ ...scripts, ...tasks });
+  const { scripts, tasks } = parseManifest(text);
+  const entries = Object.entries<unknown>({ ...scripts ?? {}, ...tasks ?? {} });
   return new Map(
     entries.map(([k, body]) => [k, typeof body === "string" ? body : JSON.stringify(body)]),
   );

@@ -2,11 +2,10 @@ import { join } from "node:path";
 import { recordAudit } from "../audit/mod.ts";
 import { ensureStateDir } from "../core/engine/state_files.ts";
 import type { Project } from "../core/project/project.ts";
+import { lock } from "../lib/lock.ts";
 import type { VerifyPlan, VerifyRequest } from "../runs/engine/mod.ts";
 import { projectChecks } from "./definitions.ts";
 import { runCheck } from "./run_check.ts";
-
-const LOCK_POLL_MS = 50;
 
 /** How to follow and stop checks. */
 export interface VerifyOptions {
@@ -53,15 +52,11 @@ export async function runChecks(
 }
 
 /** Holds this worktree's lock on running checks, which every GraphyLoop process honours. */
-async function waitForTurn(project: Project, { signal, progress }: VerifyOptions) {
+function waitForTurn(project: Project, { signal, progress }: VerifyOptions) {
   if (!project.git) ensureStateDir(project);
   const path = join(project.git?.dir ?? project.stateDir, "graphyloop-checks");
-  const lock = await Deno.open(path, { write: true, create: true });
-  while (!signal?.aborted && !await lock.tryLock(true)) {
-    progress?.("Waiting for another verify in this worktree");
-    await new Promise((resolve) => setTimeout(resolve, LOCK_POLL_MS));
-  }
-  return lock;
+  const onWait = () => progress?.("Waiting for another verify in this worktree");
+  return lock(path, { signal, onWait });
 }
 
 /** Runs checks to their end and judges them. */

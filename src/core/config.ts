@@ -5,6 +5,7 @@ import { checksSettings } from "../checks/settings.ts";
 import { indexSettings } from "../code/settings.ts";
 import { crewSettings } from "../crew/settings.ts";
 import { readProjectText, readTextIfPresent } from "../lib/files.ts";
+import { isRecord } from "../lib/json.ts";
 import { parseJsonc } from "../lib/jsonc.ts";
 import { memorySettings } from "../memory/settings.ts";
 import { modelsSettings } from "../models/settings.ts";
@@ -74,19 +75,15 @@ function parseLayer(text: string | undefined, path: string): Layer {
   throw new Refusal("invalid", `Cannot use "${path}"${place}: ${issue.message}`);
 }
 
-function isLayer(value: unknown): value is Layer {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function valueAt(layer: Layer, path: string): unknown {
-  return path.split(".").reduce<unknown>((at, key) => isLayer(at) ? at[key] : undefined, layer);
+  return path.split(".").reduce<unknown>((at, key) => isRecord(at) ? at[key] : undefined, layer);
 }
 
 function overlay(base: Layer, top: Layer): Layer {
   const merged = { ...base };
   for (const [key, value] of Object.entries(top)) {
     const below = merged[key];
-    merged[key] = isLayer(below) && isLayer(value) ? overlay(below, value) : value;
+    merged[key] = isRecord(below) && isRecord(value) ? overlay(below, value) : value;
   }
   return merged;
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Location } from "../core/project/location.ts";
 import { ifPresent } from "../lib/files.ts";
+import { tryJson } from "../lib/json.ts";
 import { clip } from "../lib/text/phrases.ts";
 import { redactorFor } from "../secrets/mod.ts";
 import type { CrewPaths } from "./paths.ts";
@@ -68,15 +69,8 @@ export function logReader(crewPaths: CrewPaths): () => LogLine[] {
     const added = bytes.subarray(0, file.readSync(bytes) ?? 0);
     const whole = added.subarray(0, added.lastIndexOf(10) + 1);
     offset += whole.length;
-    return new TextDecoder().decode(whole).split("\n").slice(0, -1).flatMap(parseLine);
+    // A power cut or a full disk may have torn a line.
+    return new TextDecoder().decode(whole).split("\n")
+      .flatMap((line) => tryJson(line) as LogLine | undefined ?? []);
   };
-}
-
-function parseLine(line: string): LogLine[] {
-  try {
-    return [JSON.parse(line)];
-  } catch {
-    // A power cut or a full disk tore it.
-    return [];
-  }
 }

@@ -37,7 +37,7 @@ export function repositoryOf({ root, git }: Location): NonNullable<Location["git
   throw new Refusal("unavailable", `Cannot use a crew: ${fault}`);
 }
 
-/** The places of a run's crew. */
+/** The paths and branches of a run's crew. */
 export function crewPathsOf(location: Location, run: string): CrewPaths {
   const { top } = repositoryOf(location);
   const below = projectPath(top, location.root);

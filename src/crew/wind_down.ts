@@ -1,12 +1,13 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "../core/errors.ts";
+import { until } from "../lib/async.ts";
 import { statIfPresent } from "../lib/files.ts";
 import { tryGit } from "../lib/git.ts";
 import type { Project } from "../core/project/project.ts";
 import { quoteList } from "../lib/text/phrases.ts";
 import { recoverIfIdle } from "./worktrees/cleanup.ts";
-import { isSupervised, requestStop, takeStopRequest, until } from "./supervision/control.ts";
+import { isSupervised, requestStop, takeStopRequest } from "./supervision/control.ts";
 import { commitOf, conflictedFiles, crewGit, isMerged } from "./worktrees/git.ts";
 import { logFile } from "./log.ts";
 import { crewPathsOf, repositoryOf } from "./paths.ts";
@@ -27,7 +28,7 @@ export async function stopCrew(project: Project, run: string, task?: string): Pr
   if (!await isAtWork()) return false;
   // Asked again and again, since a supervisor that is just starting drops earlier requests.
   const hasStopped = async () => !await isAtWork() || (requestStop(crewPaths, task), false);
-  const stopped = await until(hasStopped, STOP_PATIENCE_MS);
+  const stopped = await until(hasStopped, { patienceMs: STOP_PATIENCE_MS });
   if (!stopped) {
     throw new Refusal(
       "unavailable",

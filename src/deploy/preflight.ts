@@ -27,7 +27,7 @@ import {
 /** A long list of findings says no more than its start, and a model pays for all of it. */
 const MAX_FINDINGS = 20;
 
-interface Survey extends PlanFacts, Exposures {
+interface Inspection extends PlanFacts, Exposures {
   stored: Record<string, StoredValue>;
   keys: KeyStatus[];
 }
@@ -38,7 +38,7 @@ export async function preflight(location: Location, target: "all" | "db" | "depl
   const stack = detectStack(root);
   const stored = storedValues(location);
   const { providers } = secretsStatus(location);
-  const survey: Survey = {
+  const inspection: Inspection = {
     root,
     stack,
     stored,
@@ -46,33 +46,33 @@ export async function preflight(location: Location, target: "all" | "db" | "depl
     keys: providers.flatMap(({ keys }) => keys),
     ...await findExposure(location),
   };
-  const mirrored = target === "db" ? new Map<string, string>() : runtimeVariables(survey);
+  const mirrored = target === "db" ? new Map<string, string>() : runtimeVariables(inspection);
   const plan = [
-    ...target === "deploy" ? [] : planDatabase(survey),
-    ...target === "db" ? [] : planDeploy(survey, mirrored),
+    ...target === "deploy" ? [] : planDatabase(inspection),
+    ...target === "db" ? [] : planDeploy(inspection, mirrored),
   ];
   const { languages: _, packages: __, ...summary } = stack;
   return {
-    ok: survey.blockers.length === 0,
+    ok: inspection.blockers.length === 0,
     stack: summary,
     secrets: providers.map(({ keys: _, ...provider }) => provider),
-    blockers: capped(survey.blockers),
-    warnings: capped(survey.warnings),
+    blockers: capped(inspection.blockers),
+    warnings: capped(inspection.warnings),
     plan,
     runtimeKeysToMirrorInVercel: [...mirrored.keys()],
   };
 }
 
-function planDatabase(survey: Survey): Step[] {
-  const { stack, keys, warnings } = survey;
+function planDatabase(inspection: Inspection): Step[] {
+  const { stack, keys, warnings } = inspection;
   const warn = (code: string, fix: string, key?: string) =>
     warnings.push({ target: "db", code, key, fix });
-  const hasOrm = ormPackages(survey).length > 0;
+  const hasOrm = ormPackages(inspection).length > 0;
   const hasClient = stack.packages.some(({ supabase }) => supabase);
-  const usesSupabase = hasClient || supabaseHome(survey) !== undefined ||
+  const usesSupabase = hasClient || supabaseHome(inspection) !== undefined ||
     isPresent(keys, "SUPABASE_URL") || !(stack.orm || stack.migrations);
   if (hasOrm && !isPresent(keys, "SUPABASE_DB_URL")) {
-    survey.blockers.push(missing("db", usesSupabase ? "SUPABASE_DB_URL" : "DATABASE_URL"));
+    inspection.blockers.push(missing("db", usesSupabase ? "SUPABASE_DB_URL" : "DATABASE_URL"));
   }
   if (!stack.migrations) {
     warn(
@@ -87,9 +87,9 @@ function planDatabase(survey: Survey): Step[] {
         "Only Supabase, Prisma and Drizzle have a plan: use the project's own commands, a dry run first",
       );
     }
-    return ormSteps(survey);
+    return ormSteps(inspection);
   }
-  requireKeys(survey, "db", "SUPABASE_");
+  requireKeys(inspection, "db", "SUPABASE_");
   if (!isPresent(keys, "SUPABASE_ACCESS_TOKEN")) {
     warn(
       "no-access-token",
@@ -106,11 +106,11 @@ function planDatabase(survey: Survey): Step[] {
   if (hasOrm) {
     warn("two-migration-tools", "Apply changes with only the tool that owns the migrations");
   }
-  return [...supabaseSteps(survey, projectRef(survey)), ...ormSteps(survey)];
+  return [...supabaseSteps(inspection, projectRef(inspection)), ...ormSteps(inspection)];
 }
 
-function planDeploy(survey: Survey, mirrored: Map<string, string>): Step[] {
-  const { root, stack, keys, blockers, warnings } = survey;
+function planDeploy(inspection: Inspection, mirrored: Map<string, string>): Step[] {
+  const { root, stack, keys, blockers, warnings } = inspection;
   const isScripted = stack.languages.length === 0 ||
     stack.languages.some((name) => name.endsWith("script"));
   if (
@@ -129,7 +129,7 @@ function planDeploy(survey: Survey, mirrored: Map<string, string>): Step[] {
     warnings.push({ target: "deploy", code: "non-vercel-target", fix });
     if (!isPresent(keys, "VERCEL_TOKEN")) return [];
   }
-  requireKeys(survey, "deploy", "VERCEL_");
+  requireKeys(inspection, "deploy", "VERCEL_");
   const isLinked = (isPresent(keys, "VERCEL_ORG_ID") && isPresent(keys, "VERCEL_PROJECT_ID")) ||
     [".vercel/project.json", ".vercel/repo.json"].some((file) => realPathWithin(root, file));
   if (!isLinked) {
@@ -137,11 +137,11 @@ function planDeploy(survey: Survey, mirrored: Map<string, string>): Step[] {
       "No Vercel project is linked yet. A new project's first deploy may go to production, so ask before making one";
     warnings.push({ target: "deploy", code: "vercel-unlinked", fix });
   }
-  return vercelSteps(survey, isLinked, mirrored);
+  return vercelSteps(inspection, isLinked, mirrored);
 }
 
 /** The variables that `env_sync` would write, each with its key in the vault. */
-function runtimeVariables({ root, stack, stored }: Survey): Map<string, string> {
+function runtimeVariables({ root, stack, stored }: Inspection): Map<string, string> {
   const prefix = publicPrefix(applications(root, stack)[0]?.framework);
   const { wanted } = selectVariables(stored, [], { prefix, dialect: "dotenv" });
   const keyOf = (value: string) => Object.keys(stored).find((key) => stored[key]!.value === value)!;
@@ -149,7 +149,7 @@ function runtimeVariables({ root, stack, stored }: Survey): Map<string, string> 
 }
 
 /** The project's reference, which is public. Only its exact form may go into a command. */
-function projectRef({ root, stored }: Survey): string | undefined {
+function projectRef({ root, stored }: Inspection): string | undefined {
   const variables = [
     ...Object.entries(stored).map(([key, { value }]) => ({ key, value })),
     ...findEnvFiles(root).flatMap(({ variables }) => variables),
@@ -160,7 +160,11 @@ function projectRef({ root, stored }: Survey): string | undefined {
     find("SUPABASE_URL", /^https:\/\/([a-z0-9]{20})\.supabase\.co\/?$/);
 }
 
-function requireKeys({ keys, blockers }: Survey, target: Exposure["target"], start: string): void {
+function requireKeys(
+  { keys, blockers }: Inspection,
+  target: Exposure["target"],
+  start: string,
+): void {
   for (const { key, required, present } of keys) {
     if (required && !present && key.startsWith(start)) blockers.push(missing(target, key));
   }

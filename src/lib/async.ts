@@ -1,4 +1,4 @@
-const POLL_MS = 25;
+const POLL_MS = 50;
 
 /** When to give up waiting. By default, never. */
 export interface WaitOptions {

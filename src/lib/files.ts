@@ -12,9 +12,30 @@ export function ifPresent<T>(action: () => T): T | undefined {
   }
 }
 
+/** Like {@linkcode ifPresent}, for a walk that passes over what this user may not read. */
+export function ifReadable<T>(action: () => T): T | undefined {
+  try {
+    return ifPresent(action);
+  } catch (error) {
+    const { PermissionDenied, FilesystemLoop } = Deno.errors;
+    if (error instanceof PermissionDenied || error instanceof FilesystemLoop) return undefined;
+    throw error;
+  }
+}
+
 /** What is at a path, links followed, or `undefined` if nothing is. */
 export function statIfPresent(path: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.statSync(path));
+}
+
+/** What is in a folder. One that does not exist is empty. */
+export function entriesIfPresent(folder: string): Deno.DirEntry[] {
+  return ifPresent(() => [...Deno.readDirSync(folder)]) ?? [];
+}
+
+/** Removes what is at a path, and says whether anything was. */
+export function removeIfPresent(path: string, options?: Deno.RemoveOptions): boolean {
+  return ifPresent(() => (Deno.removeSync(path, options), true)) ?? false;
 }
 
 /** Reads text without its byte-order mark, or returns `undefined` if there is no such file. */

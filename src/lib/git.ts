@@ -1,9 +1,12 @@
+import { basename, dirname, join } from "node:path";
 import { Refusal } from "../core/errors.ts";
 
 /** Options of {@linkcode tryGit} and {@linkcode git}. */
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** Settings that outrank the files of config. They are added to those that we inherited. */
+  config?: Record<string, string>;
 }
 
 /** How a git command ended. */
@@ -29,19 +32,10 @@ export const GIT_REDIRECTIONS = [
 export async function tryGit(
   cwd: string,
   args: string[],
-  { input, env = {} }: GitOptions = {},
+  options: GitOptions = {},
 ): Promise<GitOutput> {
-  const inherited = Deno.env.toObject();
-  for (const name of GIT_REDIRECTIONS) delete inherited[name];
-  const child = spawnGit({
-    cwd,
-    args: ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],
-    clearEnv: true,
-    env: { ...inherited, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...env },
-    stdin: input === undefined ? "null" : "piped",
-    stdout: "piped",
-    stderr: "piped",
-  });
+  const { input } = options;
+  const child = startGit(cwd, args, options, (command) => command.spawn());
   // Git may exit before reading everything; its exit code then tells the story.
   if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
   const { code, stdout, stderr } = await child.output();
@@ -56,11 +50,53 @@ export async function git(cwd: string, args: string[], options?: GitOptions): Pr
   throw new Refusal("unavailable", `Cannot run "git ${args[0]}": ${(stderr || stdout).trim()}`);
 }
 
-function spawnGit(options: Deno.CommandOptions): Deno.ChildProcess {
+/** Whether git tracks a file of the project, or anything in a folder of it. */
+export function isTracked(root: string, path: string): boolean {
+  const lists = (cwd: string, name: string) =>
+    startGit(cwd, ["ls-files", "--", `:(literal,icase)${name}`], {}, (git) => git.outputSync())
+      .stdout.length > 0;
+  // A submodule answers for its own files, but a folder that poses as a repository must not.
+  return lists(root, path) || lists(join(root, dirname(path)), basename(path));
+}
+
+/** Whether git, or a submodule's, ignores a file of the project. `undefined` outside git. */
+export async function isIgnored(root: string, path: string): Promise<boolean | undefined> {
+  const args = ["check-ignore", "--quiet", "--", basename(path)];
+  const { code } = await tryGit(join(root, dirname(path)), args);
+  return code > 1 ? undefined : code === 0;
+}
+
+function startGit<T>(
+  cwd: string,
+  args: string[],
+  options: GitOptions,
+  start: (command: Deno.Command) => T,
+): T {
+  const command = new Deno.Command("git", {
+    cwd,
+    args: ["-c", "core.fsmonitor=false", "-c", "core.quotePath=false", ...args],
+    clearEnv: true,
+    env: environmentOf(options),
+    stdin: options.input === undefined ? "null" : "piped",
+    stdout: "piped",
+    stderr: "piped",
+  });
   try {
-    return new Deno.Command("git", options).spawn();
+    return start(command);
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
     throw new Refusal("unavailable", `Cannot run git: ${error.message}. Is it on PATH?`);
   }
+}
+
+function environmentOf({ env, config = {} }: GitOptions): Record<string, string> {
+  const variables = Deno.env.toObject();
+  for (const name of GIT_REDIRECTIONS) delete variables[name];
+  for (const [key, value] of Object.entries(config)) {
+    const at = Number(variables.GIT_CONFIG_COUNT) || 0;
+    variables[`GIT_CONFIG_KEY_${at}`] = key;
+    variables[`GIT_CONFIG_VALUE_${at}`] = value;
+    variables.GIT_CONFIG_COUNT = String(at + 1);
+  }
+  return { ...variables, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...env };
 }

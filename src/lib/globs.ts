@@ -23,7 +23,7 @@ export function coveredBy(patterns: readonly string[]): (path: string) => boolea
   return (path) => {
     const names = path.split("/");
     return names.some((_, at) => literals.has(names.slice(0, at + 1).join("/"))) ||
-      globs.some((glob) => matches(glob, names));
+      globs.some((glob) => pathMatches([...glob, "**"], names));
   };
 }
 
@@ -33,10 +33,11 @@ export function alternatives(pattern: string): string[] {
   const todo = [pattern];
   for (let next = todo.pop(); next !== undefined; next = todo.pop()) {
     const braces = /\{([^{}]*,[^{}]*)\}/.exec(next);
-    if (!braces) done.push(next);
-    else {for (const choice of braces[1]!.split(",")) {
-        todo.push(next.replace(braces[0], () => choice));
-      }}
+    if (!braces) {
+      done.push(next);
+      continue;
+    }
+    for (const choice of braces[1]!.split(",")) todo.push(next.replace(braces[0], () => choice));
     if (done.length + todo.length > MAX_ALTERNATIVES) {
       throw new Refusal("limit", `Cannot use "${pattern}": over ${MAX_ALTERNATIVES} alternatives`);
     }
@@ -68,6 +69,7 @@ export function nameMatches(glob: string, name: string): boolean {
   return wildcardMatch(glob, name, "*", (wanted, letter) => wanted === "?" || wanted === letter);
 }
 
-function matches(glob: string[], names: string[]): boolean {
-  return wildcardMatch([...glob, "**"], names, "**", nameMatches);
+/** Whether the parts of a pattern match the names of a whole path. */
+export function pathMatches(glob: string[], names: string[]): boolean {
+  return wildcardMatch(glob, names, "**", nameMatches);
 }

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
+import { tryJson } from "../lib/json.ts";
+import { readBounded } from "../lib/streams.ts";
 import { clip } from "../lib/text/phrases.ts";
 import type { ModelEndpoint } from "./endpoints.ts";
 
 const ATTEMPTS = 3;
 const FIRST_PAUSE_MS = 500;
-const MAX_REPLY_CHARACTERS = 16 << 20;
+const MAX_REPLY_BYTES = 16 << 20;
 
 const MEANINGS: Record<number, string> = {
   401: "the key was rejected",
@@ -55,8 +57,12 @@ export async function request(
   try {
     for (let attempt = 1;; attempt++) {
       const response = await fetch(url + path, init);
-      const text = await readBounded(response);
-      const reply = response.ok ? parseReply(text) : undefined;
+      const text = await readBounded(response.body, MAX_REPLY_BYTES);
+      if (text === undefined) throw new EndpointFailure("its reply is too large");
+      const reply = tryJson(text);
+      if (response.ok && reply === undefined) {
+        throw new EndpointFailure('its reply is not JSON: check the "url"');
+      }
       const status = response.ok ? statusWithin(reply) : response.status;
       if (status === undefined) return reply;
       const asked = Number(response.headers.get("retry-after") ?? NaN) * 1000;
@@ -91,23 +97,6 @@ function statusWithin(reply: unknown): number | undefined {
 function isPassing(status: number, text: string): boolean {
   return (status >= 500 || [408, 409, 429].includes(status)) &&
     !/insufficient_quota|spend_limit/.test(text);
-}
-
-async function readBounded({ body }: Response): Promise<string> {
-  let text = "";
-  for await (const chunk of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    text += chunk;
-    if (text.length > MAX_REPLY_CHARACTERS) throw new EndpointFailure("its reply is too large");
-  }
-  return text;
-}
-
-function parseReply(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new EndpointFailure('its reply is not JSON: check the "url"');
-  }
 }
 
 function explain(status: number, text: string): string {

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import type { Location } from "../core/project/location.ts";
 import { ifPresent } from "../lib/files.ts";
-import { git } from "../lib/git.ts";
+import { git, isIgnored, isTracked } from "../lib/git.ts";
 import { redactCredentials } from "../lib/text/credentials.ts";
 import { nulSeparated } from "../lib/text/nul_separated.ts";
 import {
@@ -12,7 +12,6 @@ import {
   PUBLIC_PREFIX,
 } from "./classify.ts";
 import { findEnvFiles } from "./env/files.ts";
-import { isIgnored, isTracked } from "../lib/git_facts.ts";
 import { catalogueEntry } from "./providers.ts";
 import { knownSecrets } from "./redaction/known_secrets.ts";
 import { ValueMatcher } from "./redaction/value_matcher.ts";
@@ -62,7 +61,7 @@ export async function findExposure(location: Location): Promise<Exposures> {
     }
   }
   for (const { path, variables } of location.git ? files : []) {
-    if (await isIgnored(root, path) || await isTracked(root, path)) continue;
+    if (await isIgnored(root, path) || isTracked(root, path)) continue;
     const holdsSecret = variables.some(({ key, value }) => isFoundSecret(key, value));
     if (!holdsSecret && !path.endsWith(".local")) continue;
     const fix = `Add "${basename(path)}" to .gitignore`;

@@ -37,7 +37,7 @@ export function secretsStatus(location: Location, only = "all") {
     .filter(({ key, value }) => isVariableName(key) && isFoundSecret(key, value))
     .map(({ key }) => key)
     .filter((name) => !CATALOGUE.some(({ key }) => namesOf(key).includes(name)));
-  const places = [
+  const sources = [
     { source: "environment", values: new Map(Object.entries(Deno.env.toObject())) },
     {
       source: "vault",
@@ -57,7 +57,7 @@ export function secretsStatus(location: Location, only = "all") {
   const providers = [...groups]
     .filter(([provider]) => only === "all" || provider === only)
     .map(([provider, members]): ProviderStatus => {
-      const keys = members.map((key) => statusOf(key, places));
+      const keys = members.map((key) => statusOf(key, sources));
       const missingRequired = keys.filter((key) => key.required && !key.present).map(({ key }) =>
         key
       );
@@ -85,12 +85,12 @@ function namesOf(key: string): string[] {
 
 function statusOf(
   key: string,
-  places: { source: string; values: Map<string, string> }[],
+  sources: { source: string; values: Map<string, string> }[],
 ): KeyStatus {
   const entry = catalogueEntry(key);
   const isAlias = (name: string) =>
     entry?.reader === "browser" && name.replace(PUBLIC_PREFIX, "") === key;
-  const settings = places.flatMap(({ source, values }) => {
+  const settings = sources.flatMap(({ source, values }) => {
     const names = [...namesOf(key), ...values.keys().filter(isAlias)];
     const value = names.map((name) => values.get(name)).find(Boolean);
     return value ? [{ source, value }] : [];

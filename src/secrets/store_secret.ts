@@ -38,7 +38,7 @@ export async function storeSecret(project: Project, key: string, entry: StoredVa
     values[key] = { value, provider: entry.provider ?? earlier?.provider };
   });
   const kind = kindOf(key, value);
-  const { places, warnings } = await scrubStored(project, { [key]: entry });
+  const { cleaned, warnings } = await scrubStored(project, { [key]: entry });
   if (kind !== "public" && isOrdinary(value)) {
     warnings.push("The value is too short or too like a word to be redacted from text");
   }
@@ -51,7 +51,7 @@ export async function storeSecret(project: Project, key: string, entry: StoredVa
     kind,
     masked: "********",
     replaced: earlier !== undefined,
-    scrubbed: places,
+    scrubbed: cleaned,
     warnings,
   };
 }

@@ -5,6 +5,8 @@ import { userFolder } from "../core/project/home.ts";
 import type { Location } from "../core/project/location.ts";
 import { settleStateDir } from "../core/project/state_folder.ts";
 import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
+import { tryJson } from "../lib/json.ts";
+import { lockSync } from "../lib/lock.ts";
 import { OWNER_ONLY, replaceFile } from "../lib/replace_file.ts";
 
 const FORMAT = 1;
@@ -87,16 +89,9 @@ export function updateVault(
   return { path, contents, foreign: false };
 }
 
-/** Waits until no other process is changing a vault or an env file. Closing it lets them in. */
-export function lockVaults(): Deno.FsFile {
-  Deno.mkdirSync(vaultFolder(), { recursive: true, mode: 0o700 });
-  const lock = Deno.openSync(join(vaultFolder(), "lock"), {
-    write: true,
-    create: true,
-    mode: 0o600,
-  });
-  lock.lockSync(true);
-  return lock;
+/** Waits until no other process is changing a vault or an env file. */
+export function lockVaults(): Disposable {
+  return lockSync(join(vaultFolder(), "lock"));
 }
 
 /** Replaces a file, whole or not at all, with one that only the user can read. */
@@ -118,12 +113,8 @@ function readVault(location: Location): Vault | undefined {
 }
 
 function parseVault(text: string, path: string): VaultContents {
-  let contents: VaultContents | undefined;
-  try {
-    contents = JSON.parse(text);
-  } catch {
-    // The parser's message quotes the file, so the refusal below takes its place.
-  }
+  // The parser's own message would quote the file.
+  const contents = tryJson(text) as VaultContents | undefined;
   if (contents && contents.format > FORMAT) {
     throw new Refusal(
       "unavailable",

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
 import { readProjectText } from "../lib/files.ts";
-import { isTracked } from "../lib/git_facts.ts";
+import { isTracked } from "../lib/git.ts";
 import { isRecord, tryJson } from "../lib/json.ts";
 
 const LISTS = ["memories", "agents", "taskQueue"] as const;
@@ -29,7 +29,7 @@ export async function importLegacyState(
   try {
     const { memories, agents, taskQueue } = readState(project.root, path);
     // A file that came with the repository is a stranger's text, like any other import.
-    const tracked = project.git !== undefined && await isTracked(project.root, path);
+    const tracked = project.git !== undefined && isTracked(project.root, path);
     if (status === "new" && agents.length + taskQueue.length > 0) {
       await takeover.importLegacyRun({ agents, taskQueue });
     }

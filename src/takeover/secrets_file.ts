@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readProjectText, statIfPresent } from "../lib/files.ts";
-import { isTracked } from "../lib/git_facts.ts";
+import { isTracked } from "../lib/git.ts";
 import { tryJson } from "../lib/json.ts";
 
 /** Where GraphyLoop 0.4 kept a project's secrets. */
@@ -27,7 +27,7 @@ export async function importLegacySecrets(
   const entries = parse(text);
   if (!entries) return [`"${FILE}" is damaged, so nothing was imported from it`];
   // A file that arrived with a clone holds a stranger's settings, which commands would then get.
-  if (await isTracked(root, FILE)) {
+  if (isTracked(root, FILE)) {
     return [`"${FILE}" is tracked by git and was not imported. Rotate what it holds and remove it`];
   }
   const stored = await store(entries);

@@ -1,5 +1,5 @@
 export { checkChanges, type Checks } from "./definition.ts";
-export { digestFolder } from "./digest_cache.ts";
+export { hashCacheFolder } from "./hash_cache.ts";
 export {
   type CheckStatus,
   checkStatusOf,

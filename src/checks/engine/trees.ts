@@ -4,8 +4,8 @@ import { sha256 } from "../../lib/hash.ts";
 
 const PARTS = 64;
 
-/** A file's path and the digest of its bytes and mode. */
-export type Entry = [path: string, digest: string];
+/** A file's path and the hash of its bytes and mode. */
+export type Entry = [path: string, hash: string];
 
 /** Stores a listing of files and returns the tree's hash, which depends on nothing else. */
 export function saveTree(store: Store, entries: Entry[]): string {

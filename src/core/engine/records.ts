@@ -1,5 +1,5 @@
 import type { SQLInputValue } from "node:sqlite";
-import { Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 /** Rows of a query as objects with camel-case keys, less their NULLs. */
 export function records<T>(store: Store, sql: string, ...values: SQLInputValue[]): T[] {

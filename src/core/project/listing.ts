@@ -43,13 +43,9 @@ export async function uncommittedPaths(project: Location): Promise<string[]> {
   const { root, git: { top } } = project;
   // To compare a file, git would pass it through the filter that its attributes name.
   const filters = await tryGit(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
-  const keys = nulSeparated(filters.stdout);
-  const env = Object.fromEntries([
-    ["GIT_CONFIG_COUNT", String(keys.length)],
-    ...keys.flatMap((key, at) => [[`GIT_CONFIG_KEY_${at}`, key], [`GIT_CONFIG_VALUE_${at}`, ""]]),
-  ]);
+  const config = Object.fromEntries(nulSeparated(filters.stdout).map((key) => [key, ""]));
   const flags = ["--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty"];
-  const status = await git(root, ["status", ...flags, "--", "."], { env });
+  const status = await git(root, ["status", ...flags, "--", "."], { config });
   const prefix = "XY ".length + root.length - top.length;
   return [...new Set(nulSeparated(status).map((line) => line.slice(prefix)))];
 }

@@ -1,5 +1,7 @@
 import { join, posix } from "node:path";
 import { readProjectText, realPathWithin, statIfPresent } from "../../lib/files.ts";
+import { nameMatches } from "../../lib/globs.ts";
+import { parseManifest, workspaceMembers } from "../../lib/manifests.ts";
 
 // The first row that a package's dependencies match wins, so Vite follows all that build on it.
 const FRAMEWORKS = [
@@ -93,6 +95,15 @@ const MIGRATION_FOLDERS = [
   "alembic/versions",
 ];
 
+const WORKSPACE_FILES = [
+  "package.json",
+  "pnpm-workspace.yaml",
+  "deno.json",
+  "Cargo.toml",
+  "pyproject.toml",
+  "go.work",
+];
+
 /** Where packages usually sit in a repository that declares no workspace. */
 const USUAL_PACKAGES =
   "apps/* packages/* services/* crates/* frontend backend client server web api".split(" ");
@@ -121,16 +132,17 @@ export interface Stack extends Pick<StackPackage, "languages" | "framework" | "o
   deployTarget?: (typeof DEPLOY_TARGETS)[number][0];
 }
 
-/** Reads the stack from manifests and lock files. A manifest that does not parse adds nothing. */
+/** Reads the stack from manifests and lock files. */
 export function detectStack(root: string): Stack {
   const folders = new Set([".", ...workspaceFolders(root)]);
   const packages = [...folders].flatMap((folder) => readPackage(root, folder) ?? []);
-  const places = [...new Set([".", ...packages.map(({ folder }) => folder)])];
+  const homes = [...new Set([".", ...packages.map(({ folder }) => folder)])];
   const marked = <Name>(table: readonly (readonly [Name, string])[]) =>
-    places.values()
-      .map((place) => table.find(([, file]) => realPathWithin(root, join(place, file)))?.[0])
+    homes.values()
+      .map((home) => table.find(([, file]) => realPathWithin(root, join(home, file)))?.[0])
       .find(Boolean);
-  const declared = String(readManifest(root, "package.json").packageManager).split("@")[0];
+  const declared =
+    String(parseManifest(readProjectText(root, "package.json")).packageManager).split("@")[0];
   return {
     languages: [...new Set(packages.flatMap(({ languages }) => languages))],
     packageManager: PACKAGE_MANAGERS.find(([name]) => name === declared)?.[0] ??
@@ -139,7 +151,7 @@ export function detectStack(root: string): Stack {
     orm: packages.find(({ orm }) => orm)?.orm,
     packages,
     migrations: MIGRATION_FOLDERS
-      .flatMap((folder) => places.map((place) => posix.join(place, folder)))
+      .flatMap((folder) => homes.map((home) => posix.join(home, folder)))
       .find((path) => realFolder(root, path)),
     deployTarget: marked(DEPLOY_TARGETS),
   };
@@ -148,7 +160,7 @@ export function detectStack(root: string): Stack {
 function readPackage(root: string, folder: string): StackPackage | undefined {
   const found = MANIFESTS.filter(([, file]) => realPathWithin(root, join(folder, file)));
   if (found.length === 0) return undefined;
-  const manifest = readManifest(root, join(folder, "package.json"));
+  const manifest = parseManifest(readProjectText(root, join(folder, "package.json")));
   const dependencies = new Set([
     ...Object.keys({ ...manifest.dependencies ?? {}, ...manifest.devDependencies ?? {} }),
     // In these languages a dependency's name as a word of the manifest is evidence enough.
@@ -170,27 +182,11 @@ function readPackage(root: string, folder: string): StackPackage | undefined {
   };
 }
 
-function readManifest(root: string, path: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(readProjectText(root, path) ?? "{}") };
-  } catch (error) {
-    // A half-edited manifest must not stop a plan or a status.
-    if (error instanceof SyntaxError) return {};
-    throw error;
-  }
-}
-
 /** The folders that may hold packages: those that a workspace lists, and the usual ones. */
 export function workspaceFolders(root: string): string[] {
-  const { workspaces } = readManifest(root, "package.json");
   const patterns = [
     ...USUAL_PACKAGES,
-    ...[workspaces, Object(workspaces).packages].filter(Array.isArray).flat().map(String),
-    ...listed(root, "pnpm-workspace.yaml", /^packages:(.*(?:\r?\n(?![a-z]).*)*)/m),
-    ...listed(root, "deno.json", /"workspace"\s*:\s*\[([^\]]*)/),
-    ...listed(root, "Cargo.toml", /^members\s*=\s*\[([^\]]*)/m),
-    ...listed(root, "pyproject.toml", /^members\s*=\s*\[([^\]]*)/m),
-    ...listed(root, "go.work", /^use\s*\(([^)]*)/m),
+    ...WORKSPACE_FILES.flatMap((name) => workspaceMembers(name, readProjectText(root, name))),
   ];
   const matching = (pattern: string) => expand(root, ".", posix.normalize(pattern).split("/"));
   const excluded = new Set(
@@ -199,20 +195,13 @@ export function workspaceFolders(root: string): string[] {
   return patterns.flatMap(matching).filter((folder) => !excluded.has(folder)).sort();
 }
 
-/** The paths in a manifest's list of members, in any of the syntaxes that such lists have. */
-function listed(root: string, file: string, list: RegExp): string[] {
-  const text = readProjectText(root, file)?.replace(/#.*/g, "") ?? "";
-  return list.exec(text)?.[1]?.match(/[!\w.*@][^\s"',\]]*/g) ?? [];
-}
-
 function expand(root: string, folder: string, [segment, ...rest]: string[]): string[] {
   if (!segment) return [folder];
   if (!segment.includes("*")) return expand(root, posix.join(folder, segment), rest);
   const real = realFolder(root, folder);
-  const [start, end] = [segment.split("*")[0]!, segment.split("*").at(-1)!];
   const children = (real ? [...Deno.readDirSync(real)] : [])
     .filter(({ isDirectory, name }) => isDirectory && name[0] !== "." && name !== "node_modules")
-    .filter(({ name }) => name.startsWith(start) && name.endsWith(end));
+    .filter(({ name }) => nameMatches(segment, name));
   // `**` is read as one or two levels: deeper manifests are fixtures and build output.
   const depths = segment === "**" ? [rest, ["*", ...rest]] : [rest];
   return children.flatMap(({ name }) =>

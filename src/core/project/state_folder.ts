@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
+import { isTracked } from "../../lib/git.ts";
 import { Refusal } from "../errors.ts";
-import { ifPresent, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { ifPresent, projectPath, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
 import { type Location, stateDirOutsideGit } from "./location.ts";
 
 /**
@@ -14,17 +15,14 @@ export function settleStateDir(location: Location): void {
   if (!location.git && linked) {
     throw new Refusal("denied", `Cannot keep state in "${linked}": it is a link. Remove the link`);
   }
-  if (!location.git || linked || !statIfPresent(earlier)) return;
-  if (statIfPresent(location.stateDir) || isTracked(location, earlier)) return;
+  if (!location.git || linked || !statIfPresent(earlier) || statIfPresent(location.stateDir)) {
+    return;
+  }
+  // State that arrived with a clone is a stranger's: its evidence and approvals must not count.
+  if (isTracked(location.root, projectPath(location.root, earlier)!)) return;
   Deno.mkdirSync(dirname(location.stateDir), { recursive: true });
   // Another process may have moved it since the look above.
   ifPresent(() => Deno.renameSync(earlier, location.stateDir));
-}
-
-// State that arrived with a clone is a stranger's: its evidence and approvals must not count.
-function isTracked({ root }: Location, folder: string): boolean {
-  const args = ["-c", "core.fsmonitor=false", "ls-files", "--", folder];
-  return new Deno.Command("git", { args, cwd: root }).outputSync().stdout.length > 0;
 }
 
 /** Linux's numbers for 9p (WSL's drives), NFS, SMB, SMB2, CIFS, FUSE and VirtualBox shares. */

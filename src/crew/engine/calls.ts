@@ -119,8 +119,18 @@ export function spentOn({ store }: EngineContext, run: string): Usage {
   return totalUsage(attemptsOf(store, run));
 }
 
+/** What a task may change, and what it answers to. */
+export interface Bounds {
+  /** Whether `paths` are the task's own, and not its run's. */
+  owned: boolean;
+  paths: string[];
+  siblings: Pick<Task, "id" | "owns">[];
+  /** For a writer. A plan that names no check at all answers to every one. */
+  checks: string[];
+}
+
 /** The bounds of a task: where it may write, who works beside it, and what it must pass. */
-export function boundsOf({ store }: EngineContext, run: string, taskId: string) {
+export function boundsOf({ store }: EngineContext, run: string, taskId: string): Bounds {
   const { task } = findTask(store, taskId, run);
   const tasks = tasksOf(store, run);
   const unchecked = tasks.every(({ checks }) => checks.length === 0);
@@ -129,7 +139,6 @@ export function boundsOf({ store }: EngineContext, run: string, taskId: string) 
     paths: task.owns.length > 0 ? task.owns : currentScope(store, run)?.paths ?? [],
     siblings: siblingsOf(task, tasks).filter(({ status }) => status !== "completed")
       .map(({ id, owns }) => ({ id, owns })),
-    /** For a writer. A plan that names no check at all answers to every one. */
     checks: unchecked ? Object.keys(pinnedChecks(store, run)) : task.checks,
   };
 }

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { executablePath } from "../../../embedded.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
-import { isSupervised, until } from "../supervision/control.ts";
+import { until } from "../../lib/async.ts";
+import { isRecord, tryJson } from "../../lib/json.ts";
+import { isSupervised } from "../supervision/control.ts";
 import { alreadyRunning } from "../supervision/execute.ts";
 import { crewPathsOf } from "../paths.ts";
 
@@ -34,12 +36,10 @@ export async function detachCrew(project: Project, run: string, flags: string[])
     (await project.engine.crew.listCrews()).some((crew) =>
       crew.run === run && crew.startedAt >= asked
     );
-  await until(() => ending !== undefined || hasStarted(), PATIENCE_MS);
+  await until(() => ending !== undefined || hasStarted(), { patienceMs: PATIENCE_MS });
   child.unref();
   if (ending === undefined || await hasStarted()) return;
-  const [, refusal] = /"error":(".*?(?<!\\)"),"code"/.exec(ending) ?? [];
-  throw new Refusal(
-    "unavailable",
-    refusal ? JSON.parse(refusal) : `Cannot start a crew: ${ending}`,
-  );
+  // Its progress, on standard error, shares the file with the one line of JSON that `--json` prints.
+  const { error } = ending.split("\n").map((line) => tryJson(line)).findLast(isRecord) ?? {};
+  throw new Refusal("unavailable", String(error ?? `Cannot start a crew: ${ending}`));
 }

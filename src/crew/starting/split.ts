@@ -1,6 +1,7 @@
 import { projectChecks } from "../../checks/mod.ts";
 import type { Project } from "../../core/project/project.ts";
 import { git } from "../../lib/git.ts";
+import { tryJson } from "../../lib/json.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { count } from "../../lib/text/phrases.ts";
 import type { TaskSpec } from "../../runs/engine/mod.ts";
@@ -65,16 +66,8 @@ export function tasksIn(answer: string): unknown {
     between(answer.search(/\{\s*"tasks"/), "}"),
     between(answer.search(/\[\s*\{/), "]"),
   ];
-  for (const candidate of candidates) {
-    try {
-      const value = JSON.parse(candidate);
-      const tasks = Array.isArray(value) ? value : value?.tasks;
-      if (tasks) return tasks;
-    } catch (error) {
-      if (!(error instanceof SyntaxError)) throw error;
-    }
-  }
-  return undefined;
+  return candidates.map((candidate) => tryJson(candidate))
+    .map((value) => Array.isArray(value) ? value : Object(value).tasks).find(Boolean);
 }
 
 /** How a plan departs from the roles that were asked for, if it does. */

@@ -5,6 +5,7 @@ import type { Agent } from "../../harnesses/mod.ts";
 import { coveredBy } from "../../lib/globs.ts";
 import { clip, count, quoteList } from "../../lib/text/phrases.ts";
 import type { Task, Usage } from "../../runs/engine/mod.ts";
+import type { Bounds } from "../engine/calls.ts";
 import { allowableCommands, verdictOf, workerPrompt } from "../workers/prompt.ts";
 import { findRole, roleNamed, writes } from "../workers/roles.ts";
 import { runWorker, type WorkerReport } from "../workers/worker.ts";
@@ -16,8 +17,6 @@ import { AttemptFailure, checkFailure } from "./attempt_failure.ts";
 import type { Crew } from "./crew.ts";
 
 const LONGEST_RESULT = 20_000;
-
-type Bounds = Awaited<ReturnType<Crew["project"]["engine"]["crew"]["boundsOf"]>>;
 
 /** A claimed task and what it was given. */
 export interface TaskAssignment {

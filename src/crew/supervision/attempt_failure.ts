@@ -13,7 +13,7 @@ export class AttemptFailure extends Error {
   }
 }
 
-/** The setback of a failed check, with the end of what it printed. */
+/** An attempt's failure to pass a check, with the end of what it printed. */
 export function checkFailure(name: string, reason: string, output = ""): AttemptFailure {
   const end = output.trim().slice(-SHOWN_OUTPUT).toWellFormed();
   return new AttemptFailure(`Check "${name}" ${reason}${end && `:\n${end}`}`);

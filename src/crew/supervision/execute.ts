@@ -8,7 +8,7 @@ import { crewContextOf, recover, removeWorktrees } from "../worktrees/cleanup.ts
 import { commitOf, tryCrewGit } from "../worktrees/git.ts";
 import { Unmerged } from "../worktrees/unmerged.ts";
 import type { CrewContext } from "../worktrees/worktree.ts";
-import { asSupervisor, dropStopRequests, takeStopRequest } from "./control.ts";
+import { dropStopRequests, lockCrew, takeStopRequest } from "./control.ts";
 import { type Crew, setUpCrew } from "./crew.ts";
 import { Supervisor } from "./supervisor.ts";
 
@@ -34,16 +34,9 @@ export function alreadyRunning(run: string): Refusal {
 /** Executes a run, or what is left of it. However it ends, no worker runs on and no work is lost. */
 export async function executeRun(project: Project, run: string, options: ExecuteOptions) {
   const crewContext = await crewContextOf(project, run);
-  const ran = await asSupervisor(
-    crewContext.crewPaths,
-    LOCK_PATIENCE_MS,
-    () => execute(crewContext, options),
-  );
-  if (!ran) throw alreadyRunning(run);
-}
-
-async function execute(crewContext: CrewContext, options: ExecuteOptions): Promise<void> {
-  const { project, crewPaths, crewPaths: { run } } = crewContext;
+  const { crewPaths } = crewContext;
+  using held = await lockCrew(crewPaths, LOCK_PATIENCE_MS);
+  if (!held) throw alreadyRunning(run);
   dropStopRequests(crewPaths);
   const log = new CrewLog(project, crewPaths, options.onEvent);
   const unmerged = await Unmerged.of(crewPaths);

@@ -1,6 +1,7 @@
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { within } from "../../lib/process.ts";
 import { count } from "../../lib/text/phrases.ts";
+import { MINUTE_MS } from "../../lib/time.ts";
 import { sumUsage, type Task, type Usage } from "../../runs/engine/mod.ts";
 import { roleNamed } from "../workers/roles.ts";
 import { affordableWorkers, harnessFor } from "../workers/staffing.ts";
@@ -32,7 +33,7 @@ export class Supervisor {
 
   constructor(private readonly crew: Crew, private readonly signal: AbortSignal) {
     this.#free = affordableWorkers(crew.settings);
-    this.#deadline = performance.now() + crew.settings.runMinutes * 60_000;
+    this.#deadline = performance.now() + crew.settings.runMinutes * MINUTE_MS;
   }
 
   /** Works until nothing is left to do. If something else ended it, it returns what. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Refusal } from "../../core/errors.ts";
-import { ifPresent, readTextIfPresent } from "../../lib/files.ts";
+import { readTextIfPresent, removeIfPresent } from "../../lib/files.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import type { CrewPaths } from "../paths.ts";
@@ -41,7 +41,7 @@ export function occupancyOf(crewPaths: CrewPaths, name: string): Occupancy | und
 
 /** Notes that a worktree holds nothing that would be missed. */
 export function vacate(crewPaths: CrewPaths, name: string): void {
-  ifPresent(() => Deno.removeSync(noteFile(crewPaths, name)));
+  removeIfPresent(noteFile(crewPaths, name));
 }
 
 /**

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
-import { ifPresent, statIfPresent } from "../../lib/files.ts";
+import { entriesIfPresent, removeIfPresent, statIfPresent } from "../../lib/files.ts";
 import { CrewLog } from "../log.ts";
 import { type CrewPaths, crewPathsOf } from "../paths.ts";
-import { asSupervisor } from "../supervision/control.ts";
+import { lockCrew } from "../supervision/control.ts";
 import { captureWork, occupancyOf, vacate } from "./capture.ts";
 import { worktreeSetupOf } from "./setup.ts";
 import { Unmerged } from "./unmerged.ts";
@@ -25,8 +25,7 @@ export async function crewContextOf(project: Project, run: string): Promise<Crew
 
 /** The names of a crew's worktrees. */
 export function worktreeNames({ worktrees }: CrewPaths): string[] {
-  const entries = ifPresent(() => [...Deno.readDirSync(worktrees)]) ?? [];
-  return [...new Set(entries.map(({ name }) => name.replace(/\.json$/, "")))];
+  return [...new Set(entriesIfPresent(worktrees).map(({ name }) => name.replace(/\.json$/, "")))];
 }
 
 /**
@@ -60,8 +59,8 @@ export async function removeWorktrees(
       await removeWorktree(crewPaths, name);
     }),
   );
-  ifPresent(() => Deno.removeSync(crewPaths.scratch, { recursive: true }));
-  if (worktreeNames(crewPaths).length === 0) ifPresent(() => Deno.removeSync(crewPaths.worktrees));
+  removeIfPresent(crewPaths.scratch, { recursive: true });
+  if (worktreeNames(crewPaths).length === 0) removeIfPresent(crewPaths.worktrees);
 }
 
 /** Clears up after a supervisor that was killed. The caller holds the crew's lock. */
@@ -75,18 +74,14 @@ export async function recover(
   const killed = crew !== undefined && crew.endedAt === undefined;
   if (killed) log.event("Its supervisor was killed");
   await removeWorktrees(crewContext, unmerged, log);
-  if (!killed) return;
-  const end = { run, reason: "its supervisor was killed" };
-  await project.engine.crew.endCrew(end);
+  if (killed) await project.engine.crew.endCrew({ run, reason: "its supervisor was killed" });
 }
 
 /** Does {@linkcode recover} for a crew unless it is at work, and says whether it did. */
 export async function recoverIfIdle(project: Project, run: string): Promise<boolean> {
   const crewContext = await crewContextOf(project, run);
   const log = new CrewLog(project, crewContext.crewPaths, () => {});
-  return asSupervisor(
-    crewContext.crewPaths,
-    0,
-    async () => recover(crewContext, await Unmerged.of(crewContext.crewPaths), log),
-  );
+  using held = await lockCrew(crewContext.crewPaths, 0);
+  if (held) await recover(crewContext, await Unmerged.of(crewContext.crewPaths), log);
+  return held !== undefined;
 }

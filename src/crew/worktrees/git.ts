@@ -1,4 +1,4 @@
-import { git, type GitOutput, tryGit } from "../../lib/git.ts";
+import { git, type GitOptions, type GitOutput, tryGit } from "../../lib/git.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { worktreeRoot } from "../paths.ts";
 
@@ -13,28 +13,19 @@ const UNATTENDED = {
   "core.safecrlf": "false",
 };
 
-function environment(): Record<string, string> {
-  const inherited = Number(Deno.env.get("GIT_CONFIG_COUNT")) || 0;
-  const settings = Object.entries(UNATTENDED);
-  return Object.fromEntries([
-    // In a worktree that lost its link, git would find a repository above it, such as the home's.
-    ["GIT_CEILING_DIRECTORIES", worktreeRoot()],
-    ["GIT_CONFIG_COUNT", String(inherited + settings.length)],
-    ...settings.flatMap(([key, value], at) => [
-      [`GIT_CONFIG_KEY_${inherited + at}`, key],
-      [`GIT_CONFIG_VALUE_${inherited + at}`, value],
-    ]),
-  ]);
+function unattended(input?: string): GitOptions {
+  // In a worktree that lost its link, git would find a repository above it, such as the home's.
+  return { input, config: UNATTENDED, env: { GIT_CEILING_DIRECTORIES: worktreeRoot() } };
 }
 
 /** Runs git without hooks or prompts, and returns its output less the final newline. */
 export async function crewGit(cwd: string, args: string[], input?: string): Promise<string> {
-  return (await git(cwd, args, { input, env: environment() })).replace(/\n$/, "");
+  return (await git(cwd, args, unattended(input))).replace(/\n$/, "");
 }
 
 /** Like {@linkcode crewGit}, for a command whose failure is an answer. */
 export function tryCrewGit(cwd: string, args: string[]): Promise<GitOutput> {
-  return tryGit(cwd, args, { env: environment() });
+  return tryGit(cwd, args, unattended());
 }
 
 /** The commit that a name stands for, if there is one. */

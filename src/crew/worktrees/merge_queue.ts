@@ -1,6 +1,7 @@
 import { planChecks, runChecks } from "../../checks/mod.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
+import { Queue } from "../../lib/async.ts";
 import { clip, quoteList } from "../../lib/text/phrases.ts";
 import { AttemptFailure, checkFailure } from "../supervision/attempt_failure.ts";
 import type { Work } from "./capture.ts";
@@ -39,7 +40,7 @@ export interface Landing {
 
 /** Puts work on the run's branch, one task at a time. The branch moves only once checks pass. */
 export class MergeQueue {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Queue();
   #waiting = 0;
 
   /** `project` is the one in `worktree`, which holds the branch, whose commit is `tip`. */
@@ -55,12 +56,10 @@ export class MergeQueue {
     return this.#waiting === 0 && this.tip === base;
   }
 
-  /** Waits its turn, then merges, verifies and commits, or throws a {@linkcode AttemptFailure}. */
+  /** Waits its turn, then merges, verifies and commits, or throws an {@linkcode AttemptFailure}. */
   land(landing: Landing): Promise<void> {
     this.#waiting++;
-    const turn = this.#last.then(() => this.#take(landing)).finally(() => this.#waiting--);
-    this.#last = turn.catch(() => {});
-    return turn;
+    return this.#turns.run(() => this.#take(landing)).finally(() => this.#waiting--);
   }
 
   async #take(landing: Landing): Promise<void> {
@@ -102,7 +101,7 @@ export class MergeQueue {
       const plan = await planChecks(project, { run, taskId, checks });
       await this.worktree.setUp(signal);
       const tree = await runChecks(project, plan, { signal });
-      // Not the task's own standing, which overlooks its siblings' files: here nobody else edits.
+      // Not the task's own verdict, which overlooks its siblings' files: here nobody else edits.
       const statuses = await project.engine.checks.checkStatuses(plan.checks, tree);
       const failed = statuses.find(({ passed }) => !passed);
       if (failed) throw checkFailure(failed.name, failed.reason!, failed.evidence?.output);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ifPresent, statIfPresent } from "../../lib/files.ts";
+import { entriesIfPresent, statIfPresent } from "../../lib/files.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { crewGit } from "./git.ts";
 
@@ -21,7 +21,7 @@ export async function editedSubmodules(worktree: string, staged: string[]): Prom
 }
 
 async function holdsWork(folder: string, moved: boolean): Promise<boolean> {
-  const names = ifPresent(() => [...Deno.readDirSync(folder)].map(({ name }) => name)) ?? [];
+  const names = entriesIfPresent(folder).map(({ name }) => name);
   // Git does not look into the folder of a submodule that was never filled.
   if (!names.includes(".git")) return names.length > 0;
   if (await crewGit(folder, ["status", "--porcelain", "--untracked-files=normal"])) return true;

@@ -1,9 +1,10 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Project } from "../../core/project/project.ts";
+import { Queue } from "../../lib/async.ts";
+import { lock } from "../../lib/lock.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import type { CrewPaths } from "../paths.ts";
-import { whileLocked } from "../supervision/control.ts";
 import { conflictedFiles, crewGit, tryCrewGit } from "./git.ts";
 import { copyIncluded, dependencyStamp, runWorktreeSetup, type WorktreeSetup } from "./setup.ts";
 
@@ -85,15 +86,14 @@ export async function removeWorktree(crewPaths: CrewPaths, name: string): Promis
   await changeWorktrees(crewPaths, ["remove", "--force", "--force", path]).catch(() => {});
 }
 
-let lastTurn: Promise<unknown> = Promise.resolve();
+const worktreeChanges = new Queue();
 
 /** Git fails on meeting a half-made worktree, so all crews add and remove theirs in turn. */
 function changeWorktrees(crewPaths: CrewPaths, args: string[]): Promise<unknown> {
-  const lock = join(crewPaths.records, "..", "lock");
-  const command = () => crewGit(crewPaths.top, ["worktree", ...args]);
-  const turn = lastTurn.then(() => whileLocked(lock, Infinity, command));
-  lastTurn = turn.catch(() => {});
-  return turn;
+  return worktreeChanges.run(async () => {
+    using _lock = await lock(join(crewPaths.records, "..", "lock"));
+    return await crewGit(crewPaths.top, ["worktree", ...args]);
+  });
 }
 
 /** Git's arguments that name an author, if the user has set none. */

@@ -1,4 +1,4 @@
-import { digestFolder, pruneTrees } from "../../checks/engine/mod.ts";
+import { hashCacheFolder, pruneTrees } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { Refusal } from "../../core/errors.ts";
 import { ifPresent } from "../../lib/files.ts";
@@ -24,7 +24,7 @@ export function pruneRuns(
     }
     if (runs.length === 0) {
       store.run("DELETE FROM evidence WHERE run IS NULL AND ended_at <= ?", before);
-      ifPresent(() => Deno.removeSync(digestFolder(stateDir), { recursive: true }));
+      ifPresent(() => Deno.removeSync(hashCacheFolder(stateDir), { recursive: true }));
     }
     pruneTrees(store);
     return ids;

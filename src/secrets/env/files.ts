@@ -1,10 +1,11 @@
 import { join, posix } from "node:path";
+import { isEnvFileName } from "../../lib/env_files.ts";
+import { ifReadable } from "../../lib/files.ts";
 import { workspaceFolders } from "../../core/project/stack.ts";
 import { looksRandom } from "../../lib/text/credentials.ts";
 import { isFoundSecret, KEY_NAME, kindOf, looksMadeUp } from "../classify.ts";
 import { parseEnv } from "./syntax.ts";
 
-const ENV_FILE = /^(?:\.env(?:[.-][\w.-]+)?|\w[\w.-]*\.env|\.envrc|\.dev\.vars)$/;
 const TEMPLATE = /\b(?:example|sample|template|tmpl|dist|defaults?|schema)\b/i;
 const USUAL_TEMPLATES = [".env.example", ".env.sample", ".env.template"];
 /** Far above any real env file. A Python environment or a dump may have the same name. */
@@ -25,11 +26,6 @@ export interface EnvFile {
   secrets: Variable[];
 }
 
-/** Whether a file's name is that of an env file. */
-export function isEnvFileName(name: string): boolean {
-  return ENV_FILE.test(name);
-}
-
 /** Whether an env file's name says that it is meant to be committed, like `.env.example`. */
 export function isTemplateName(name: string): boolean {
   return TEMPLATE.test(name);
@@ -42,12 +38,13 @@ export function isVariableName(key: string): boolean {
 
 /**
  * The env files, templates aside, of the root, its packages and the folders directly below it.
- * `beforeLooking` is told each path whose change could change the answer.
+ * `beforeLooking` is told each path whose change could change the answer. What we may not read,
+ * the project's checks, which run as the same user, cannot print either.
  */
 export function findEnvFiles(root: string, beforeLooking = (_path: string) => {}): EnvFile[] {
   const entriesOf = (folder: string) => {
     beforeLooking(join(root, folder));
-    return unlessUnreadable(() => [...Deno.readDirSync(join(root, folder))]) ?? [];
+    return ifReadable(() => [...Deno.readDirSync(join(root, folder))]) ?? [];
   };
   const top = entriesOf(".");
   const plain = top
@@ -61,7 +58,7 @@ export function findEnvFiles(root: string, beforeLooking = (_path: string) => {}
   for (const { name } of top) {
     if (/^(?:package\.json|pnpm-workspace\.yaml)$/.test(name)) beforeLooking(join(root, name));
   }
-  const packages = (unlessUnreadable(() => workspaceFolders(root)) ?? [])
+  const packages = (ifReadable(() => workspaceFolders(root)) ?? [])
     .filter((folder) => plain.includes(folder.split("/")[0]!));
   const listed = [".", ...packages].flatMap((folder) =>
     (folder === "." ? top : entriesOf(folder))
@@ -72,10 +69,10 @@ export function findEnvFiles(root: string, beforeLooking = (_path: string) => {}
   const read = (path: string) => {
     // A link out of the project is followed: worktrees often share one file, and programs load it.
     const absolute = join(root, path);
-    const info = unlessUnreadable(() => Deno.statSync(absolute));
+    const info = ifReadable(() => Deno.statSync(absolute));
     if (!info?.isFile || info.size > MAX_BYTES) return undefined;
     beforeLooking(absolute);
-    return parseEnv(unlessUnreadable(() => Deno.readTextFileSync(absolute)) ?? "");
+    return parseEnv(ifReadable(() => Deno.readTextFileSync(absolute)) ?? "");
   };
   return [...new Set([...listed, ...usual])].flatMap((path) => {
     const variables = read(path);
@@ -99,16 +96,4 @@ export function secretsAmong(variables: Variable[], examples: Variable[]): Varia
 function byPrecedence(a: string, b: string): number {
   const rank = (path: string) => (path.endsWith(".local") ? 0 : 2) + +path.endsWith(".env");
   return rank(a) - rank(b) || a.length - b.length || (a < b ? -1 : 1);
-}
-
-// What we may not read, the project's checks, which run as the same user, cannot print either.
-function unlessUnreadable<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    const { NotFound, NotADirectory, PermissionDenied, FilesystemLoop } = Deno.errors;
-    const expected = [NotFound, NotADirectory, PermissionDenied, FilesystemLoop];
-    if (expected.some((kind) => error instanceof kind)) return undefined;
-    throw error;
-  }
 }

@@ -3,11 +3,11 @@ import { Refusal } from "../../core/errors.ts";
 import { ifPresent } from "../../lib/files.ts";
 import type { Location } from "../../core/project/location.ts";
 import { detectStack } from "../../core/project/stack.ts";
+import { isIgnored, isTracked } from "../../lib/git.ts";
 import { grantsServerAccess, kindOf, PUBLIC_PREFIX } from "../classify.ts";
 import { isVariableName, secretsAmong } from "./files.ts";
 import { appendLines, assign, beforeExpansion, parseEnv, quoteValue } from "./syntax.ts";
 import { chooseTarget, type EnvTarget, resolveLink } from "./target.ts";
-import { isIgnored, isTracked } from "../../lib/git_facts.ts";
 import { CATALOGUE, catalogueEntry, providerOf } from "../providers.ts";
 import { checkProvider } from "../key_status.ts";
 import { lockVaults, type StoredValue, storedValues, vaultPath, writeDurably } from "../vault.ts";
@@ -47,7 +47,7 @@ export async function syncEnv(
   const target = chooseTarget(root, detectStack(root), typed);
   const { path } = target;
   const { wanted, skipped } = selectVariables(storedValues(location), providers, target);
-  if (await isTracked(root, path)) {
+  if (isTracked(root, path)) {
     throw new Refusal(
       "denied",
       `Cannot write "${path}": git tracks it. Run "git rm --cached ${path}", or pass another "target"`,

@@ -1,5 +1,6 @@
 import { basename, join, posix } from "node:path";
 import { Refusal } from "../../core/errors.ts";
+import { isEnvFileName, originalName } from "../../lib/env_files.ts";
 import {
   ifPresent,
   projectPath,
@@ -9,8 +10,11 @@ import {
 } from "../../lib/files.ts";
 import type { Stack, StackPackage } from "../../core/project/stack.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
-import { isEnvFileName, isTemplateName } from "./files.ts";
+import { isTemplateName } from "./files.ts";
 import type { Dialect } from "./syntax.ts";
+
+/** The name also goes into `.gitignore`, where other characters have meanings. */
+const PLAIN_NAME = /^[\w.-]+$/;
 
 type Framework = NonNullable<StackPackage["framework"]>;
 
@@ -94,7 +98,8 @@ export function chooseTarget(root: string, stack: Stack, target = ""): EnvTarget
   }
   // A shell runs `.envrc`, so a value there would be code.
   if (
-    !isEnvFileName(basename(path)) || basename(path) === ".envrc" ||
+    !isEnvFileName(basename(path)) || !PLAIN_NAME.test(basename(path)) ||
+    originalName(basename(path)) === ".envrc" ||
     statIfPresent(join(root, path))?.isFile === false
   ) {
     throw refuse("denied", `"${path}" is not a plain env file. Use ".env.local" or ".env"`);

@@ -1,5 +1,6 @@
 import { statIfPresent } from "../../lib/files.ts";
 import type { Location } from "../../core/project/location.ts";
+import { isUnchanged, stampOf } from "../../lib/stamp.ts";
 import { redactCredentials } from "../../lib/text/credentials.ts";
 import { knownSecrets } from "./known_secrets.ts";
 import { type Secret, ValueMatcher } from "./value_matcher.ts";
@@ -8,9 +9,10 @@ interface Cached {
   redact: (text: string) => string;
   /** The secrets that it was built from, as JSON. */
   source: string;
-  stamps: Map<string, string>;
+  stamps: Map<string, number>;
 }
 
+const ABSENT = -1;
 const cache = new Map<string, Cached>();
 
 /**
@@ -20,11 +22,11 @@ const cache = new Map<string, Cached>();
 export function redactorFor(location: Location): (text: string) => string {
   const name = `${location.root}\0${location.stateDir}`;
   const cached = cache.get(name);
-  if (cached?.stamps.entries().every(([path, stamp]) => stampOf(path) === stamp)) {
+  if (cached?.stamps.entries().every(([path, stamp]) => isUnchanged(stampAt(path), stamp))) {
     return cached.redact;
   }
-  const stamps = new Map<string, string>();
-  const secrets = knownSecrets(location, (path) => stamps.set(path, stampOf(path)));
+  const stamps = new Map<string, number>();
+  const secrets = knownSecrets(location, (path) => stamps.set(path, stampAt(path)));
   const source = JSON.stringify(secrets);
   const redact = cached?.source === source ? cached.redact : redactorOf(secrets);
   cache.set(name, { redact, source, stamps });
@@ -37,12 +39,7 @@ export function redactorOf(secrets: Secret[]): (text: string) => string {
   return (text) => redactCredentials(matcher.redact(text));
 }
 
-function stampOf(path: string): string {
+function stampAt(path: string): number {
   const info = statIfPresent(path);
-  if (!info) return "";
-  const changedAt = Number(info.mtime);
-  // A second change within one tick of the file system's clock would leave the stamp as it is.
-  const tick = changedAt % 1000 === 0 ? 2000 : 20;
-  if (Math.abs(Date.now() - changedAt) < tick) return crypto.randomUUID();
-  return `${info.ino}:${info.size}:${changedAt}:${Number(info.ctime)}`;
+  return info ? stampOf(info) : ABSENT;
 }

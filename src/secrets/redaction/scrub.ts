@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { stateFile } from "../../core/engine/state_files.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
-import { ifPresent } from "../../lib/files.ts";
+import { entriesIfPresent, ifPresent } from "../../lib/files.ts";
+import { tryJson } from "../../lib/json.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
+import { Sqlite } from "../../lib/sqlite.ts";
 import { type Secret, ValueMatcher } from "./value_matcher.ts";
 
 const LOCK_TIMEOUT_MS = 10_000;
@@ -20,7 +21,7 @@ const FORGET_SEARCH_TERMS = `
 /** What a scrub did. */
 export interface Scrubbed {
   /** How many database rows and files held a secret. */
-  places: number;
+  cleaned: number;
   /** What could not be cleaned, and why. */
   warnings: string[];
 }
@@ -31,12 +32,12 @@ export interface Scrubbed {
  */
 export async function scrub(project: Project, secrets: readonly Secret[]): Promise<Scrubbed> {
   const matcher = new ValueMatcher(secrets);
-  const scrubbed: Scrubbed = { places: 0, warnings: [] };
+  const scrubbed: Scrubbed = { cleaned: 0, warnings: [] };
   const files = secrets.length > 0 ? stateFiles(project.stateDir) : [];
   for (const { name, path } of files) {
     try {
-      if (DATABASE.test(name)) scrubbed.places += await scrubDatabase(project, path, matcher);
-      else if (!SQLITE_SIDECAR.test(name)) scrubbed.places += +scrubFile(path, matcher);
+      if (DATABASE.test(name)) scrubbed.cleaned += await scrubDatabase(project, path, matcher);
+      else if (!SQLITE_SIDECAR.test(name)) scrubbed.cleaned += +scrubFile(path, matcher);
     } catch (error) {
       // One locked or damaged file must not leave the secret in all the others.
       scrubbed.warnings.push(
@@ -49,7 +50,7 @@ export async function scrub(project: Project, secrets: readonly Secret[]): Promi
 
 /** The regular files of a state folder. Workers' worktrees hold the user's code, not our state. */
 function stateFiles(folder: string, top = folder): { name: string; path: string }[] {
-  const entries = ifPresent(() => [...Deno.readDirSync(folder)]) ?? [];
+  const entries = entriesIfPresent(folder);
   if (folder !== top && entries.some(({ name }) => name === ".git")) return [];
   return entries.flatMap(({ name, isFile, isDirectory }) => {
     const path = join(folder, name);
@@ -60,40 +61,35 @@ function stateFiles(folder: string, top = folder): { name: string; path: string 
 }
 
 async function scrubDatabase(project: Project, path: string, matcher: ValueMatcher) {
+  using database = new Sqlite(path, LOCK_TIMEOUT_MS);
   // An id that changes does so in every table, so references hold again at the end.
-  using database = new DatabaseSync(path, { enableForeignKeyConstraints: false });
-  database.exec(
-    `PRAGMA busy_timeout = ${LOCK_TIMEOUT_MS}; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY`,
-  );
-  database.function("holds_secret", (text) => +(matcher.find(String(text)).length > 0));
-  database.function("scrubbed", (text) => scrubField(String(text), matcher));
-  database.exec("BEGIN IMMEDIATE");
-  const changes = database
-    .prepare(
+  database.exec("PRAGMA foreign_keys = OFF; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY");
+  database.connection.function("holds_secret", (text) => +(matcher.find(String(text)).length > 0));
+  database.connection.function("scrubbed", (text) => scrubField(String(text), matcher));
+  const changes = database.transaction("write", () => {
+    const rows = database.all<{ name: string; wr: number }>(
       "SELECT name, wr FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
-    )
-    .all()
-    .reduce((sum, { name, wr }) => sum + scrubTable(database, String(name), !wr), 0);
-  const isState = path.startsWith(stateFile(project));
-  if (changes > 0 && isState) database.exec(FORGET_SEARCH_TERMS);
-  database.exec("COMMIT");
+    ).reduce((sum, { name, wr }) => sum + scrubTable(database, name, !wr), 0);
+    if (rows > 0 && path.startsWith(stateFile(project))) database.exec(FORGET_SEARCH_TERMS);
+    return rows;
+  });
   if (changes > 0 && path === stateFile(project)) await project.engine.memory.reindex();
   // Also without changes: the log keeps pages of rows that have since been deleted.
-  if (database.prepare("PRAGMA wal_checkpoint(TRUNCATE)").get()!.busy) {
+  if (database.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")!.busy) {
     throw new Error("another process is reading it");
   }
   return changes;
 }
 
 /** Scrubs a table and returns how many rows held a secret. */
-function scrubTable(database: DatabaseSync, table: string, hasRowid: boolean): number {
-  const named = database.prepare("SELECT name FROM pragma_table_info(?)").all(table);
+function scrubTable(database: Sqlite, table: string, hasRowid: boolean): number {
+  const named = database.all<{ name: string }>("SELECT name FROM pragma_table_info(?)", table);
   const columns = [...hasRowid ? ["rowid"] : [], ...named.map(({ name }) => `"${name}"`)];
   const isTainted = (column: string) =>
     `iif(typeof(${column}) = 'text', holds_secret(${column}), 0)`;
-  const { rows } = database
-    .prepare(`SELECT count(*) AS rows FROM "${table}" WHERE ${columns.map(isTainted).join(" OR ")}`)
-    .get()!;
+  const { rows } = database.get<{ rows: number }>(
+    `SELECT count(*) AS rows FROM "${table}" WHERE ${columns.map(isTainted).join(" OR ")}`,
+  )!;
   if (rows === 0) return 0;
   // An update would spare the stale copies that SQLite leaves in a page when it moves rows.
   const clean = columns.map((column) =>
@@ -105,19 +101,14 @@ function scrubTable(database: DatabaseSync, table: string, hasRowid: boolean): n
      INSERT OR REPLACE INTO "${table}" (${columns}) SELECT * FROM kept;
      DROP TABLE kept`,
   );
-  return Number(rows);
+  return rows;
 }
 
 function scrubField(text: string, matcher: ValueMatcher): string {
   const redact = (part: string) => matcher.redact(part);
-  if (!/^[[{"]/.test(text)) return redact(text);
-  try {
-    // Replacing in the text of JSON could cut an escape in two.
-    return JSON.stringify(mapStrings(JSON.parse(text), redact));
-  } catch (error) {
-    if (error instanceof SyntaxError) return redact(text);
-    throw error;
-  }
+  const value = /^[[{"]/.test(text) ? tryJson(text) : undefined;
+  // Replacing in the text of JSON could cut an escape in two.
+  return value === undefined ? redact(text) : JSON.stringify(mapStrings(value, redact));
 }
 
 function scrubFile(path: string, matcher: ValueMatcher): boolean {

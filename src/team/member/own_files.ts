@@ -2,7 +2,8 @@ import { dirname, join } from "node:path";
 import { Refusal } from "../../core/errors.ts";
 import { userFolder } from "../../core/project/home.ts";
 import { readTextIfPresent } from "../../lib/files.ts";
-import { writeDurably } from "../../secrets/mod.ts";
+import { lockSync } from "../../lib/lock.ts";
+import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 
 const SHORTEST_SECRET = 32;
 
@@ -13,10 +14,8 @@ export function teamFolder(): string {
 
 /** Rewrites a file that only the user can read, alone among all processes. */
 export function changeOwnFile(path: string, change: (text?: string) => string): void {
-  Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  using lock = Deno.openSync(join(dirname(path), "lock"), { write: true, create: true });
-  lock.lockSync(true);
-  writeDurably(path, change(readTextIfPresent(path)));
+  using _lock = lockSync(join(dirname(path), "lock"));
+  replaceFile(path, change(readTextIfPresent(path)), { mode: OWNER_ONLY });
 }
 
 /** The text of a file that only the user can read. If there is none yet, it becomes `first`. */

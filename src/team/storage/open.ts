@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import { messageOf, Refusal } from "../../core/errors.ts";
+import { Queue } from "../../lib/async.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { ownFile, secretFromEnvironment, teamFolder } from "../member/own_files.ts";
 import type { Database } from "./database.ts";
 import schema from "./schema.sql" with { type: "text" };
-import { Turns } from "./turns.ts";
 
 /** Entry `n` takes the database from format `n` to `n + 1`. A released entry never changes. */
 const MIGRATIONS = [schema];
@@ -21,7 +21,7 @@ export interface Storage extends Database {
   name: string;
   auditKey: string;
   /** This replica's changes, by tenant. */
-  writers: Turns;
+  writers: Queue;
 }
 
 /** Opens the storage that the options and the environment name. */
@@ -56,7 +56,7 @@ export async function prepare(name: string, open: () => Database, auditKey: stri
   let database: Database | undefined;
   try {
     await migrate(database = open(), sha256(`audit key ${auditKey}`));
-    return { ...database, name, auditKey, writers: new Turns() };
+    return { ...database, name, auditKey, writers: new Queue() };
   } catch (error) {
     await database?.[Symbol.asyncDispose]();
     throw new Refusal("unavailable", `Cannot open the team's data in ${name}: ${messageOf(error)}`);

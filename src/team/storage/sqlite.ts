@@ -1,35 +1,35 @@
-import { DatabaseSync } from "node:sqlite";
+import { Queue } from "../../lib/async.ts";
+import { OWNER_ONLY } from "../../lib/replace_file.ts";
+import { Sqlite } from "../../lib/sqlite.ts";
 import type { Database, SqlQuery } from "./database.ts";
-import { Turns } from "./turns.ts";
+
+const LOCK_TIMEOUT_MS = 10_000;
 
 /** Opens, or creates, a team's database in one file that only the user can read. */
 export function openSqlite(path: string): Database {
-  Deno.openSync(path, { write: true, create: true, mode: 0o600 }).close();
-  const database = new DatabaseSync(path);
-  database.exec(`PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL; PRAGMA secure_delete = ON`);
+  Deno.openSync(path, { write: true, create: true, mode: OWNER_ONLY }).close();
+  const database = new Sqlite(path, LOCK_TIMEOUT_MS);
+  database.configure();
   // deno-lint-ignore require-await
-  const run: SqlQuery = async (sql, ...values) =>
-    database.prepare(sql.replaceAll("$", "?")).all(...values) as never[];
+  const run: SqlQuery = async (sql, ...values) => database.all(sql.replaceAll("$", "?"), ...values);
 
   // There is one connection, so a statement must not slip into another request's transaction.
-  const turns = new Turns();
-  const inTurn = <T>(action: () => Promise<T>) => turns.take(path, action);
+  const queue = new Queue();
   return {
-    query: (sql, ...values) => inTurn(() => run(sql, ...values)),
+    query: (sql, ...values) => queue.run(() => run(sql, ...values)),
     transaction: (action) =>
-      inTurn(async () => {
+      queue.run(async () => {
         database.exec("BEGIN IMMEDIATE");
         try {
           const result = await action(run);
           database.exec("COMMIT");
           return result;
         } finally {
-          if (database.isTransaction) database.exec("ROLLBACK");
+          database.rollBack();
         }
       }),
     // Every transaction here already runs alone.
     lockAll: () => Promise.resolve(),
-    [Symbol.asyncDispose]: () => inTurn(() => Promise.resolve(database.close())),
+    [Symbol.asyncDispose]: () => queue.run(() => database[Symbol.dispose]()),
   };
 }

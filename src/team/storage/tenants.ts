@@ -25,16 +25,17 @@ export function changeTenant<T>(
   name: string,
   action: (change: TenantChange) => Promise<T>,
 ): Promise<T> {
-  // To wait here keeps connections free for pulls and for other tenants.
-  return storage.writers.take(name, () =>
-    storage.transaction(async (query) => {
-      const [tenant] = await query<Tenant>(
-        `INSERT INTO team_tenants (name, epoch, head) VALUES ($1, $2, 0)
+  const change = async (query: SqlQuery) => {
+    const [tenant] = await query<Tenant>(
+      `INSERT INTO team_tenants (name, epoch, head) VALUES ($1, $2, 0)
        ON CONFLICT (name) DO UPDATE SET head = team_tenants.head RETURNING *`,
-        ...[name, crypto.randomUUID()],
-      );
-      return await action({ query, tenant: tenant!, auditKey: storage.auditKey });
-    }));
+      name,
+      crypto.randomUUID(),
+    );
+    return await action({ query, tenant: tenant!, auditKey: storage.auditKey });
+  };
+  // To wait here keeps connections free for pulls and for other tenants.
+  return storage.writers.run(() => storage.transaction(change), name);
 }
 
 /** A tenant as it is now. One that nobody has written to is empty. */

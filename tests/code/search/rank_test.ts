@@ -37,7 +37,7 @@ Deno.test("rankFiles() puts first the file that each kind of query is about", as
   assertEquals(rankFiles(project.context, index, "giraffe ???", 3), []);
 });
 
-Deno.test("roleOf() tells source from what only resembles it", () => {
+Deno.test("purposeOf() tells source from what only resembles it", () => {
   const expected = {
     "src/contest.ts": "source",
     "src/main/java/com/example/Cart.java": "source",
@@ -48,7 +48,7 @@ Deno.test("roleOf() tells source from what only resembles it", () => {
     "api/cart.pb.go": "generated",
     "src/history.ts": "source",
   };
-  for (const [path, role] of Object.entries(expected)) {
-    assertEquals(purposeOf({ path, language: "any" }), role, path);
+  for (const [path, purpose] of Object.entries(expected)) {
+    assertEquals(purposeOf({ path, language: "any" }), purpose, path);
   }
 });

@@ -80,14 +80,14 @@ function looksLikeName(query: string): boolean {
 }
 
 function firstPaths(target: Target | undefined, found: Found | undefined): string[] {
-  const named = target?.kind === "symbol" ? target.places : target?.path ? [target] : [];
+  const named = target?.kind === "symbol" ? target.positions : target?.path ? [target] : [];
   const files = [...named, ...found?.candidates.map(({ file }) => file) ?? []];
   return [...new Set(files.map(({ path }) => path))].slice(0, FILES_RECALLED_FOR);
 }
 
 function expand(reader: Reader, page: Page, target: Target): Promise<void> {
   if (target.kind === "file") return expandFile(reader, page, target);
-  if (target.kind === "symbol") return expandSymbol(reader, page, target.places);
+  if (target.kind === "symbol") return expandSymbol(reader, page, target.positions);
   return writeOverview(reader, page, target.path);
 }
 

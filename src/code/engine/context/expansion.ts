@@ -22,13 +22,13 @@ const LINES_AROUND = 15;
 export async function expandSymbol(
   reader: Reader,
   page: Page,
-  places: SymbolPosition[],
+  positions: SymbolPosition[],
 ): Promise<void> {
   const kept = page.left * (1 - SOURCE_SHARE);
   const unshown: SymbolPosition[] = [];
   let cut: { file: SourceFile; span: number } | undefined;
-  for (const [at, { path, span }] of places.entries()) {
-    const room = (page.left - kept) * (at < places.length - 1 ? 0.7 : 1);
+  for (const [at, { path, span }] of positions.entries()) {
+    const room = (page.left - kept) * (at < positions.length - 1 ? 0.7 : 1);
     const file = (at === 0 || room >= LEAST_TOKENS) && await reader.file(path);
     if (!file) unshown.push({ path, span });
     if (!file || page.shows(path, file.spans[span]!.startLine)) continue;
@@ -45,7 +45,7 @@ export async function expandSymbol(
   }
   if (cut) await listOutline(page, cut.file, cut.span, page.left * 0.65);
   await page.list("Also defined at", unshown, page.left * 0.4, (at) => signatureLine(reader, at));
-  const { path, span } = places[0]!;
+  const { path, span } = positions[0]!;
   await listMentions(reader, page, reader.index.spans(path)[span]!.name, page.left * 0.2);
   await listRelations(reader, page, page.left);
 }

@@ -16,9 +16,7 @@ export class Reader {
 
   /** A file's text, read once for the whole answer. */
   file(path: string): Promise<SourceFile | undefined> {
-    if (!this.#files.has(path)) {
-      this.#files.set(path, SourceFile.read(this.context, this.index, path));
-    }
-    return this.#files.get(path)!;
+    const { context, index } = this;
+    return this.#files.getOrInsertComputed(path, () => SourceFile.read(context, index, path));
   }
 }

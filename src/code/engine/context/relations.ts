@@ -112,11 +112,11 @@ function symbolsNamedIn(
     [...text.matchAll(NAME_IN_PROSE)].map(([, quoted, bare]) => quoted ?? bare!),
   );
   return [...names].slice(0, MAX_NAMES_IN_A_SECTION).flatMap((name) => {
-    const places = symbolsNamed(index, name).filter(({ path, span }) => {
+    const positions = symbolsNamed(index, name).filter(({ path, span }) => {
       const symbol = index.spans(path)[span]!;
       return name.endsWith(symbol.name) && !symbol.visible &&
         purposeOf(index.file(path)!) === "source";
     });
-    return new Set(places.map(({ path }) => path)).size === 1 ? [places[0]!] : [];
+    return new Set(positions.map(({ path }) => path)).size === 1 ? [positions[0]!] : [];
   });
 }

@@ -15,7 +15,7 @@ export interface SymbolPosition {
 export type Target =
   | { kind: "file"; path: string; startLine?: number; endLine?: number }
   | { kind: "folder"; path: string }
-  | { kind: "symbol"; places: SymbolPosition[] };
+  | { kind: "symbol"; positions: SymbolPosition[] };
 
 const MAX_NAME_LENGTH = 1000;
 const QUALIFIED_NAME = /^[\p{L}_$#@~][\p{L}\p{N}_$]*((\.|::|#|->)#?[\p{L}\p{N}_$]+)*[!?]?$/u;
@@ -32,8 +32,8 @@ export function targetOf(root: string, index: CodeIndex, query: string): Target 
   if (path && first) {
     return { kind: "file", path, startLine: Number(first), endLine: Number(last) || undefined };
   }
-  const places = path ? symbolsNamed(index, tail, [path]) : symbolsNamed(index, bare);
-  if (places.length > 0) return { kind: "symbol", places };
+  const positions = path ? symbolsNamed(index, tail, [path]) : symbolsNamed(index, bare);
+  if (positions.length > 0) return { kind: "symbol", positions };
   if (path) return { kind: "file", path };
   const folder = pathIn(root, bare);
   if (folder === undefined) return undefined;

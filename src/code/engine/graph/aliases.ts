@@ -1,7 +1,7 @@
 import { familyOf } from "../languages/languages.ts";
 import type { Definition, Definitions } from "./definitions.ts";
 import { stemOf } from "./project_files.ts";
-import { getOrCompute, lazy, memoized } from "./memo.ts";
+import { lazy, memoized } from "./memo.ts";
 import type { Modules } from "./modules.ts";
 
 /** Finds the other names of a symbol, so that its users can be looked up in the index by name. */
@@ -53,7 +53,7 @@ export class Aliases {
         if (!fact.names.some(({ imported }) => takesMain(imported))) continue;
         const ending = /^\..*\/([^./?]+)[^/]*$/.exec(fact.specifier)?.[1];
         const clues = ending ? [ending] : this.modules.edgesOf(file, fact).map(({ path }) => path);
-        for (const clue of clues) getOrCompute(takers, clue, () => []).push(file);
+        for (const clue of clues) takers.getOrInsertComputed(clue, () => []).push(file);
       }
     }
     return takers;

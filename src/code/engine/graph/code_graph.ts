@@ -5,7 +5,7 @@ import { familyOf } from "../languages/languages.ts";
 import { Aliases } from "./aliases.ts";
 import { type Definition, Definitions } from "./definitions.ts";
 import { ProjectFiles } from "./project_files.ts";
-import { getOrCompute, lazy, memoized } from "./memo.ts";
+import { lazy, memoized } from "./memo.ts";
 import { type FileEdge, Modules } from "./modules.ts";
 import { Overrides } from "./overrides.ts";
 import { Resolver } from "./resolver.ts";
@@ -120,13 +120,13 @@ export class CodeGraph {
   #referencesTo(wanted: Definition, name: string): SymbolEdge[] {
     const { path, symbol } = wanted;
     const isLocal = symbol.visible && symbol.kind !== "method";
-    return getOrCompute(this.#users, `${isLocal ? path : familyOf(path)}\0${name}`, () => {
+    return this.#users.getOrInsertComputed(`${isLocal ? path : familyOf(path)}\0${name}`, () => {
       const users = new Map<string, SymbolEdge[]>();
       for (const file of isLocal ? [path] : this.definitions.filesReferencing(name)) {
         if (familyOf(file) !== familyOf(path)) continue;
         for (const reference of this.#byName(file).get(name) ?? []) {
           for (const target of this.#meaningsOf(file, reference)) {
-            getOrCompute(users, this.#identityOf(target), () => []).push(
+            users.getOrInsertComputed(this.#identityOf(target), () => []).push(
               edgeOf(file, reference.from, reference, !target.guessed),
             );
           }
@@ -150,8 +150,7 @@ export class CodeGraph {
   );
 
   #meaningsOf(path: string, reference: ReferenceFact): Definition[] {
-    return getOrCompute(
-      this.#meanings,
+    return this.#meanings.getOrInsertComputed(
       reference,
       () => meaningsOf(this.#resolver, path, reference, () => this.#named(path).keys()),
     );
@@ -175,7 +174,7 @@ export class CodeGraph {
     const importers = new Map<string, string[]>();
     for (const file of this.definitions.imports().keys()) {
       for (const path of this.#named(file).keys()) {
-        getOrCompute(importers, path, () => []).push(file);
+        importers.getOrInsertComputed(path, () => []).push(file);
       }
     }
     return importers;

@@ -2,7 +2,7 @@ import type { FileFacts, ImportFact, SymbolFact } from "../languages/file_facts.
 import type { CodeIndex } from "../index/code_index.ts";
 import { familyOf } from "../languages/languages.ts";
 import { folderOf, nearestTo } from "./project_files.ts";
-import { getOrCompute, memoized } from "./memo.ts";
+import { memoized } from "./memo.ts";
 import type { Module } from "./rules/rule.ts";
 
 /** A symbol, and where it is: its file, and its position in that file's `symbols`. */
@@ -78,8 +78,7 @@ export class Definitions {
   membersNamed(holder: string, name: string, from: string): Definition[] {
     const holderOf = ({ path, symbol }: Definition) =>
       symbol.owner ?? this.of(path)[symbol.parent ?? -1]?.symbol.name;
-    return getOrCompute(
-      this.#byHolder,
+    return this.#byHolder.getOrInsertComputed(
       `${familyOf(from)} ${name}`,
       () => Map.groupBy(this.named(name, from), holderOf),
     ).get(holder) ?? [];
@@ -87,15 +86,11 @@ export class Definitions {
 
   /** The methods of one name in the files of `from`'s family, by file. */
   methodsNamed(name: string, from: string): Map<string, Definition[]> {
-    return getOrCompute(
-      this.#methods,
-      `${familyOf(from)} ${name}`,
-      () =>
-        Map.groupBy(
-          this.named(name, from).filter(({ symbol }) => symbol.kind === "method"),
-          ({ path }) => path,
-        ),
-    );
+    return this.#methods.getOrInsertComputed(`${familyOf(from)} ${name}`, () =>
+      Map.groupBy(
+        this.named(name, from).filter(({ symbol }) => symbol.kind === "method"),
+        ({ path }) => path,
+      ));
   }
 
   /** The symbols of a file that are inside one of its symbols, or added to it. */

@@ -1,6 +1,6 @@
 import { type Definition, type Definitions, isTopLevel } from "./definitions.ts";
 import { nearestTo } from "./project_files.ts";
-import { getOrCompute, memoized } from "./memo.ts";
+import { memoized } from "./memo.ts";
 import type { Modules } from "./modules.ts";
 
 /** Finds names in languages whose files all share one scope, as C's and Ruby's do. */
@@ -46,7 +46,7 @@ export class Globals {
 
   /** A file and all that it includes, directly or not. */
   #reachOf(path: string): Set<string> {
-    return getOrCompute(this.#reach, path, () => {
+    return this.#reach.getOrInsertComputed(path, () => {
       const reach = new Set([path]);
       for (const file of reach) for (const header of this.#includesOf(file)) reach.add(header);
       return reach;

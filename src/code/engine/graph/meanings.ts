@@ -39,13 +39,13 @@ export function meaningsOf(
       .filter((fact) => fact.line === line && fact.names.some(({ imported }) => imported === name))
       .flatMap((fact) => symbolAt(resolver.imported(path, fact, name)));
   }
-  const place = resolver.resolve(site, receiver ? `${receiver}.${name}` : name, kind === "call");
+  const referent = resolver.resolve(site, receiver ? `${receiver}.${name}` : name, kind === "call");
   // A module that is called, or extended, is what it assigned to `module.exports`.
-  if (place?.kind === "file") return symbolAt(resolver.member(place, "default", path));
-  if (place?.kind === "symbol") {
+  if (referent?.kind === "file") return symbolAt(resolver.member(referent, "default", path));
+  if (referent?.kind === "symbol") {
     // Calling a field without `this` leads to the field's type, which is not what is called.
-    const isType = place.symbol.kind === "type" || place.symbol.kind === "interface";
-    return kind === "call" && isType && place.symbol.name !== name ? [] : [place];
+    const isType = referent.symbol.kind === "type" || referent.symbol.kind === "interface";
+    return kind === "call" && isType && referent.symbol.name !== name ? [] : [referent];
   }
   if (!receiver || kind !== "call" || BUILT_IN.has(name.toLowerCase().replace(/[?!]$/, ""))) {
     return [];
@@ -64,16 +64,16 @@ export function meaningsOf(
 }
 
 function hasUnknownType(resolver: Resolver, site: UseSite, route: string): boolean {
-  const place = resolver.resolve(site, route);
-  if (!place) return true;
-  if (place.kind === "symbol") {
-    const { type, kind } = place.symbol;
+  const referent = resolver.resolve(site, route);
+  if (!referent) return true;
+  if (referent.kind === "symbol") {
+    const { type, kind } = referent.symbol;
     return !type && (kind === "function" || kind === "method" || kind === "variable");
   }
   // A library's module hands out its own things, but a `Map` or a `Mutex` hands out the project's.
   const [before] = splitLast(route);
   const [first] = splitFirst(route);
-  if (!before || place.kind === "file" || place.kind === "folder") return false;
+  if (!before || referent.kind === "file" || referent.kind === "folder") return false;
   const isOutside = (route: string) =>
     ["external", "namespace"].includes(resolver.resolve(site, route)?.kind ?? "");
   return isOutside(before) && !(/^[a-z]/.test(first) && isOutside(first));

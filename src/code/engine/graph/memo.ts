@@ -1,17 +1,7 @@
-/** The value stored under a key, computed and stored first if there is none. */
-export function getOrCompute<Key, Value>(
-  cache: Map<Key, Value>,
-  key: Key,
-  compute: () => Value,
-): Value {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key)!;
-}
-
 /** A function of one string that computes each answer once. */
 export function memoized<Value>(compute: (key: string) => Value): (key: string) => Value {
   const cache = new Map<string, Value>();
-  return (key) => getOrCompute(cache, key, () => compute(key));
+  return (key) => cache.getOrInsertComputed(key, compute);
 }
 
 /** A value that is computed when it is first needed. */

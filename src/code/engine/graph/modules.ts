@@ -1,7 +1,6 @@
 import type { ImportFact } from "../languages/file_facts.ts";
 import { type Family, familyOf } from "../languages/languages.ts";
 import type { ProjectFiles } from "./project_files.ts";
-import { getOrCompute } from "./memo.ts";
 import { goRule } from "./rules/go.ts";
 import { bashRule, cRule, rubyRule } from "./rules/includes.ts";
 import { csharpRule, jvmRule, phpRule } from "./rules/namespaces.ts";
@@ -49,12 +48,12 @@ export class Modules {
   /** The rule for a source file. */
   ruleOf(path: string): ImportRule {
     const family = familyOf(path)!;
-    return getOrCompute(this.#rules, family, () => RULES[family](this.layout));
+    return this.#rules.getOrInsertComputed(family, () => RULES[family](this.layout));
   }
 
   locate(from: string, specifier: string): Located | undefined {
     const key = `${from}\0${specifier}`;
-    return getOrCompute(this.#located, key, () => this.ruleOf(from).locate(from, specifier));
+    return this.#located.getOrInsertComputed(key, () => this.ruleOf(from).locate(from, specifier));
   }
 
   /** The files that an import names. */

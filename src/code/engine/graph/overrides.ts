@@ -1,7 +1,6 @@
 import type { SymbolFact } from "../languages/file_facts.ts";
 import { familyOf } from "../languages/languages.ts";
 import type { Definition } from "./definitions.ts";
-import { getOrCompute } from "./memo.ts";
 import type { Referent, Resolver } from "./resolver.ts";
 
 /** Far above any real hierarchy, and it keeps a generated one from taking quadratic time. */
@@ -43,11 +42,11 @@ export class Overrides {
   /** The methods that override or implement a method. */
   overridersOf(method: Definition): Definition[] {
     if (method.symbol.kind !== "method") return [];
-    return getOrCompute(this.#overriders, keyOf(method), () => {
+    return this.#overriders.getOrInsertComputed(keyOf(method), () => {
       const overriders = new Map<SymbolFact, Definition[]>();
       for (const other of this.resolver.definitions.named(method.symbol.name, method.path)) {
         for (const { symbol } of this.overriddenBy(other)) {
-          getOrCompute(overriders, symbol, () => []).push(other);
+          overriders.getOrInsertComputed(symbol, () => []).push(other);
         }
       }
       return overriders;
@@ -74,8 +73,7 @@ export class Overrides {
   /** The methods of the same name that interfaces declare. */
   #inInterfaces(method: Definition): Definition[] {
     const { definitions } = this.resolver;
-    return getOrCompute(
-      this.#ofInterfaces,
+    return this.#ofInterfaces.getOrInsertComputed(
       keyOf(method),
       () =>
         definitions.named(method.symbol.name, method.path)

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { parse } from "jsonc-parser";
 import { readProjectText } from "../../../lib/files.ts";
+import { parseManifest } from "../../../lib/manifests.ts";
 import { firstOf, lazy, memoized } from "./memo.ts";
 
 /** The folder of a project path. The root is "". */
@@ -58,8 +58,8 @@ export class ProjectFiles {
   /** The text of a file, or "" if there is none. */
   readonly text = memoized((path) => readProjectText(this.root, path) ?? "");
 
-  /** As much of a JSON object as parses: a manifest may be in the middle of an edit. */
-  readonly json = memoized((path) => objectOf(parse(this.text(path))));
+  /** What a JSON manifest says. */
+  readonly json = memoized((path) => parseManifest(this.text(path)));
 
   /** The first of some paths that is a file. */
   first(...paths: string[]): string | undefined {

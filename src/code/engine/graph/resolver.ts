@@ -44,13 +44,13 @@ export class Resolver {
       used--;
     }
     const first = this.#inScope(site, names.slice(0, used).join("."));
-    const place = this.#walk(first, names.slice(used), site.path, called);
-    if (place?.kind !== "namespace" || names.length === 1) return place;
+    const referent = this.#walk(first, names.slice(used), site.path, called);
+    if (referent?.kind !== "namespace" || names.length === 1) return referent;
     // A qualified name may also start from the file's own namespace.
     return firstOf(
       this.#scope(site.path).ambient(),
       (module) => definite(this.#walk(module, names, site.path)),
-    ) ?? place;
+    ) ?? referent;
   }
 
   /** What an import binds, given the name that it asks for. */
@@ -63,14 +63,14 @@ export class Resolver {
     return this.#walk(module, [name], path) ?? (name === "default" ? located : EXTERNAL);
   }
 
-  /** What `place.name` is, to a reader in the file `from`. */
-  member(place: Referent, name: string, from: string, called = false): Referent | undefined {
-    if (place.kind === "external") return EXTERNAL;
+  /** What `referent.name` is, to a reader in the file `from`. */
+  member(referent: Referent, name: string, from: string, called = false): Referent | undefined {
+    if (referent.kind === "external") return EXTERNAL;
     const found = this.#members.get(
-      `${keyOf(place, from)}\0${name}\0${called}`,
-      () => this.#memberOf(place, name, from, called),
+      `${keyOf(referent, from)}\0${name}\0${called}`,
+      () => this.#memberOf(referent, name, from, called),
     );
-    return found && place.guessed ? { ...found, guessed: true } : found;
+    return found && referent.guessed ? { ...found, guessed: true } : found;
   }
 
   /** The type that a method belongs to. */
@@ -96,7 +96,7 @@ export class Resolver {
   ): Referent | undefined {
     const last = names.length - 1;
     return names.reduce(
-      (place, name, at) => place && this.member(place, name, from, called && at === last),
+      (referent, name, at) => referent && this.member(referent, name, from, called && at === last),
       start,
     );
   }
@@ -175,17 +175,19 @@ export class Resolver {
   }
 
   #memberOf(
-    place: Module | Definition,
+    referent: Module | Definition,
     name: string,
     from: string,
     called: boolean,
   ): Referent | undefined {
-    if (place.kind === "symbol") return this.#inSymbol({ ...place, guessed: false }, name, called);
-    if (place.kind === "file") return this.#inFile(place.path, name);
-    return this.definitions.inModule(place, name, from) ??
-      (place.kind === "namespace"
-        ? { kind: "namespace", name: place.name ? `${place.name}.${name}` : name }
-        : this.modules.ruleOf(from).submodule?.(place, name));
+    if (referent.kind === "symbol") {
+      return this.#inSymbol({ ...referent, guessed: false }, name, called);
+    }
+    if (referent.kind === "file") return this.#inFile(referent.path, name);
+    return this.definitions.inModule(referent, name, from) ??
+      (referent.kind === "namespace"
+        ? { kind: "namespace", name: referent.name ? `${referent.name}.${name}` : name }
+        : this.modules.ruleOf(from).submodule?.(referent, name));
   }
 
   #inFile(path: string, name: string): Referent | undefined {
@@ -255,14 +257,14 @@ export class Resolver {
 }
 
 /** Any name at all could be a namespace, so that is no answer to a lookup. */
-function definite(place: Referent | undefined): Referent | undefined {
-  return place?.kind === "namespace" ? undefined : place;
+function definite(referent: Referent | undefined): Referent | undefined {
+  return referent?.kind === "namespace" ? undefined : referent;
 }
 
-function keyOf(place: Module | Definition, from: string): string {
-  if (place.kind === "symbol") return `${place.path}\0${place.index}`;
-  if (place.kind === "file") return place.path;
-  if (place.kind === "folder") return `${place.path}/\0${place.namespace}`;
+function keyOf(referent: Module | Definition, from: string): string {
+  if (referent.kind === "symbol") return `${referent.path}\0${referent.index}`;
+  if (referent.kind === "file") return referent.path;
+  if (referent.kind === "folder") return `${referent.path}/\0${referent.namespace}`;
   // Several projects of one repository may declare a namespace, and the nearest one is meant.
-  return `\0${familyOf(from)}\0${folderOf(from)}\0${place.name}`;
+  return `\0${familyOf(from)}\0${folderOf(from)}\0${referent.name}`;
 }

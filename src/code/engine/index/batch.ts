@@ -10,7 +10,7 @@ const MAX_BATCH_BYTES = 3_000_000;
 
 /** Changes to one worktree's index, written together so that an interruption loses only them. */
 export class Batch {
-  #digests = new Map<string, ParsedFile>();
+  #contents = new Map<string, ParsedFile>();
   #files: { path: string; stamp: number; key: string }[] = [];
   #removed: { path: string; unless: number }[] = [];
   #postings = 0;
@@ -25,17 +25,17 @@ export class Batch {
 
   /** Whether a content is known, from any path of any worktree. */
   has(key: string): boolean {
-    return this.#digests.has(key) ||
+    return this.#contents.has(key) ||
       this.database.get("SELECT 1 FROM contents WHERE key = ?", key) !== undefined;
   }
 
-  /** Records that a path holds a content, with the digest of that content if it is new. */
-  put(path: string, stamp: number, key: string, digest?: ParsedFile): void {
+  /** Records that a path holds a content, with what parsing made of that content if it is new. */
+  put(path: string, stamp: number, key: string, parsed?: ParsedFile): void {
     this.#files.push({ path, stamp, key });
-    if (!digest) return;
-    this.#digests.set(key, digest);
-    this.#postings += digest.counts.length / 2;
-    this.#bytes += digest.stream.byteLength + digest.facts.length + digest.spans.length;
+    if (!parsed) return;
+    this.#contents.set(key, parsed);
+    this.#postings += parsed.counts.length / 2;
+    this.#bytes += parsed.stream.byteLength + parsed.facts.length + parsed.spans.length;
   }
 
   /** Records that a path is not in the index, unless another process stores it with `stamp`. */
@@ -55,29 +55,29 @@ export class Batch {
         this.root,
         +complete,
       )!.id;
-      addSegment(database, [...this.#digests].flatMap((entry) => this.#store(...entry)));
+      addSegment(database, [...this.#contents].flatMap((entry) => this.#store(...entry)));
       if (this.#writeFiles(tree) > 0) {
         database.run("UPDATE trees SET generation = revision WHERE id = ?", tree);
       }
-      if (complete && this.#digests.size > 0) this.#tidy();
+      if (complete && this.#contents.size > 0) this.#tidy();
     });
-    this.#digests = new Map();
+    this.#contents = new Map();
     [this.#files, this.#removed, this.#postings, this.#bytes] = [[], [], 0, 0];
   }
 
-  #store(key: string, digest: ParsedFile): Uint32Array[] {
-    const { skip = null, language = null, terms, codeTerms } = digest;
+  #store(key: string, parsed: ParsedFile): Uint32Array[] {
+    const { skip = null, language = null, terms, codeTerms } = parsed;
     const id = this.database.get<{ id: number }>(
       "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
-      ...[key, skip, language, +digest.redacted, terms, codeTerms],
+      ...[key, skip, language, +parsed.redacted, terms, codeTerms],
     )?.id;
     // Another process may have stored the same content meanwhile.
     if (id === undefined) return [];
     this.database.run(
       "INSERT INTO details VALUES (?, ?, ?, ?, ?)",
-      ...[id, digest.imports, digest.spans, bytesOf(digest.stream), digest.facts],
+      ...[id, parsed.imports, parsed.spans, bytesOf(parsed.stream), parsed.facts],
     );
-    return [toPostings(id, digest.counts)];
+    return [toPostings(id, parsed.counts)];
   }
 
   /** Returns how many paths were added, changed or removed. */
@@ -85,7 +85,7 @@ export class Batch {
     let changes = 0;
     for (const { path, unless } of this.#removed) {
       const sql = "DELETE FROM files WHERE tree = ? AND path = ? AND stamp != ?";
-      changes += this.database.run(sql, tree, path, unless);
+      changes += this.database.run(sql, tree, path, unless).changes;
     }
     for (const { path, stamp, key } of this.#files) {
       const content = "(SELECT id FROM contents WHERE key = ?4)";
@@ -93,11 +93,11 @@ export class Batch {
         `UPDATE files SET stamp = ?3 WHERE tree = ?1 AND path = ?2 AND content = ${content}`,
         ...[tree, path, stamp, key],
       );
-      if (touched > 0) continue;
+      if (touched.changes > 0) continue;
       changes += this.database.run(
         `REPLACE INTO files VALUES (?1, ?2, ?3, coalesce(${content}, 0))`,
         ...[tree, path, stamp, key],
-      );
+      ).changes;
     }
     return changes;
   }

@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
 import { candidatesBelow, candidatesOf, type ListedFile } from "./candidates.ts";
 import type { CodeIndex } from "./code_index.ts";
 import { formatOf, isDocument } from "../parsing/file_text.ts";
@@ -28,7 +29,6 @@ export async function findChanges(
   const result: WorktreeChanges = { changed: [], removed: [], skipped: [] };
   const present = new Set<string>();
   const folders: string[] = [];
-  const now = Date.now();
   const look = ({ path, skip }: ListedFile): void => {
     const info = skip ?? lstat(root + sep + path);
     if (typeof info === "string") return void result.skipped.push({ path, skip: info });
@@ -37,8 +37,8 @@ export async function findChanges(
     const reason = skipByMetadata(path, info);
     if (reason) return void result.skipped.push({ path, skip: reason });
     present.add(path);
-    const stamp = stampOf(info, now);
-    if (stamp === 0 || index?.records.get(path)?.stamp !== stamp) {
+    const stamp = stampOf(info);
+    if (!isUnchanged(stamp, index?.records.get(path)?.stamp)) {
       result.changed.push({ path, size: info.size, stamp });
     }
   };
@@ -61,15 +61,4 @@ function skipByMetadata(path: string, info: Deno.FileInfo): SkipReason | undefin
   if (!info.isFile) return info.isSymlink ? "link" : "unreadable";
   if (info.size <= MAX_TEXT_BYTES) return undefined;
   return info.size <= MAX_DOCUMENT_BYTES && isDocument(formatOf(path)) ? undefined : "oversized";
-}
-
-/** The change time counts too, since tools that restore a file also restore its `mtime`. */
-function stampOf({ size, mtime, ctime, ino }: Deno.FileInfo, now: number): number {
-  const modified = mtime?.getTime() ?? 0;
-  const changed = ctime?.getTime() ?? modified;
-  // A second write within one tick of the file system's clock would leave the same times.
-  const tickMs = changed % 1000 === 0 ? 2000 : 20;
-  if (changed >= now - tickMs && changed <= Date.now() + tickMs) return 0;
-  const mixed = Math.imul(modified | 0, 0x9e3779b1) ^ Math.imul(size, 0x85ebca6b) ^ (ino ?? 0);
-  return (mixed >>> 0) * 2 ** 20 + Math.abs(changed) % 2 ** 20 + 1;
 }

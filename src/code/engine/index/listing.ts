@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { readProjectText, realPathWithin } from "../../../lib/files.ts";
+import { ifReadable, readProjectText, realPathWithin } from "../../../lib/files.ts";
 import { isNeverListed } from "./skips.ts";
 
 /** The files below a folder that git does not list for us, less those its ignore files name. */
 export function walk(root: string, folder = ""): string[] {
   const found: string[] = [];
   const visit = (prefix: string, outer: { prefix: string; rules: Ignore }[]) => {
-    const entries = entriesOf(join(root, prefix));
+    // Git passes over a folder that it may not read, too.
+    const entries = ifReadable(() => [...Deno.readDirSync(join(root, prefix))]) ?? [];
     const has = (name: string) => entries.some((entry) => entry.name === name);
     if (prefix && (has("pyvenv.cfg") || has("CACHEDIR.TAG"))) return;
     if (prefix && has(".git") && isWorktree(root, prefix)) return;
@@ -41,15 +42,4 @@ function isIgnored(path: string, layers: { prefix: string; rules: Ignore }[]): b
 /** Harnesses keep worktrees inside the project, and each would repeat all of its files. */
 function isWorktree(root: string, prefix: string): boolean {
   return /[\\/]worktrees[\\/][^\\/]+$/.test(readProjectText(root, `${prefix}.git`)?.trim() ?? "");
-}
-
-function entriesOf(folder: string): Deno.DirEntry[] {
-  try {
-    return [...Deno.readDirSync(folder)];
-  } catch (error) {
-    const { NotFound, PermissionDenied } = Deno.errors;
-    // Git passes over such a folder too.
-    if (error instanceof NotFound || error instanceof PermissionDenied) return [];
-    throw error;
-  }
 }

@@ -1,5 +1,6 @@
 import { Refusal } from "../../../core/errors.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
+import { Queue } from "../../../lib/async.ts";
 import { CodeIndex } from "./code_index.ts";
 import { IndexDatabase } from "./database.ts";
 import type { IndexRequest } from "./index_request.ts";
@@ -17,7 +18,8 @@ export interface Refreshed extends UpdateReport {
 }
 
 const latest = new Map<string, CodeIndex>();
-let turn: Promise<unknown> = Promise.resolve();
+/** Calls that arrive together would each parse the same files. */
+const refreshes = new Queue();
 
 /** Runs `action` on a fresh index, and again on a rebuilt one if that proves to be damaged. */
 export async function withIndex<T>(
@@ -26,12 +28,7 @@ export async function withIndex<T>(
   action: (refreshed: Refreshed) => T | Promise<T>,
 ): Promise<T> {
   const deadline = performance.now() + (request.timeLimitMs ?? Infinity);
-  const attempt = async () => {
-    // Calls that arrive together would each parse the same files.
-    const refreshed = turn.then(() => refresh(context, request, deadline));
-    turn = refreshed.catch(() => {});
-    return await action(await refreshed);
-  };
+  const attempt = () => refreshes.run(() => refresh(context, request, deadline)).then(action);
   try {
     return await attempt();
   } catch (error) {

@@ -48,8 +48,8 @@ export async function applyChanges(
     else {
       parsed++;
       const submission = { path, bytes: file.bytes, bytesLeft, rare };
-      await pool.submit(submission, (digest) => {
-        if (digest) batch.put(path, stamp, file.key, digest);
+      await pool.submit(submission, (result) => {
+        if (result) batch.put(path, stamp, file.key, result);
         else failed.push({ path, stamp, ...file });
       });
     }

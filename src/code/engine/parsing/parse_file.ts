@@ -24,7 +24,7 @@ export interface ParsedFile {
   counts: Uint32Array;
 }
 
-/** The digest of a file that is left out. */
+/** What is stored for a file that is left out. */
 export function skipped(skip: SkipReason): ParsedFile {
   const nothing = { stream: new Uint32Array(), counts: new Uint32Array() };
   return {

@@ -7,7 +7,7 @@ import { type ParseThread, startParseThread } from "./parse_thread.ts";
 export interface ParseJob {
   path: string;
   bytes: Uint8Array;
-  want: "digest" | "text";
+  want: "parsed" | "text";
 }
 
 /** A worker's answer to its oldest job. */
@@ -75,7 +75,7 @@ export class ParseWorker {
   }
 }
 
-/** A file to digest, and what is known of those that follow it. */
+/** A file to parse, and what is known of those that follow it. */
 export interface Submission {
   path: string;
   bytes: Uint8Array;
@@ -85,7 +85,7 @@ export interface Submission {
 }
 
 /**
- * Digests files on all cores. This thread is one of them, so a small update starts no worker and
+ * Parses files on all cores. This thread is one of them, so a small update starts no worker and
  * finds its parsers warm.
  */
 export class ParsePool {
@@ -95,8 +95,8 @@ export class ParsePool {
 
   constructor(private readonly host: HostServices) {}
 
-  /** Takes a file and resolves when there is room for another. `done` gets its digest, if any. */
-  async submit(file: Submission, done: (digest: ParsedFile | undefined) => void): Promise<void> {
+  /** Takes a file and resolves when there is room for another. `done` gets it parsed, or nothing. */
+  async submit(file: Submission, done: (parsed: ParsedFile | undefined) => void): Promise<void> {
     const { path, bytes } = file;
     if (performance.now() - this.#pausedAt > LONGEST_TURN_MS) {
       await new Promise((resolve) => setTimeout(resolve));
@@ -104,7 +104,7 @@ export class ParsePool {
     }
     const worker = await this.#workerFor(file);
     if (!worker) return done(await parseFile(path, bytes).catch(() => undefined));
-    const job = worker.run<ParsedFile>({ path, bytes, want: "digest" }).then((result) => {
+    const job = worker.run<ParsedFile>({ path, bytes, want: "parsed" }).then((result) => {
       this.#underWay.delete(job);
       done(result);
     });

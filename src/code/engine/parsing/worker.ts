@@ -1,4 +1,5 @@
 import { messageOf } from "../../../core/errors.ts";
+import { Queue } from "../../../lib/async.ts";
 import { parseFile, textOf } from "./parse_file.ts";
 import type { ParseJob, ParseReply } from "./parse_pool.ts";
 
@@ -10,13 +11,14 @@ const host = self as unknown as { onmessage: (event: MessageEvent<MessagePort>) 
 host.onmessage = ({ data: engine }) => {
   let idle = setTimeout(() => self.close(), IDLE_LIMIT_MS);
   // One at a time, so that when a job hangs or crashes, it is the oldest unanswered one.
-  let previous = Promise.resolve();
+  const jobs = new Queue();
   engine.onmessage = ({ data: { path, bytes, want } }: MessageEvent<ParseJob>) => {
     clearTimeout(idle);
     idle = setTimeout(() => self.close(), IDLE_LIMIT_MS);
-    previous = previous
-      .then(async () => ({ result: await (want === "text" ? textOf : parseFile)(path, bytes) }))
-      .catch((error) => ({ error: messageOf(error) }))
-      .then((reply: ParseReply) => engine.postMessage(reply));
+    jobs.run(async () => {
+      const reply: ParseReply = await (want === "text" ? textOf : parseFile)(path, bytes)
+        .then((result) => ({ result }), (error) => ({ error: messageOf(error) }));
+      engine.postMessage(reply);
+    });
   };
 };

@@ -18,7 +18,7 @@ export type FilePurpose =
  * How likely each kind of file is to be what a task is about, and the words of a query that ask
  * for it. Tests, manuals and changelogs repeat a feature's words more often than its code does.
  */
-const ROLES: Record<FilePurpose, { prior: number; askedFor?: RegExp }> = {
+const PURPOSES: Record<FilePurpose, { prior: number; askedFor?: RegExp }> = {
   source: { prior: 1 },
   test: { prior: 0.35, askedFor: /\b(tests?|fixtures?|tested)\b/i },
   example: { prior: 0.4, askedFor: /\b(examples?|demos?)\b/i },
@@ -58,8 +58,8 @@ const BY_PATH: [FilePurpose, RegExp][] = [
 /** What a file is for, by its path. */
 export function purposeOf({ path, language }: Pick<IndexedFile, "path" | "language">): FilePurpose {
   if (isTestPath(path)) return "test";
-  const role = BY_PATH.find(([, pattern]) => pattern.test(path))?.[0];
-  if (role) return role;
+  const purpose = BY_PATH.find(([, pattern]) => pattern.test(path))?.[0];
+  if (purpose) return purpose;
   if (language) return /^(docs?([-_]\w+)?|website)\//.test(path) ? "example" : "source";
   if (formatOf(path) !== "plain") return "document";
   return UNPARSED_SOURCE.test(path) ? "source" : "other";
@@ -68,19 +68,19 @@ export function purposeOf({ path, language }: Pick<IndexedFile, "path" | "langua
 const UNPARSED_SOURCE =
   /\.(vue|svelte|astro|scala|dart|exs?|erl|hs|ml|lua|zig|nim|jl|r|pl|pm|mm?|clj|groovy|fs|sol|pyx|tf)$/i;
 
-/** The factor that each role's scores get for a query. */
+/** The factor that each purpose's scores get for a query. */
 export function priorsFor(query: string): Record<FilePurpose, number> {
-  const entries = Object.entries(ROLES)
-    .map(([role, { prior, askedFor }]) => [role, askedFor?.test(query) ? 1 : prior]);
+  const entries = Object.entries(PURPOSES)
+    .map(([purpose, { prior, askedFor }]) => [purpose, askedFor?.test(query) ? 1 : prior]);
   return Object.fromEntries(entries);
 }
 
-const roles = new WeakMap<CodeIndex, Map<IndexedFile, FilePurpose>>();
+const purposes = new WeakMap<CodeIndex, Map<IndexedFile, FilePurpose>>();
 
 /** What each file of an index is for. */
 export function purposesOf(index: CodeIndex): Map<IndexedFile, FilePurpose> {
-  if (!roles.has(index)) {
-    roles.set(index, new Map(index.files.map((file) => [file, purposeOf(file)])));
+  if (!purposes.has(index)) {
+    purposes.set(index, new Map(index.files.map((file) => [file, purposeOf(file)])));
   }
-  return roles.get(index)!;
+  return purposes.get(index)!;
 }

@@ -27,7 +27,7 @@ export interface FileSignals {
 /** A file that matches a query at all. */
 export interface FileMatch {
   file: IndexedFile;
-  role: FilePurpose;
+  purpose: FilePurpose;
   prior: number;
   signals: FileSignals;
   score: number;
@@ -63,9 +63,9 @@ export function matchFiles(
   query: Query,
 ): { matches: FileMatch[]; worth: number[] } {
   const priors = priorsFor(query.text);
-  const roles = purposesOf(index);
+  const purposes = purposesOf(index);
   // Thousands of small fixtures must not decide what is rare or long, so they count for less.
-  const voteOf = (file: IndexedFile) => priors[roles.get(file)!] ** 2;
+  const voteOf = (file: IndexedFile) => priors[purposes.get(file)!] ** 2;
   let [population, totalTerms] = [0, 0];
   for (const file of index.files) {
     population += voteOf(file);
@@ -94,14 +94,14 @@ export function matchFiles(
 
   const named = namedFiles(index.files, query);
   const matches = [...found].map(([file, occurrences]): FileMatch => {
-    const role = roles.get(file)!;
+    const purpose = purposes.get(file)!;
     const signals = signalsOf(file, occurrences, worth, pathWorth, totalTerms / population || 1);
     const mention = named.get(file);
     signals.named = mention?.certainty ?? 0;
     return {
       file,
-      role,
-      prior: signals.named === 1 ? 1 : priors[role],
+      purpose,
+      prior: signals.named === 1 ? 1 : priors[purpose],
       signals,
       score: 0,
       line: mention?.line,

@@ -30,8 +30,8 @@ const SHORTLIST = 24;
 /** A file that may answer a query. */
 export interface Candidate {
   file: IndexedFile;
-  role: FilePurpose;
-  /** The factor that its role gives its score. */
+  purpose: FilePurpose;
+  /** The factor that its purpose gives its score. */
   prior: number;
   signals: Signals;
   score: number;
@@ -41,7 +41,7 @@ export interface Candidate {
 /** A file that matches a query, with its best symbols or sections. */
 export interface RankedFile {
   path: string;
-  role: FilePurpose;
+  purpose: FilePurpose;
   /** Comparable only within one query. */
   score: number;
   symbols: Pick<SectionSpan, "name" | "kind" | "startLine" | "endLine">[];
@@ -55,10 +55,10 @@ export function rankFiles(
   limit: number,
 ): RankedFile[] {
   const { candidates } = search(index, parseQuery(query), limit);
-  return candidates.slice(0, limit).map(({ file: { path }, role, score, passages }) => {
+  return candidates.slice(0, limit).map(({ file: { path }, purpose, score, passages }) => {
     const symbols = passages.flatMap(({ span }) => index.spans(path)[span ?? -1] ?? []).slice(0, 3)
       .map(({ name, kind, startLine, endLine }) => ({ name, kind, startLine, endLine }));
-    return { path, role, score, symbols };
+    return { path, purpose, score, symbols };
   });
 }
 

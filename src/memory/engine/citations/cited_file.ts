@@ -1,12 +1,11 @@
 import { decodeText, familyOf, type FileFacts, parseSource } from "../../../code/engine/mod.ts";
 import { realPathWithin, statIfPresent } from "../../../lib/files.ts";
+import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
 import { shortHash } from "../short_hash.ts";
 
 /** The largest file whose code can be cited. */
 const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 const MAX_CACHED_BYTES = 2 * MAX_SOURCE_BYTES;
-/** File times are this coarse at worst, so a file read sooner may change again unnoticed. */
-const TIME_GRAIN_MS = 2000;
 
 /** A line that is not blank, without space that has no meaning. */
 export interface Line {
@@ -49,7 +48,7 @@ export class CitedFile {
   }
 }
 
-const cache = new Map<string, { stamp: string; settled: boolean; source: CitedFile }>();
+const cache = new Map<string, { stamp: number; source: CitedFile }>();
 let cachedBytes = 0;
 
 /** What is at a path of the project, if anything: a link that leads out of it is nothing. */
@@ -64,17 +63,16 @@ export function readCitedFile(root: string, path: string): CitedFile | undefined
   const entry = entryAt(root, path);
   if (!entry?.isFile || entry.size > MAX_SOURCE_BYTES) return undefined;
   const key = `${root}\0${path}`;
-  const stamp = `${entry.ino} ${entry.size} ${entry.mtime?.getTime()} ${changedAt(entry)}`;
+  const stamp = stampOf(entry);
   const known = cache.get(key);
-  if (known?.stamp === stamp && known.settled) return known.source;
-  const settled = Date.now() - changedAt(entry) > TIME_GRAIN_MS;
+  if (known && isUnchanged(stamp, known.stamp)) return known.source;
   const read = new CitedFile(path, Deno.readFileSync(entry.real));
   const source = known?.source.hash === read.hash ? known.source : read;
   if (source === read && (cachedBytes += entry.size) > MAX_CACHED_BYTES) {
     cache.clear();
     cachedBytes = entry.size;
   }
-  cache.set(key, { stamp, settled, source });
+  cache.set(key, { stamp, source });
   return source;
 }
 

@@ -120,13 +120,13 @@ function surveyProject(context: EngineContext, request: PlanRequest) {
     // A file that the goal names outweighs any that merely shares its words.
     const score = 2 * (matches[0]?.score ?? 1);
     const ranked = [
-      ...named.map((path) => ({ path, score, role: purposeOf(index.file(path)!) })),
+      ...named.map((path) => ({ path, score, purpose: purposeOf(index.file(path)!) })),
       ...matches.filter(({ path }) => !named.includes(path)),
     ];
     // Another package's tests are no place for this feature's.
     const touched = new Set([
       ".",
-      ...ranked.slice(0, 10).filter(({ role }) => role === "source")
+      ...ranked.slice(0, 10).filter(({ purpose }) => purpose === "source")
         .map(({ path }) => packageOf(path, stack)),
     ]);
     for (const [path, area] of areas) {

@@ -1,3 +1,5 @@
+import { pathMatches } from "../../../../lib/globs.ts";
+import { workspaceMembers } from "../../../../lib/manifests.ts";
 import { folderOf, joinPath, objectOf, type ProjectFiles, stringsIn } from "../project_files.ts";
 
 /** What a tsconfig.json and those that it extends say about specifiers. */
@@ -50,37 +52,19 @@ export function mappedTargets(map: Record<string, unknown>, key: string): string
 /** The folders of the packages that workspaces list, by package name. */
 export function workspacePackages(layout: ProjectFiles): Map<string, string> {
   const manifests = [...layout.named("package.json"), ...layout.named("deno.json")];
-  const members = [
-    ...manifests.flatMap((path) => {
-      const { workspaces, workspace } = layout.json(path);
-      return stringsIn([workspaces, workspace]).map((glob) => joinPath(folderOf(path), glob));
-    }),
-    ...layout.named("lerna.json").flatMap((path) =>
-      stringsIn(layout.json(path).packages).map((glob) => joinPath(folderOf(path), glob))
-    ),
-    ...layout.named("pnpm-workspace.yaml").flatMap((path) =>
-      [...layout.text(path).matchAll(/(?:^\s*-|[[,])\s*["']?([^\s"'#,\]]+)/gm)]
-        .map(([, glob]) => joinPath(folderOf(path), glob!))
-    ),
-  ].map((glob) => glob.split("/"));
+  const members = ["package.json", "deno.json", "lerna.json", "pnpm-workspace.yaml"].flatMap((
+    name,
+  ) =>
+    layout.named(name).flatMap((path) =>
+      workspaceMembers(name, layout.text(path)).map((glob) => joinPath(folderOf(path), glob))
+    )
+  ).map((glob) => glob.split("/"));
   const packages = new Map<string, string>();
   for (const path of manifests) {
     const { name } = layout.json(path);
     const parts = folderOf(path).split("/");
     if (typeof name !== "string" || packages.has(name)) continue;
-    if (members.some((glob) => fits(parts, glob))) packages.set(name, folderOf(path));
+    if (members.some((glob) => pathMatches(glob, parts))) packages.set(name, folderOf(path));
   }
   return packages;
-}
-
-function fits(parts: string[], glob: string[]): boolean {
-  const deep = glob.indexOf("**");
-  if (deep < 0 && glob.length !== parts.length) return false;
-  return glob.slice(0, deep < 0 ? undefined : deep).every((pattern, at) => {
-    const [prefix = "", suffix] = pattern.split("*");
-    const part = parts[at] ?? "";
-    return suffix === undefined
-      ? part === prefix
-      : part.startsWith(prefix) && part.endsWith(suffix);
-  });
 }
