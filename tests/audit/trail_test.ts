@@ -36,7 +36,16 @@ Deno.test("audit verify finds an edited, removed or reordered entry, a cut tail 
   assertMatch((await project.json(["audit", "verify"])).fault, /tail was cut before entry 3/);
 
   assertEquals((await project.json(["audit", "accept"])).code, "needs-approval");
-  if (Deno.build.os !== "linux") return;
+});
+
+Deno.test("a person at a terminal can accept a cut tail", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  await using project = await scratch({ ".graphyloop/config.json": '{"checks":{"a":"true"}}' });
+  await project.cli(["verify"]);
+  using database = new DatabaseSync((await project.json(["status"])).stateFile);
+  database.exec("DELETE FROM audit");
+  assertEquals((await project.json(["audit", "verify"])).intact, false);
   await sayYesAtTerminal(project, "audit accept");
   assertEquals((await project.json(["audit", "verify"])).intact, true);
 });

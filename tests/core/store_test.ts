@@ -2,15 +2,25 @@ import { assertEquals, assertRejects, assertStringIncludes, assertThrows } from 
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { isOnSharedDrive } from "../../src/core/project/state_folder.ts";
+import { MIGRATIONS } from "../../src/core/engine/migrations.ts";
 import { Store } from "../../src/core/engine/store.ts";
 import { scratch } from "../support/scratch.ts";
 
-const FIRST = "CREATE TABLE notes (text TEXT)";
-const SECOND = "ALTER TABLE notes ADD COLUMN kind TEXT DEFAULT 'plain'";
+const JOTTINGS = "CREATE TABLE jottings (text TEXT)";
+const SECOND = "ALTER TABLE jottings ADD COLUMN kind TEXT DEFAULT 'plain'";
 
 function firstFormat(stateDir: string) {
-  const store = new Store({ stateDir, migrations: [FIRST] });
-  store.run("INSERT INTO notes VALUES ('kept')");
+  const store = new Store({ stateDir });
+  store.run(JOTTINGS);
+  store.run("INSERT INTO jottings VALUES ('kept')");
+  return store;
+}
+
+/** Opens the state as a later program would, which has one more migration. */
+async function openAsLater(stateDir: string, migration: string) {
+  const store = new Store({ stateDir });
+  MIGRATIONS.push(migration);
+  await store.refresh().finally(() => MIGRATIONS.pop());
   return store;
 }
 
@@ -18,24 +28,18 @@ Deno.test("a migration is backed up, whole or not at all, and an older program s
   await using project = await scratch({}, { git: false });
   const stateDir = join(project.dir, "state");
   const old = firstFormat(stateDir);
-  await assertRejects(() =>
-    new Store({ stateDir, migrations: [FIRST, `${SECOND}; NOT SQL`] }).refresh()
-  );
-  assertEquals(Object.keys(old.get("SELECT * FROM notes")), ["text"]);
+  await assertRejects(() => openAsLater(stateDir, `${SECOND}; NOT SQL`), Error, "syntax error");
+  assertEquals(Object.keys(old.get("SELECT * FROM jottings")), ["text"]);
 
-  const newer = new Store({ stateDir, migrations: [FIRST, SECOND] });
-  await newer.refresh();
-  assertEquals({ ...newer.get("SELECT * FROM notes") }, { text: "kept", kind: "plain" });
+  const newer = await openAsLater(stateDir, SECOND);
+  assertEquals({ ...newer.get("SELECT * FROM jottings") }, { text: "kept", kind: "plain" });
   const backup = [...Deno.readDirSync(stateDir)].find(({ name }) => name.endsWith(".bak"));
   using copy = new DatabaseSync(join(stateDir, backup.name));
-  assertEquals({ ...copy.prepare("SELECT * FROM notes").get() }, { text: "kept" });
+  assertEquals({ ...copy.prepare("SELECT * FROM jottings").get() }, { text: "kept" });
 
-  assertThrows(() => old.run("DELETE FROM notes"), Error, "it has format 2");
-  await assertRejects(
-    () => new Store({ stateDir, migrations: [FIRST] }).refresh(),
-    Error,
-    "Update GraphyLoop",
-  );
+  const later = MIGRATIONS.length + 1;
+  assertThrows(() => old.run("DELETE FROM jottings"), Error, `it has format ${later}`);
+  await assertRejects(() => new Store({ stateDir }).refresh(), Error, "Update GraphyLoop");
   for (const store of [old, newer]) store.close();
 });
 
@@ -44,11 +48,11 @@ Deno.test("a write that throws leaves nothing behind", async () => {
   const store = firstFormat(join(project.dir, "state"));
   assertThrows(() =>
     store.write(() => {
-      store.run("DELETE FROM notes");
+      store.run("DELETE FROM jottings");
       throw new Error("stop");
     })
   );
-  assertEquals(store.all("SELECT * FROM notes").length, 1);
+  assertEquals(store.all("SELECT * FROM jottings").length, 1);
   store.close();
 });
 

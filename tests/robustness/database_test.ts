@@ -3,7 +3,6 @@ import { Buffer } from "node:buffer";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { MIGRATIONS } from "../../src/core/engine/migrations.ts";
 import { assertIntact, assertRefused, inUse } from "./support.ts";
 
 const READERS = ["status", "memory search jobs", "memory export", "memory store more", "run show"];
@@ -48,11 +47,12 @@ Deno.test("a process killed halfway through a migration leaves the old format wh
     CREATE TABLE filler AS WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n)
     SELECT zeroblob(1000) FROM n LIMIT 2000;
     WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n LIMIT 1e9) SELECT count(*) FROM n`;
-  const options = { stateDir: project.stateDir, migrations: [...MIGRATIONS, slow] };
   const script = join(project.dir, "migrate.ts");
   await project.write({
     [script]: `import { Store } from "${import.meta.resolve("../../src/core/engine/store.ts")}";
-      await new Store(${JSON.stringify(options)}).refresh();`,
+      import { MIGRATIONS } from "${import.meta.resolve("../../src/core/engine/migrations.ts")}";
+      MIGRATIONS.push(${JSON.stringify(slow)});
+      await new Store({ stateDir: ${JSON.stringify(project.stateDir)} }).refresh();`,
   });
   const logSize = () => Deno.stat(`${project.database}-wal`).then(({ size }) => size, () => 0);
   const before = await logSize();

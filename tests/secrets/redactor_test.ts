@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { backup, DatabaseSync } from "node:sqlite";
+import { skipByName } from "../../src/code/engine/mod.ts";
 import { assertEquals } from "@std/assert";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
@@ -27,6 +28,21 @@ Deno.test("a running server hides what another process stored or saved a moment 
   for (const text of [VALUE, "fake-pass-1", "saved $value"]) {
     assertEquals(filesHolding(project.root, text), []);
   }
+});
+
+Deno.test("a check's output hides the values of every file that the index calls an env file", async () => {
+  const names = [".env", ".flaskenv", ".env_local", ".env~", ".ENV.bak", ".prod.vars"];
+  const command = 'git grep -h -o "p[l]um-.*" && exit 1';
+  await using project = await scratch({
+    ".graphyloop/config.json": JSON.stringify({ checks: { show: command } }),
+    ...Object.fromEntries(
+      names.map((name, at) => [name, `DB_PASSWORD=plum-Orchard-884${at}-zebra\n`]),
+    ),
+  });
+  const { stdout } = await project.cli(["verify"]);
+  assertEquals(stdout.match(/\[redacted:DB_PASSWORD\]/g).length, names.length, stdout);
+  assertEquals(stdout.includes("Orchard"), false);
+  for (const name of names) assertEquals(skipByName(name), "secret");
 });
 
 Deno.test("ordinary values in the vault and in env files do not mangle text", async () => {

@@ -1,7 +1,8 @@
-import { dirname, join } from "node:path";
+import { statfsSync } from "node:fs";
+import { dirname } from "node:path";
 import { isTracked } from "../../lib/git.ts";
 import { Refusal } from "../errors.ts";
-import { ifPresent, projectPath, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { ifPresent, projectPath, statIfPresent } from "../../lib/files.ts";
 import { type Location, stateDirOutsideGit } from "./location.ts";
 
 /**
@@ -32,18 +33,6 @@ const SYNCED_FOLDER =
 
 /** Whether the state is on a network or synced drive, where SQLite's WAL can corrupt it. */
 export function isOnSharedDrive({ root, stateDir, git }: Location): boolean {
-  if (SYNCED_FOLDER.test(stateDir)) return true;
-  // Loading node:fs would add 20 ms to every command and hook, so a local drive is remembered.
-  const folder = statIfPresent(stateDir);
-  const [marker, identity] = [join(stateDir, "local-drive"), `${folder?.dev} ${folder?.ino}`];
-  if (readTextIfPresent(marker) === identity) return false;
-  // deno-lint-ignore no-process-global
-  const { type } = process.getBuiltinModule("node:fs").statfsSync(git?.commonDir ?? root);
-  if (SHARED_MOUNTS.includes(type >>> 0)) return true;
-  try {
-    if (folder) Deno.writeTextFileSync(marker, identity);
-  } catch {
-    // A folder that cannot be written can still be read; the next start asks again.
-  }
-  return false;
+  return SYNCED_FOLDER.test(stateDir) ||
+    SHARED_MOUNTS.includes(statfsSync(git?.commonDir ?? root).type >>> 0);
 }

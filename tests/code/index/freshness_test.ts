@@ -81,7 +81,7 @@ Deno.test("a damaged index rebuilds itself within the call", async () => {
   ];
   for (const damage of damages) {
     const { database } = await project.index();
-    database.close();
+    database[Symbol.dispose]();
     await Deno.writeFile(database.path, damage(await Deno.readFile(database.path)));
     assertEquals(spansOf((await project.ask("total")).text)[0].body, TOTAL);
   }
