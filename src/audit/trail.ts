@@ -110,7 +110,8 @@ function findUnsealed(store: Store, events: AuditEvent[]): string | undefined {
 }
 
 async function withStore<T>(location: Location, action: (store: Store) => T): Promise<T> {
-  const store = new Store({ stateDir: location.stateDir, sharedDrive: isOnSharedDrive(location) });
+  const sharedDrive = await isOnSharedDrive(location);
+  const store = new Store({ stateDir: location.stateDir, sharedDrive });
   try {
     await store.refresh();
     return action(store);

@@ -59,7 +59,7 @@ Deno.test("a write that throws leaves nothing behind", async () => {
 Deno.test("a synced folder gets a rollback journal", async () => {
   await using project = await scratch({}, { name: "Dropbox" });
   const { stateFile, stateDir } = await project.json(["status"]);
-  assertEquals(isOnSharedDrive({ root: project.home, stateDir: project.home }), false);
+  assertEquals(await isOnSharedDrive({ root: project.home, stateDir: project.home }), false);
   await project.cli(["memory", "store", "kept"]);
   using database = new DatabaseSync(stateFile);
   assertEquals(database.prepare("PRAGMA journal_mode").get().journal_mode, "delete", stateDir);

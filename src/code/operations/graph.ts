@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { ensureStateDir } from "../../core/engine/state_files.ts";
@@ -77,7 +77,7 @@ function impactText({ targets, files, tests, callees, omitted = {}, coverage }: 
     lines.length === 0 ? [] : [
       `${bold(title)} ${dim(`(${grouped(lines.length + more)})`)}`,
       ...lines.map((line) => `  ${line}`),
-      ...more > 0 ? [dim(`  and ${count(more, "more", "more")}; --limit lists more`)] : [],
+      ...more > 0 ? [dim(`  and ${grouped(more)} more; --limit lists more`)] : [],
       "",
     ];
   return [
@@ -110,8 +110,7 @@ const map = operation({
     const { project } = call;
     const data = await project.engine.impact.map(await requestFor(call));
     const path = output ? resolve(output) : join(project.stateDir, "map.html");
-    if (output) Deno.mkdirSync(dirname(path), { recursive: true });
-    else ensureStateDir(project);
+    if (!output) ensureStateDir(project);
     writeMapPage(path, data);
     const pathOf = (id: number) => data.files[id]!.path;
     return {

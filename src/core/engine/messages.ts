@@ -2,7 +2,7 @@ import type { Failure } from "../errors.ts";
 import type { GitListing, ThreadPorts } from "./context.ts";
 import type { StoreOptions } from "./store.ts";
 
-/** The host's first message to a new worker. */
+/** What the host tells a new worker. Calls that come before it wait for it. */
 export interface EngineSetup extends StoreOptions {
   root: string;
   sharedDrive: boolean;

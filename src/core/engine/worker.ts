@@ -35,12 +35,12 @@ const host: HostServices = {
   },
 };
 
-scope.onmessage = ({ data: setup }: MessageEvent<EngineSetup>) => {
-  const store = new Store(setup);
-  scope.onmessage = ({ data }: MessageEvent<EngineRequest | Preload>) => {
-    if ("id" in data) answer(setup, store, data);
-    else load(data.module);
-  };
+const setUp = Promise.withResolvers<[EngineSetup, Store]>();
+
+scope.onmessage = async ({ data }: MessageEvent<EngineSetup | EngineRequest | Preload>) => {
+  if ("root" in data) setUp.resolve([data, new Store(data)]);
+  else if ("id" in data) answer(...await setUp.promise, data);
+  else load(data.module);
 };
 
 function load(module: string): Promise<EngineModule> {

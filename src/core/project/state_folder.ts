@@ -1,4 +1,3 @@
-import { statfsSync } from "node:fs";
 import { dirname } from "node:path";
 import { isTracked } from "../../lib/git.ts";
 import { Refusal } from "../errors.ts";
@@ -28,11 +27,16 @@ export function settleStateDir(location: Location): void {
 
 /** Linux's numbers for 9p (WSL's drives), NFS, SMB, SMB2, CIFS, FUSE and VirtualBox shares. */
 const SHARED_MOUNTS = [0x01021997, 0x6969, 0x517b, 0xfe534d42, 0xff534d42, 0x65735546, 0x786f4256];
+const DEVICE_MAJOR = 0xfff00;
 const SYNCED_FOLDER =
   /^\\\\|^\/Volumes\/|[\\/](Dropbox|OneDrive[^\\/]*|Google Drive|CloudStorage|Mobile Documents)[\\/]/;
 
 /** Whether the state is on a network or synced drive, where SQLite's WAL can corrupt it. */
-export function isOnSharedDrive({ root, stateDir, git }: Location): boolean {
-  return SYNCED_FOLDER.test(stateDir) ||
-    SHARED_MOUNTS.includes(statfsSync(git?.commonDir ?? root).type >>> 0);
+export async function isOnSharedDrive({ root, stateDir, git }: Location): Promise<boolean> {
+  if (SYNCED_FOLDER.test(stateDir)) return true;
+  const folder = git?.commonDir ?? root;
+  // Linux gives such mounts a device with major number 0, so a disk need not wait for node:fs.
+  if (Deno.build.os !== "linux" || Deno.statSync(folder).dev & DEVICE_MAJOR) return false;
+  const { statfsSync } = await import("node:fs");
+  return SHARED_MOUNTS.includes(statfsSync(folder).type >>> 0);
 }

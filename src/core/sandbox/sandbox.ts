@@ -9,7 +9,7 @@ import type {
   ListingReply,
 } from "../engine/messages.ts";
 import type { ENGINE_MODULES } from "../engine/modules.ts";
-import { fromFailure, Refusal, toFailure } from "../errors.ts";
+import { fromFailure, messageOf, Refusal, toFailure } from "../errors.ts";
 import type { Location } from "../project/location.ts";
 import { isOnSharedDrive, settleStateDir } from "../project/state_folder.ts";
 import { engineGrants } from "./grants.ts";
@@ -69,8 +69,11 @@ export class Sandbox {
     };
     const { root, stateDir } = this.location;
     lockTimeoutMs ??= Number(Deno.env.get("GRAPHYLOOP_LOCK_TIMEOUT_MS")) || undefined;
-    const sharedDrive = isOnSharedDrive(this.location);
-    worker.postMessage({ root, stateDir, sharedDrive, lockTimeoutMs } satisfies EngineSetup);
+    isOnSharedDrive(this.location).then(
+      (sharedDrive) =>
+        worker.postMessage({ root, stateDir, sharedDrive, lockTimeoutMs } satisfies EngineSetup),
+      (error) => this.stop(messageOf(error)),
+    );
     return this.#worker = worker;
   }
 

@@ -49,9 +49,7 @@ export async function executeRun(project: Project, run: string, options: Execute
     const supervisor = new Supervisor(crew, options.signal);
     const reason = await supervise(crew, supervisor, options).catch(messageOf);
     if (reason) log.event(`Ended early: ${reason}`);
-    const { project: merged } = crew.queue;
-    const end = { run, reason, usage: supervisor.interrupted };
-    await merged.engine.crew.endCrew(end);
+    await crew.queue.project.engine.crew.endCrew({ run, reason, usage: supervisor.interrupted });
   } finally {
     await removeWorktrees(crewContext, unmerged, log);
     await dropEmptyBranch(crewContext);

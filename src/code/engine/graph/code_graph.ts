@@ -226,6 +226,5 @@ const graphs = new WeakMap<CodeIndex, CodeGraph>();
 
 /** The graph of an index. What it has resolved is kept for as long as that index is current. */
 export function codeGraph({ root }: Pick<EngineContext, "root">, index: CodeIndex): CodeGraph {
-  if (!graphs.has(index)) graphs.set(index, new CodeGraph(root, index));
-  return graphs.get(index)!;
+  return graphs.getOrInsertComputed(index, () => new CodeGraph(root, index));
 }

@@ -8,7 +8,7 @@ import { FIELD, foldName, keyOf } from "./term_keys.ts";
 /** What the index records of one path in a worktree. */
 export interface IndexedFile {
   path: string;
-  /** Its size, times and inode when it was read, folded into one number. 0 means "look again". */
+  /** Its stamp from just before it was read. */
   stamp: number;
   content: number;
   skip: SkipReason | null;

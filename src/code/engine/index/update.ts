@@ -1,7 +1,7 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
 import { count, grouped } from "../../../lib/text/phrases.ts";
 import { isTestPath } from "../graph/test_paths.ts";
-import { languageOf } from "../languages/parse.ts";
+import { languageOf } from "../languages/languages.ts";
 import { Batch } from "./batch.ts";
 import type { IndexDatabase } from "./database.ts";
 import { salvage, skipped } from "../parsing/parse_file.ts";

@@ -15,8 +15,7 @@ let runtime: Promise<void> | undefined;
 
 /** Loads a language's grammar and compiles its query, once a thread. */
 export function grammarOf(name: LanguageName): Promise<Grammar> {
-  if (!loaded.has(name)) loaded.set(name, load(name));
-  return loaded.get(name)!;
+  return loaded.getOrInsertComputed(name, load);
 }
 
 async function load(name: LanguageName): Promise<Grammar> {

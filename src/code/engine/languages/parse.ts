@@ -1,8 +1,6 @@
 import type { FileFacts } from "./file_facts.ts";
 import { languageOf } from "./languages.ts";
 
-export { languageOf };
-
 /** Rises whenever the same bytes would give other facts, so that stored ones are dropped. */
 export const FACTS_VERSION = 13;
 

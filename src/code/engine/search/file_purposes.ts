@@ -79,8 +79,6 @@ const purposes = new WeakMap<CodeIndex, Map<IndexedFile, FilePurpose>>();
 
 /** What each file of an index is for. */
 export function purposesOf(index: CodeIndex): Map<IndexedFile, FilePurpose> {
-  if (!purposes.has(index)) {
-    purposes.set(index, new Map(index.files.map((file) => [file, purposeOf(file)])));
-  }
-  return purposes.get(index)!;
+  const compute = () => new Map(index.files.map((file) => [file, purposeOf(file)]));
+  return purposes.getOrInsertComputed(index, compute);
 }

@@ -81,8 +81,7 @@ export class Judge {
   #read(path: string): CitedFile | undefined {
     // A thorough search may pass through every file, and must not keep them all.
     if (this.#sources.size > 500) this.#sources.clear();
-    if (!this.#sources.has(path)) this.#sources.set(path, readCitedFile(this.root, path));
-    return this.#sources.get(path);
+    return this.#sources.getOrInsertComputed(path, () => readCitedFile(this.root, path));
   }
 }
 
