@@ -1,5 +1,5 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
-import { DAY_MS } from "../../src/team/identity.ts";
+import { DAY_MS } from "../../src/lib/time.ts";
 import { expire } from "../../src/team/server/review.ts";
 import { prepare } from "../../src/team/storage/open.ts";
 import { AUDIT_KEY, offer, onEachStorage, opener, team } from "./support.ts";
