@@ -7,13 +7,13 @@ export const VERSION = "1.0.0";
 /** The folder that holds `agents/`, `workflow/`, `templates/` and `grammars/`. */
 export const ASSET_ROOT: string = import.meta.dirname!;
 
-/** What the bundle calls an entry module, given its path in the checkout without the extension. */
+/** What the bundle calls an entry module. */
 export function bundledName(entry: string): string {
   return entry.replaceAll("/", "_");
 }
 
-/** Locates a worker's entry module, given its path in the checkout without the extension. */
-export function workerUrl(entry: string): URL {
+/** Locates an entry module, given its path in the checkout without the extension. */
+export function entryUrl(entry: string): URL {
   const file = import.meta.url.endsWith(".ts") ? `${entry}.ts` : `${bundledName(entry)}.js`;
   return new URL(file, import.meta.url);
 }

@@ -1,4 +1,4 @@
-import { VERSION } from "./embedded.ts";
+import { entryUrl, VERSION } from "./embedded.ts";
 
 // Hooks run around every edit and `--version` is their yardstick, so neither loads the catalogue.
 async function main([first, ...rest]: string[]): Promise<number> {
@@ -8,7 +8,10 @@ async function main([first, ...rest]: string[]): Promise<number> {
   }
   if (first === "hook" && rest.length === 2 && !rest.some((word) => word.startsWith("-"))) {
     Deno.permissions.revokeSync({ name: "net" });
-    return await (await import("./src/hooks/main.ts")).runHook(rest[0]!, rest[1]!);
+    const hooks: typeof import("./src/hooks/main.ts") = await import(
+      entryUrl("src/hooks/main").href
+    );
+    return await hooks.runHook(rest[0]!, rest[1]!);
   }
   if (first === "mcp" && rest.length === 0) {
     Deno.permissions.revokeSync({ name: "net" });

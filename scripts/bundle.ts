@@ -3,26 +3,37 @@ import { builtinModules } from "node:module";
 import { ASSET_ROOT, bundledName } from "../embedded.ts";
 import { freeBarrels } from "./free_barrels.ts";
 
-/** The modules that threads start with. Each group is split by itself, into fewer chunks. */
-const ENTRIES = [["main"], ["src/core/engine/worker", "src/code/engine/parsing/worker"]];
+/**
+ * The modules that the program starts by URL. No thread loads two of these groups, so each is split
+ * by itself, into fewer chunks.
+ */
+const ENTRIES = [["main"], ["src/hooks/main"], [
+  "src/core/engine/worker",
+  "src/code/engine/parsing/worker",
+]];
 
 const BARE_BUILTINS = builtinModules.filter((name) => !name.startsWith("node:"));
 
 /** Node's own modules are all that bundled packages require, and `createRequire` takes 10 ms. */
 const REQUIRE = "const require = (name) => process.getBuiltinModule(name);";
 
-/** Loads node:crypto when one of its exports is first used: it takes 10 ms, and few starts hash. */
-const lazyCrypto: Plugin = {
-  name: "lazy-crypto",
+/**
+ * Runs these modules when one of their exports is first used. Many files import them, few starts
+ * call them, and each wakes part of Deno's Node layer, which takes up to 10 ms.
+ */
+const lazyModules: Plugin = {
+  name: "lazy-modules",
   setup({ onResolve, onLoad }) {
     onResolve(
-      { filter: /^node:crypto$/ },
+      { filter: /^(node:crypto|node:os|ignore)$/ },
       ({ path, kind }) => kind === "import-statement" ? { path, namespace: "lazy" } : undefined,
     );
     onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {
-      const getters = Object.keys(await import(path))
-        .map((name) => `get ${name}() { return require("${path}").${name}; }`);
-      return { contents: `module.exports = { ${getters.join(", ")} };` };
+      const getters = Object.keys(await import(path)).map((name) =>
+        `get "${name}"() { return require("${path}")${name === "default" ? "" : `["${name}"]`} }`
+      );
+      const contents = `module.exports = { __esModule: true, ${getters.join(", ")} };`;
+      return { contents, resolveDir: ASSET_ROOT };
     });
   },
 };
@@ -52,7 +63,7 @@ export function bundle(outdir: string): Promise<Bundle[]> {
       mainFields: ["module", "main"],
       alias: Object.fromEntries(BARE_BUILTINS.map((name) => [name, `node:${name}`])),
       banner: { js: REQUIRE },
-      plugins: [freeBarrels, lazyCrypto],
+      plugins: [freeBarrels, lazyModules],
     })
   );
   const entryPoints = { "templates/map/page.bundle": "./templates/map/page.js" };

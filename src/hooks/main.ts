@@ -38,7 +38,7 @@ export async function runHook(harness: string, eventName: string): Promise<numbe
   let sent: HookEvent | undefined;
   let said: HookAnswer = {};
   try {
-    const input = await Promise.race([readBounded(Deno.stdin.readable, MAX_INPUT_BYTES), overdue]);
+    const input = await Promise.race([readBounded(stdinChunks(), MAX_INPUT_BYTES), overdue]);
     if (input === undefined) throw new Error(`its input is over ${MAX_INPUT_BYTES} bytes`);
     sent = parseEvent(harness, dialect, input);
     if (sent) said = await Promise.race([answer(event, sent), overdue]);
@@ -74,4 +74,10 @@ function projectAt(cwd: string): Location | undefined {
     if (error instanceof Refusal) return undefined;
     throw error;
   }
+}
+
+// `Deno.stdin.readable` loads web streams, which would add 3 ms to every hook.
+async function* stdinChunks(): AsyncIterable<Uint8Array> {
+  const buffer = new Uint8Array(1 << 16);
+  for (let size; (size = await Deno.stdin.read(buffer)) !== null;) yield buffer.slice(0, size);
 }

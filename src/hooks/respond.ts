@@ -4,8 +4,6 @@ import type { Location } from "../core/project/location.ts";
 import type { BareProject } from "../core/project/project.ts";
 import type { EventName } from "../harnesses/mod.ts";
 import { mapStrings } from "../lib/map_strings.ts";
-import { quoteList } from "../lib/text/phrases.ts";
-import { grantApproval } from "../runs/mod.ts";
 import type { HookAnswer } from "./answer.ts";
 import { editedPaths } from "./edits.ts";
 import type { HookEvent } from "./event.ts";
@@ -30,7 +28,7 @@ const HANDLERS: Record<EventName, Handler> = {
     const { armLoop, endLoop, markWorker, notePrompt, deferredBriefing } = project.engine.hooks;
     const recorders = { loop: armLoop, cancel: endLoop, worker: markWorker, other: notePrompt };
     const answer: HookAnswer | void = intent.kind === "approve"
-      ? await approve(project, event, intent.run)
+      ? await (await import("./approve.ts")).approve(project, event, intent.run)
       : await recorders[intent.kind](event.conversation);
     const briefing = event.dialect.briefsAtPrompt && await deferredBriefing(event.conversation);
     return { ...answer, context: [briefing, answer?.context].filter(Boolean).join("\n") };
@@ -71,19 +69,4 @@ export async function respond(
 /** Whether an event is from the agent that talks to the user: no subagent, and no crew's worker. */
 function isUsers({ subagent }: HookEvent): boolean {
   return subagent === undefined && !Deno.env.get("GRAPHYLOOP_WORKER");
-}
-
-async function approve(project: BareProject, { conversation, turn }: HookEvent, run?: string) {
-  const { claimApproval } = project.engine.hooks;
-  const { pending, waiting = [] } = await claimApproval(conversation, { run, turn });
-  if (!pending) {
-    if (waiting.length === 0) return;
-    const notice = `Nothing was approved. Waiting: ${quoteList(waiting, 5)}. ` +
-      `To approve one here, reply with its id, as in "approve ${waiting[0]}"`;
-    return { notice, context: notice };
-  }
-  const { kind, subject, unblocked } = await grantApproval(project, pending, "prompt");
-  const what = `the ${kind} (${subject}) of run "${pending.run}"`;
-  const ready = unblocked.length > 0 ? ` Ready to claim: ${quoteList(unblocked)}.` : "";
-  return { notice: `Approved ${what}`, context: `The user approved ${what}.${ready} Carry on` };
 }

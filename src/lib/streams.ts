@@ -1,6 +1,6 @@
 /** Reads a stream as text, or cancels it and returns `undefined` once it is over `maxBytes`. */
 export async function readBounded(
-  stream: ReadableStream<Uint8Array> | null,
+  stream: AsyncIterable<Uint8Array> | null,
   maxBytes: number,
 ): Promise<string | undefined> {
   const decoder = new TextDecoder();

@@ -1,4 +1,4 @@
-import { ASSET_ROOT, workerUrl } from "../../../embedded.ts";
+import { ASSET_ROOT, entryUrl } from "../../../embedded.ts";
 import type { HostServices, ThreadPorts } from "../engine/context.ts";
 import { listFiles } from "../project/listing.ts";
 import type { Location } from "../project/location.ts";
@@ -12,7 +12,7 @@ export function hostServices(location: Pick<Location, "root" | "git">): HostServ
 // from here, a parse thread also runs with fewer permissions than the engine.
 function startParseThread({ jobs, control }: ThreadPorts): void {
   const denied = { write: false, env: false, net: false, run: false, sys: false, ffi: false };
-  const worker = new Worker(workerUrl("src/code/engine/parsing/worker"), {
+  const worker = new Worker(entryUrl("src/code/engine/parsing/worker"), {
     type: "module",
     deno: { permissions: { read: [ASSET_ROOT], ...denied, import: false } },
   });

@@ -1,4 +1,4 @@
-import { workerUrl } from "../../../embedded.ts";
+import { entryUrl } from "../../../embedded.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
 import type { EngineContext } from "../engine/context.ts";
 import type {
@@ -57,7 +57,7 @@ export class Sandbox {
   start(lockTimeoutMs?: number): Worker {
     if (this.#worker) return this.#worker;
     settleStateDir(this.location);
-    const worker = new Worker(workerUrl("src/core/engine/worker"), {
+    const worker = new Worker(entryUrl("src/core/engine/worker"), {
       type: "module",
       deno: { permissions: engineGrants(this.location) },
     });

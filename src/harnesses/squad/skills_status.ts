@@ -1,61 +1,6 @@
-import { join } from "node:path";
 import * as z from "zod";
 import { type Operation, operation } from "../../core/operation.ts";
-import { userHome } from "../../core/project/home.ts";
-import { ifPresent, statIfPresent } from "../../lib/files.ts";
 import { abridged, count } from "../../lib/text/phrases.ts";
-import { detect } from "../install/choose.ts";
-import { thisMachine } from "../profile/paths.ts";
-import { layoutAt } from "../install/plan/pieces.ts";
-import { HARNESSES } from "../list.ts";
-import { loadSquad } from "./prompts.ts";
-
-const MAX_NAMES = 200;
-
-function skillsIn(folder: string): string[] | undefined {
-  return ifPresent(() => [...Deno.readDirSync(folder)])
-    ?.map(({ name }) => name)
-    .filter((name) => statIfPresent(join(folder, name, "SKILL.md")));
-}
-
-/** Lists the skills that harnesses can see, by their folders' names. It opens none of them. */
-function takeInventory(root: string) {
-  const machine = thisMachine(userHome());
-  const detected = detect(machine);
-  const places = HARNESSES.flatMap((harness) =>
-    [undefined, root].flatMap((project) => {
-      const { layout: { skills = [] }, locate } = layoutAt({ harness, machine, project });
-      return skills.map((folder, at) => ({
-        harness,
-        dir: locate(folder),
-        expected: at === 0 && !project && detected.includes(harness),
-      }));
-    })
-  );
-  const folders = [...Map.groupBy(places, ({ dir }) => dir)]
-    .map(([dir, readers]) => ({ dir, readers, names: skillsIn(dir) }))
-    .filter(({ readers, names }) => names || readers.some(({ expected }) => expected));
-  const installed = [...new Set(folders.flatMap(({ names }) => names ?? []))].sort();
-  const split = (names: string[]) => ({
-    installed: names.filter((name) => installed.includes(name)),
-    missing: names.filter((name) => !installed.includes(name)),
-  });
-  const { rules, agents, commands, skills } = loadSquad();
-  const prompts = [rules, ...[...agents, ...commands].map(({ body }) => body)].join("\n");
-  const expected = skills.map(({ name }) => name);
-  return {
-    roots: folders.map(({ dir, readers, names }) => {
-      const inUse = readers.filter(({ harness }) => detected.includes(harness));
-      const ids = (inUse.length > 0 ? inUse : readers.slice(0, 1)).map(({ harness }) => harness.id);
-      return { harness: ids.join(", "), dir, present: !!names, count: names?.length ?? 0 };
-    }),
-    installedCount: installed.length,
-    installed: installed.slice(0, MAX_NAMES),
-    ...installed.length > MAX_NAMES && { omitted: installed.length - MAX_NAMES },
-    bundled: { expected, ...split(expected) },
-    referenced: split(expected.filter((name) => prompts.includes(name))),
-  };
-}
 
 const skillsStatus = operation({
   tool: "skills_status",
@@ -63,7 +8,9 @@ const skillsStatus = operation({
   summary: "List the skills installed for this user and project, and missing bundled ones",
   input: z.object({}),
   effect: "read",
-  run: (_input, { project }) => takeInventory(project.root),
+  // It brings the YAML and TOML libraries, which a server would otherwise load as it starts.
+  run: async (_input, { project }) =>
+    (await import("./skill_inventory.ts")).takeInventory(project.root),
   text: ({ roots, installedCount, installed, bundled: { missing } }) =>
     [
       count(installedCount, "skill"),

@@ -1,9 +1,7 @@
-import { snapshotTree } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { pendingApproval } from "../../runs/engine/mod.ts";
 import { amend, conversationOf, runIfPresent } from "./conversation.ts";
-import { workLeft } from "./work_left.ts";
 
 /** Claude Code gives up, and loses the answer, at the ninth refused stop in a row. */
 const MAX_HOLDS = 7;
@@ -79,8 +77,8 @@ export async function judgeStop(
   if (!run) return asksUser ? pause() : release();
   if (run.outcome === "failed" || run.worktree !== context.root) return release();
 
-  const tree = await snapshotTree(context);
-  const left = workLeft(context, run, tree);
+  // Loaded here, since the hooks around every edit do without it.
+  const { tree, left } = await (await import("./work_left.ts")).standingOf(context, run);
   if (!left) return release();
   const progress = `${run.id} ${tree} ${taskProgress(store, run.id)}`;
   if (asksUser || pendingApproval(store, run) || hasOpenQuestion(store, run.id, id)) {

@@ -1,13 +1,19 @@
-import { checkStatusOf } from "../../checks/engine/mod.ts";
+import { checkStatusOf, snapshotTree } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { checksOfRun, pinnedChecks, type Run, type Task, tasksOf } from "../../runs/engine/mod.ts";
+
+/** The hash of a run's files as they are now, and what is left to do on them. */
+export async function standingOf(context: EngineContext, run: Run) {
+  const tree = await snapshotTree(context);
+  return { tree, left: workLeft(context, run, tree) };
+}
 
 /**
  * The next step towards a run that is verified on these bytes. There is none once it is, nor once
  * its tasks are done and it has no check that could verify it.
  */
-export function workLeft(context: EngineContext, run: Run, tree: string): string | undefined {
+function workLeft(context: EngineContext, run: Run, tree: string): string | undefined {
   const tasks = tasksOf(context.store, run.id);
   if (tasks.length === 0) return "it has no tasks. Add them with task_distribute";
   const named = (test: (task: Task) => boolean) =>
