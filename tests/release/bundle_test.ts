@@ -1,0 +1,63 @@
+import { assert, assertEquals } from "@std/assert";
+import { stop } from "esbuild";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ASSET_ROOT } from "../../embedded.ts";
+import { bundle } from "../../scripts/bundle.ts";
+
+const bundles = await bundle(join(ASSET_ROOT, "dist", "app"));
+await stop();
+
+const chunks = Object.assign({}, ...bundles.map(({ metafile }) => metafile.outputs));
+const packageOf = (path: string) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1];
+
+/** The packages that load with a module, before any `import()` of its own. */
+function packagesWith(module: string): string[] {
+  const loaded = new Set(Object.keys(chunks).filter((name) => chunks[name].entryPoint === module));
+  assert(loaded.size > 0, `Nothing starts or imports "${module}"`);
+  for (const name of loaded) {
+    for (const { path, kind, external } of chunks[name].imports) {
+      if (kind === "import-statement" && !external) loaded.add(path);
+    }
+  }
+  return [...loaded].flatMap((name) => Object.keys(chunks[name].inputs))
+    .flatMap((path) => packageOf(path) ?? []);
+}
+
+Deno.test("nothing that ships comes from deno-std", () => {
+  const packages = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)).map(packageOf);
+  assert(packages.includes("zod"));
+  assert(!packages.includes("deno-std"));
+});
+
+Deno.test("the build holds the bundler's output byte for byte", () => {
+  const altered = bundles.flatMap(({ outputFiles }) => outputFiles)
+    .filter(({ path, contents }) => !readFileSync(path).equals(contents));
+  assertEquals(altered.map(({ path }) => path), []);
+});
+
+Deno.test("a hook loads no package but the one that its redactor reads manifests with", () => {
+  const host = ["main.ts", "src/hooks/main.ts", "src/hooks/respond.ts", "src/hooks/approve.ts"];
+  const engine = ["src/core/engine/worker.ts", "src/hooks/engine/calls.ts"];
+  assertEquals(new Set([...host, ...engine].flatMap(packagesWith)), new Set(["jsonc-parser"]));
+});
+
+Deno.test("a heavy package loads only with the modules that are there to use it", () => {
+  const USERS = {
+    "@clack/prompts": /^src\/harnesses\/.*guided/,
+    "@dagrejs/dagre": /^src\/pages\/report\//,
+    "@decimalturn/toml-patch": /^src\/harnesses\/(?!.*skills_status)/,
+    "jose": /^src\/team\/server\//,
+    "postgres": /^src\/team\/storage\/postgres/,
+    "web-tree-sitter": /^src\/code\/engine\/languages\//,
+    "yaml": /^src\/(harnesses\/(?!.*skills_status)|crew\/|memory\/transfer\/)/,
+    "mammoth": /node_modules/,
+    "unpdf": /node_modules/,
+  };
+  const modules: string[] = Object.values(chunks).flatMap(({ entryPoint }) => entryPoint ?? []);
+  for (const [name, users] of Object.entries(USERS)) {
+    const loaders = modules.filter((module) => packagesWith(module).includes(name));
+    assert(loaders.length > 0, `Nothing loads "${name}"`);
+    assertEquals(loaders.filter((module) => !users.test(module)), [], name);
+  }
+});
