@@ -51,13 +51,15 @@ Deno.test("a heavy package loads only with the modules that are there to use it"
     "postgres": /^src\/team\/storage\/postgres/,
     "web-tree-sitter": /^src\/code\/engine\/languages\//,
     "yaml": /^src\/(harnesses\/(?!.*skills_status)|crew\/|memory\/transfer\/)/,
-    "mammoth": /node_modules/,
-    "unpdf": /node_modules/,
+    "mammoth": undefined,
+    "unpdf": undefined,
   };
   const modules: string[] = Object.values(chunks).flatMap(({ entryPoint }) => entryPoint ?? []);
   for (const [name, users] of Object.entries(USERS)) {
     const loaders = modules.filter((module) => packagesWith(module).includes(name));
     assert(loaders.length > 0, `Nothing loads "${name}"`);
-    assertEquals(loaders.filter((module) => !users.test(module)), [], name);
+    // A package that is itself behind an `import()` is its own loader.
+    const others = loaders.filter((module) => packageOf(module) !== name && !users?.test(module));
+    assertEquals(others, [], name);
   }
 });
