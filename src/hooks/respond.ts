@@ -1,4 +1,3 @@
-import { relative } from "node:path";
 import { openBareProject } from "../core/project/bare_project.ts";
 import type { Location } from "../core/project/location.ts";
 import type { BareProject } from "../core/project/project.ts";
@@ -34,10 +33,8 @@ const HANDLERS: Record<EventName, Handler> = {
     return { ...answer, context: [briefing, answer?.context].filter(Boolean).join("\n") };
   },
 
-  async "pre-edit"({ engine, root }, event) {
-    // The root's own path may hold a secret's value, and would no longer match once redacted.
-    const paths = editedPaths(event).map((path) => relative(root, path));
-    return { deny: await engine.hooks.judgeEdit(event.conversation, paths) };
+  async "pre-edit"({ engine }, event) {
+    return { deny: await engine.hooks.judgeEdit(event.conversation, editedPaths(event)) };
   },
 
   async "post-tool"({ engine }, event) {
@@ -62,8 +59,10 @@ export async function respond(
   event: HookEvent,
   location: Location,
 ): Promise<HookAnswer> {
-  const project = openBareProject(location, { lockTimeoutMs: LOCK_TIMEOUT_MS });
-  return mapStrings(await HANDLERS[name](project, event) ?? {}, project.redact);
+  const project = openBareProject(location, { idsOnly: true, lockTimeoutMs: LOCK_TIMEOUT_MS });
+  const answer = await HANDLERS[name](project, event) ?? {};
+  // Most hooks say nothing, and so never read the secrets.
+  return Object.values(answer).some(Boolean) ? mapStrings(answer, project.redact) : {};
 }
 
 /** Whether an event is from the agent that talks to the user: no subagent, and no crew's worker. */

@@ -5,7 +5,10 @@ import type { Location } from "./location.ts";
 import type { BareProject } from "./project.ts";
 
 /** How a project is opened. */
-export type OpenOptions = Omit<EngineOptions, "redact">;
+export interface OpenOptions extends Omit<EngineOptions, "redact"> {
+  /** The caller hands the engine only ids and paths, never text, so no secrets are read for that. */
+  idsOnly?: boolean;
+}
 
 /** Opens a project for one call. Nothing is read or started until it is used. */
 export function openBareProject(location: Location, options?: OpenOptions): BareProject {
@@ -15,7 +18,7 @@ export function openBareProject(location: Location, options?: OpenOptions): Bare
     ...location,
     redact,
     get engine() {
-      return sandboxOf(location).engine({ ...options, redact });
+      return sandboxOf(location).engine({ ...options, redact: options?.idsOnly ? String : redact });
     },
   };
 }

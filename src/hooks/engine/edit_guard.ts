@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { projectPath } from "../../lib/files.ts";
@@ -14,7 +13,7 @@ import {
 } from "../../runs/engine/mod.ts";
 import { conversationOf, runIfPresent } from "./conversation.ts";
 
-/** Why a conversation may not edit these real paths, given from the root, or `undefined` if it may. */
+/** Why a conversation may not edit these real, absolute paths, or `undefined` if it may. */
 export function judgeEdit(
   { store, root }: EngineContext,
   id: string,
@@ -24,7 +23,7 @@ export function judgeEdit(
   if (!run || run.outcome) return undefined;
   // A harness keeps its plans and scratch files outside the project, and those are its own affair.
   const files = paths.flatMap((path) =>
-    projectPath(root, path) ?? projectPath(run.worktree, resolve(root, path)) ?? []
+    projectPath(root, path) ?? projectPath(run.worktree, path) ?? []
   );
   if (files.length === 0) return undefined;
   const refuse = (which: string[], fault: string) => `Cannot edit ${quoteList(which, 3)}: ${fault}`;
