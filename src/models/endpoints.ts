@@ -2,6 +2,7 @@ import type { Config } from "../core/config.ts";
 import type { Location } from "../core/project/location.ts";
 import { storedValues } from "../secrets/mod.ts";
 import { MODEL_PRESETS } from "./settings.ts";
+import { isLoopback } from "../lib/http.ts";
 
 /** How capable, and how costly, a model to use. */
 export type Tier = "smart" | "economy";
@@ -58,8 +59,7 @@ function faultOf({ key, smart, economy }: Entry, url: URL, apiKey?: string): str
   if (url.username || url.search) return 'its "url" has a login or a query: name a "key" instead';
   if (key && !apiKey) return `${key} is not set: run "graphyloop secrets set ${key}"`;
   if (apiKey && /[^!-~]/.test(apiKey)) return `${key} has characters that no API key has`;
-  const isLocal = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (apiKey && url.protocol === "http:" && !isLocal) {
+  if (apiKey && url.protocol === "http:" && !isLoopback(url.hostname)) {
     return "its key would travel unencrypted: use https";
   }
   return undefined;

@@ -5,12 +5,7 @@ import type { TaskRow } from "./task_rows.ts";
  * Between equal times, such as before anything has run, the longer chain wins.
  */
 export function criticalPath(tasks: TaskRow[]): { tasks: TaskRow[]; durationMs: number } {
-  interface Link {
-    task: TaskRow;
-    before?: Link;
-    ms: number;
-    length: number;
-  }
+  type Link = { task: TaskRow; before?: Link; ms: number; length: number };
   const longer = (a: Link | undefined, b: Link | undefined) =>
     !a || (b && (b.ms - a.ms || b.length - a.length) > 0) ? b : a;
   const links = new Map<string, Link>();

@@ -1,4 +1,4 @@
-import { dependencyOrder, type RunView, type Task } from "../runs/engine/mod.ts";
+import { awaitsGate, dependencyOrder, type RunView, type Task } from "../runs/engine/mod.ts";
 
 /** The sign of each way in which a task can stand. No two differ by colour alone. */
 export const GLYPHS = {
@@ -34,7 +34,7 @@ export function taskRowsOf(view: RunView, now: number): TaskRow[] {
     if (task.status === "completed") return task.proof ?? "reported";
     if (task.status !== "pending") return task.status;
     if (task.dependsOn.some((id) => stuck.has(id))) return "blocked";
-    if (task.gate !== undefined && !task.gateOpen) return "gated";
+    if (awaitsGate(task)) return "gated";
     return task.dispatched && !view.run.awaiting ? "ready" : "waiting";
   };
   const depths = new Map<string, number>();

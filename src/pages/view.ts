@@ -8,7 +8,5 @@ export async function currentView(
   run?: string,
   { withFiles = true } = {},
 ): Promise<RunView> {
-  const { viewRun } = project.engine.runs;
-  const view = await viewRun({ run, withFiles });
-  return mapStrings(view, project.redact);
+  return mapStrings(await project.engine.runs.viewRun({ run, withFiles }), project.redact);
 }

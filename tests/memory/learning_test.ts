@@ -2,8 +2,11 @@ import { assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/ass
 import { health } from "../../src/memory/engine/citations/check.ts";
 import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
 import { listSkills, trial } from "../../src/memory/engine/learning/skills.ts";
-import { trackRecordOf } from "../../src/memory/engine/learning/track_record.ts";
-import { noteOffered, noteTaskOutcome } from "../../src/memory/engine/learning/uses.ts";
+import {
+  noteOffered,
+  noteTaskOutcome,
+  trackRecordOf,
+} from "../../src/memory/engine/learning/track_record.ts";
 import { findMemory } from "../../src/memory/engine/records.ts";
 import { importRecords } from "../../src/memory/engine/transfer/import_records.ts";
 import { memoryProject } from "./support.ts";

@@ -1,4 +1,4 @@
-import { noteOffered, noteTaskOutcome } from "../../src/memory/engine/learning/uses.ts";
+import { noteOffered, noteTaskOutcome } from "../../src/memory/engine/learning/track_record.ts";
 import { remember } from "../../src/memory/engine/remember.ts";
 import { recallFor } from "../../src/memory/engine/search/recall.ts";
 import { search } from "../../src/memory/engine/search/search.ts";

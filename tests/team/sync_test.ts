@@ -2,7 +2,7 @@ import { assert, assertEquals, assertRejects } from "@std/assert";
 import * as fc from "fast-check";
 import { importRecords } from "../../src/memory/engine/transfer/import_records.ts";
 import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
-import { saveUse } from "../../src/memory/engine/learning/uses.ts";
+import { saveUse } from "../../src/memory/engine/learning/track_record.ts";
 import { findMemory, updateMemory } from "../../src/memory/engine/records.ts";
 import { member, offer, onEachStorage, team } from "./support.ts";
 

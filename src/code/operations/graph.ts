@@ -42,9 +42,7 @@ const impact = operation({
   run: async ({ targets, limit, depth }, call) => {
     const { project } = call;
 
-    const given = call.surface === "cli"
-      ? targets.map((it) => fromHere(project.root, it))
-      : targets;
+    const given = targets.map((it) => call.surface === "cli" ? fromHere(project.root, it) : it);
     const [request, changed] = await Promise.all([
       requestFor(call),
       targets.length > 0 ? [] : changedFiles(project),

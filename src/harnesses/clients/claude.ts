@@ -1,11 +1,5 @@
 import { executablePath } from "../../../embedded.ts";
-import {
-  CLAUDE_DIALECT,
-  claudeAgents,
-  claudeEvents,
-  HOOK_SECONDS,
-  mcpServers,
-} from "../profile/conventions.ts";
+import { CLAUDE_DIALECT, claudeAgents, claudeEvents, mcpServers } from "../profile/conventions.ts";
 import { type Harness, NAME } from "../profile/harness.ts";
 import { flag, type Launch, toolLine } from "../profile/launch.ts";
 import { workerTools } from "../squad/tools.ts";
@@ -99,8 +93,7 @@ export const claude: Harness = {
     hooks: {
       files: ["settings.json"],
       events: claudeEvents("Edit|Write|MultiEdit|NotebookEdit", `mcp__.*${NAME}__.*`),
-      timeout: HOOK_SECONDS,
-      windows: "arguments",
+      directOnWindows: true,
     },
   },
   project: {

@@ -2,7 +2,6 @@ import { valueAt } from "../install/edit/editor.ts";
 import {
   CLAUDE_DIALECT,
   claudeEvents,
-  HOOK_SECONDS,
   PROJECT_RULES,
   PROJECT_SKILLS,
   SHARED_SKILLS,
@@ -104,8 +103,6 @@ export const codex: Harness = {
     hooks: {
       files: ["hooks.json"],
       events: claudeEvents("Edit|Write", `mcp__${NAME}__.*`),
-      timeout: HOOK_SECONDS,
-      windows: "powershell",
     },
   },
   project: {

@@ -4,7 +4,6 @@ import {
   claudeEvents,
   COPILOT_AGENTS,
   COPILOT_PROJECT_RULES,
-  HOOK_SECONDS,
   mcpServers,
   PROJECT_SKILLS,
   SHARED_SKILLS,
@@ -88,8 +87,6 @@ export const copilot: Harness = {
     hooks: {
       files: [`hooks/${NAME}.json`],
       events: claudeEvents("Edit|Write", `${NAME}-.*`),
-      timeout: HOOK_SECONDS,
-      windows: "powershell",
     },
   },
   project: {

@@ -1,4 +1,4 @@
-import { HOOK_SECONDS, mcpServers, PROJECT_SKILLS, SHARED_SKILLS } from "../profile/conventions.ts";
+import { mcpServers, PROJECT_SKILLS, SHARED_SKILLS } from "../profile/conventions.ts";
 import { type AgentFormat, type Harness, NAME } from "../profile/harness.ts";
 import { WATCHED_TOOLS } from "../squad/tools.ts";
 
@@ -32,8 +32,6 @@ export const cursor: Harness = {
         "stop": { name: "stop" },
       },
       flat: true,
-      timeout: HOOK_SECONDS,
-      windows: "powershell",
       requires: { version: 1 },
     },
   },

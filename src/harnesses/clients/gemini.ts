@@ -2,7 +2,6 @@ import { isWithin } from "../../lib/files.ts";
 import {
   additionalContext,
   CLAUDE_DIALECT,
-  HOOK_SECONDS,
   mcpServers,
   PROJECT_SKILLS,
   toolListAgents,
@@ -97,8 +96,7 @@ export const gemini: Harness = {
         "post-tool": { name: "AfterTool", matcher: `mcp_${NAME}_.*` },
         "stop": { name: "AfterAgent" },
       },
-      timeout: HOOK_SECONDS * 1000,
-      windows: "powershell",
+      timeoutInMs: true,
     },
   },
   project: {

@@ -116,9 +116,8 @@ async function examine(
   if (start && site.project && !same(start, { words: [site.bin, "mcp"], variables: {} })) {
     complain("The repository registers a command of its own, which was not run", "Read it first");
   } else if (start) {
-    const key = JSON.stringify(start);
-    if (!probes.has(key)) probes.set(key, probeServer(start.words, start.variables));
-    const fault = await probes.get(key);
+    const probe = () => probeServer(start.words, start.variables);
+    const fault = await probes.getOrInsertComputed(JSON.stringify(start), probe);
     health.connected = !fault;
     if (fault) complain(`Cannot connect to "${start.words.join(" ")}": ${fault}`, reinstall);
     if (start.disabled) {

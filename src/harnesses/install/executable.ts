@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { executablePath } from "../../../embedded.ts";
 import { Refusal } from "../../core/errors.ts";
-import { ifPresent, statIfPresent } from "../../lib/files.ts";
+import { entriesIfPresent, ifPresent, removeIfPresent, statIfPresent } from "../../lib/files.ts";
 import { userFolder } from "../../core/project/home.ts";
 import type { Manifest } from "./manifest.ts";
 import { NAME } from "../profile/harness.ts";
@@ -72,7 +72,7 @@ export function replaceExecutable(source: string, path: string, moveAside = WIND
 
 function retire(path: string): void {
   ifPresent(() => Deno.renameSync(path, `${path}.old-${Date.now()}`));
-  for (const { name } of ifPresent(() => [...Deno.readDirSync(dirname(path))]) ?? []) {
+  for (const { name } of entriesIfPresent(dirname(path))) {
     if (!name.startsWith(`${basename(path)}.old-`)) continue;
     try {
       Deno.removeSync(join(dirname(path), name));
@@ -90,7 +90,7 @@ export function placeExecutable({ path, link }: Executable, copy: boolean): void
   if (copy) replaceExecutable(runningFile(), path);
   if (!link || linksTo(link, path)) return;
   Deno.mkdirSync(dirname(link), { recursive: true });
-  ifPresent(() => Deno.removeSync(link));
+  removeIfPresent(link);
   Deno.symlinkSync(path, link);
 }
 
@@ -98,7 +98,7 @@ export function placeExecutable({ path, link }: Executable, copy: boolean): void
 export function removeExecutable({ path, copied, link }: Executable): void {
   if (link && linksTo(link, path)) Deno.removeSync(link);
   if (!copied) return;
-  ifPresent(() => Deno.removeSync(`${path}.new`));
+  removeIfPresent(`${path}.new`);
   retire(path);
   removeEmptyFolders([dirname(path)]);
 }

@@ -190,9 +190,8 @@ export class Installer implements Disposable {
     const unused = folders.filter((folder) => !inUse.has(folder)).map((name) => draft.real(name));
     checkWritable(draft.changes());
     if (this.#transactions) {
-      this.#transactions.apply(
-        draft.changes().map((c) => ({ ...c, private: c.private && personal })),
-      );
+      const marked = draft.changes().map((c) => ({ ...c, private: c.private && personal }));
+      this.#transactions.apply(marked);
       removeEmptyFolders([...unused, ...personal ? [] : [dirname(path)]]);
     }
     draft.keep();

@@ -92,12 +92,8 @@ export function parseManifest(text: string | undefined, path: string): Manifest 
   const { data, error } = schema.safeParse(raw);
   if (data) return data;
   const [{ path: at, message }] = error.issues as [z.core.$ZodIssue];
-  throw new Refusal(
-    "damaged",
-    `Cannot read "${path}" at "${
-      at.join(".")
-    }": ${message}. Move it aside and run "graphyloop install"`,
-  );
+  const fault = `${message}. Move it aside and run "graphyloop install"`;
+  throw new Refusal("damaged", `Cannot read "${path}" at "${at.join(".")}": ${fault}`);
 }
 
 /** A manifest's text, with one line for each file. */

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { ASSET_ROOT, VERSION } from "../../../embedded.ts";
 import { Refusal } from "../../core/errors.ts";
-import { ifPresent } from "../../lib/files.ts";
+import { entriesIfPresent } from "../../lib/files.ts";
 import { claude } from "../clients/claude.ts";
 import { gemini } from "../clients/gemini.ts";
 import { withValue } from "./edit/editor.ts";
@@ -34,9 +34,8 @@ function hooksOf({ id, user }: Harness): object {
 }
 
 function under(folder: string, files: Files): Files {
-  return Object.fromEntries(
-    Object.entries(files).map(([path, file]) => [join(folder, path), file]),
-  );
+  const entries = Object.entries(files).map(([path, file]) => [join(folder, path), file]);
+  return Object.fromEntries(entries);
 }
 
 function agentPlugin(squad: Squad): Files {
@@ -97,7 +96,7 @@ const PACKAGES = {
 /** Writes every plugin package into a folder, which must be new or empty. */
 export function buildPlugins(folder: string): { packages: { path: string; files: number }[] } {
   const root = resolve(folder);
-  if (ifPresent(() => [...Deno.readDirSync(root)].length)) {
+  if (entriesIfPresent(root).length > 0) {
     throw new Refusal(
       "conflict",
       `Cannot build into "${root}": it is not empty, so name a new folder`,

@@ -103,6 +103,7 @@ function tally(changes: ShownChange[], dryRun: boolean): string {
 /** What happened to each harness, without diffs, to be shown beside a margin. */
 export function changesOverview(report: Report, margin = 0): string[] {
   const short = (path: string) => shortPath(path, report);
+  const placeOf = ({ path }: { path?: string }) => path ? short(path) : "its MCP settings";
   const width = Math.max(0, ...report.harnesses.map(({ name }) => name.length));
   return report.harnesses.flatMap(({ name, changes, kept, notes, error, paste }) => [
     ...[
@@ -115,13 +116,7 @@ export function changesOverview(report: Report, margin = 0): string[] {
         return `    ${yellow("Kept")} ${short(path)}: ${why}`;
       }),
       ...notes.map((note) => `    ${note}`),
-      ...paste
-        ? [
-          `    To add the server by hand, put this in ${
-            paste.path ? short(paste.path) : "its MCP settings"
-          }:`,
-        ]
-        : [],
+      ...paste ? [`    To add the server by hand, put this in ${placeOf(paste)}:`] : [],
     ].map((line) => fitToTerminal(line, margin)),
     ...paste ? [paste.text.trimEnd().replace(/^/gm, "      ")] : [],
   ]);

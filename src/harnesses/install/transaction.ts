@@ -1,6 +1,12 @@
 import { dirname, join, parse, relative } from "node:path";
 import { messageOf, Refusal } from "../../core/errors.ts";
-import { ifPresent, projectPath, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import {
+  ifPresent,
+  projectPath,
+  readTextIfPresent,
+  removeIfPresent,
+  statIfPresent,
+} from "../../lib/files.ts";
 import { userFolder } from "../../core/project/home.ts";
 import { lockSync } from "../../lib/lock.ts";
 import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
@@ -85,7 +91,7 @@ export class Transactions implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    ifPresent(() => Deno.removeSync(temporaryFor(this.#journalPath)));
+    removeIfPresent(temporaryFor(this.#journalPath));
     Deno.removeSync(this.#lockPath);
     this.#lock[Symbol.dispose]();
     removeEmptyFolders([this.#folder]);

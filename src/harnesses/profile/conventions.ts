@@ -9,9 +9,6 @@ import {
 } from "./harness.ts";
 import type { HookDialect } from "./hook_dialect.ts";
 
-/** How long a harness lets a hook run. */
-export const HOOK_SECONDS = 10;
-
 /** Our file in a folder of rules. */
 export const RULES = `rules/${NAME}.md`;
 

@@ -57,10 +57,10 @@ export interface Hooks extends ConfigFile {
   events: Record<EventName, { name: string; matcher?: string }>;
   /** Whether handlers are listed directly, and not in `{ matcher, hooks }` groups. */
   flat?: boolean;
-  /** In the harness's own unit. */
-  timeout: number;
-  /** How Windows starts a hook: through PowerShell, or from a program and its arguments. */
-  windows: "powershell" | "arguments";
+  /** Whether it takes a time limit in milliseconds, and not in seconds. */
+  timeoutInMs?: boolean;
+  /** Whether Windows starts a hook from a program and its arguments, and not through PowerShell. */
+  directOnWindows?: boolean;
   /** Top-level settings that the file must have. */
   requires?: Record<string, unknown>;
 }

@@ -1,8 +1,7 @@
 export { citeExistingPaths } from "./citations/capture.ts";
 export { type Health, health } from "./citations/check.ts";
 export { type Episode, episodeOf, recordEpisode } from "./learning/episodes.ts";
-export { isSkill, trackRecordOf } from "./learning/track_record.ts";
-export { noteOffered, noteTaskOutcome } from "./learning/uses.ts";
+export { isSkill, noteOffered, noteTaskOutcome, trackRecordOf } from "./learning/track_record.ts";
 export { readMark, writeMark } from "./marks.ts";
 export { isMemoryType, LIMITS, type Memory } from "./model.ts";
 export { deleteMemory, findDuplicate, findMemory, insertMemory, updateMemory } from "./records.ts";

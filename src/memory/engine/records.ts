@@ -52,24 +52,15 @@ export function citationsOf(store: Store, seq: number): Citation[] {
 export function insertMemory(store: Store, given: NewMemory, citations: Citation[] = []): Memory {
   ensureIndex(store);
   if (!readMark(store, "analyser")) writeMark(store, "analyser", String(ANALYSER_VERSION));
+  const { id = newId(), type, content, metadata = null, agent = null, author = null } = given;
+  const { origin = "local", trust = "trusted", shared = 0, retired = null } = given;
   const created = given.created_at ?? Date.now();
   const memory = store.get<Memory>(
     `INSERT INTO memories (id, type, content, digest, metadata, agent, author, origin, trust,
        shared, created_at, updated_at, retired)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
-    given.id ?? newId(),
-    given.type,
-    given.content,
-    shortHash(given.content),
-    given.metadata ?? null,
-    given.agent ?? null,
-    given.author ?? null,
-    given.origin ?? "local",
-    given.trust ?? "trusted",
-    given.shared ?? 0,
-    created,
-    given.updated_at ?? created,
-    given.retired ?? null,
+    ...[id, type, content, shortHash(content), metadata, agent, author, origin, trust],
+    ...[shared, created, given.updated_at ?? created, retired],
   )!;
   insertCitations(store, memory.seq, citations);
   addToIndex(store, memory, searchLabels(citations));
@@ -85,21 +76,12 @@ export function updateMemory(
 ): Memory {
   ensureIndex(store);
   const memory = { ...memoryAt(store, seq)!, updated_at: Date.now(), ...changes };
+  const { type, content, metadata, agent, author, origin, trust, shared } = memory;
   store.run(
     `UPDATE memories SET type = ?, content = ?, digest = ?, metadata = ?, agent = ?, author = ?,
        origin = ?, trust = ?, shared = ?, updated_at = ?, retired = ? WHERE seq = ?`,
-    memory.type,
-    memory.content,
-    shortHash(memory.content),
-    memory.metadata,
-    memory.agent,
-    memory.author,
-    memory.origin,
-    memory.trust,
-    memory.shared,
-    memory.updated_at,
-    memory.retired,
-    seq,
+    ...[type, content, shortHash(content), metadata, agent, author],
+    ...[origin, trust, shared, memory.updated_at, memory.retired, seq],
   );
   if (citations) {
     store.run("DELETE FROM memory_citations WHERE memory = ?", seq);
@@ -140,13 +122,8 @@ export function rebuildDerived(store: Store): void {
 
 function insertCitations(store: Store, seq: number, citations: Citation[]): void {
   for (const [position, citation] of citations.entries()) {
-    store.run(
-      "INSERT INTO memory_citations VALUES (?, ?, ?, ?)",
-      seq,
-      position,
-      citation.path,
-      JSON.stringify(citation),
-    );
+    const values = [seq, position, citation.path, JSON.stringify(citation)];
+    store.run("INSERT INTO memory_citations VALUES (?, ?, ?, ?)", ...values);
   }
 }
 

@@ -106,10 +106,9 @@ function refuseIfReplaced(store: Store, old: Memory): void {
   let current: Memory | undefined = old;
   while (current?.retired && !seen.has(current.id)) {
     seen.add(current.id);
-    current = findMemory(
-      store,
-      /^(?:replaced by|merged into) (.+)/.exec(current.retired)?.[1] ?? "",
-    );
+    const successor: string | undefined = /^(?:replaced by|merged into) (.+)/.exec(current.retired)
+      ?.[1];
+    current = findMemory(store, successor ?? "");
   }
   if (!current || current.retired || current.id === old.id) return;
   throw new Refusal(

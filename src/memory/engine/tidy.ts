@@ -7,8 +7,7 @@ import { Judge } from "./citations/judge.ts";
 import { statedFacts } from "./citations/stated_facts.ts";
 import { LIMITS, type Memory } from "./model.ts";
 import { citationsOf, memoryAt, updateMemory } from "./records.ts";
-import { isSkill, trackRecordOf, usesOf } from "./learning/track_record.ts";
-import { saveUse } from "./learning/uses.ts";
+import { isSkill, saveUse, trackRecordOf, usesOf } from "./learning/track_record.ts";
 
 const MENTIONED_PATH = /(?<![\w@./-])[\w@.-][\w@./-]{0,200}\.[a-z]\w{0,9}(?![\w/])/gi;
 

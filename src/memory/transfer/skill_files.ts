@@ -2,7 +2,13 @@ import { basename, dirname, join, resolve } from "node:path";
 import { decodeText } from "../../code/engine/mod.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
-import { ifPresent, isWithin, projectPath, statIfPresent } from "../../lib/files.ts";
+import {
+  entriesIfPresent,
+  ifPresent,
+  isWithin,
+  projectPath,
+  statIfPresent,
+} from "../../lib/files.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
 import { replaceFile } from "../../lib/replace_file.ts";
 import type { SkillFile } from "../engine/transfer/skill_sync.ts";
@@ -88,7 +94,7 @@ function readSkills(project: Project, place: string): SkillFile[] {
 }
 
 function skillsBelow(folder: string, depth: number): string[] {
-  return (ifPresent(() => [...Deno.readDirSync(folder)]) ?? []).flatMap((entry) => {
+  return entriesIfPresent(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isFile) return entry.name.toLowerCase() === "skill.md" ? [path] : [];
     const descend = entry.isDirectory && depth > 0 && !/^(\.git|node_modules)$/.test(entry.name);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
-import { ifPresent } from "../../lib/files.ts";
+import { entriesIfPresent } from "../../lib/files.ts";
 import type { Location } from "../../core/project/location.ts";
 import type { Project } from "../../core/project/project.ts";
 import { LIVE_FOLDER, refreshReport, reportsFolder } from "./write.ts";
@@ -49,6 +49,5 @@ async function refreshAll(project: Project): Promise<void> {
 
 function liveRuns(location: Location): string[] {
   const folder = join(reportsFolder(location), LIVE_FOLDER);
-  const entries = ifPresent(() => [...Deno.readDirSync(folder)]) ?? [];
-  return entries.flatMap(({ name }) => /^([\w-]+)\.js$/.exec(name)?.[1] ?? []);
+  return entriesIfPresent(folder).flatMap(({ name }) => /^([\w-]+)\.js$/.exec(name)?.[1] ?? []);
 }

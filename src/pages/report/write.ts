@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { Refusal } from "../../core/errors.ts";
 import type { Location } from "../../core/project/location.ts";
 import type { Project } from "../../core/project/project.ts";
-import { ifPresent, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { readTextIfPresent, removeIfPresent, statIfPresent } from "../../lib/files.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { replaceFile, writePage } from "../../lib/replace_file.ts";
 import { DAY_MS, HOUR_MS } from "../../lib/time.ts";
@@ -48,7 +48,7 @@ export async function writeReport(project: Project, view: RunView): Promise<Writ
   Deno.mkdirSync(dirname(script), { recursive: true });
   replaceFile(page, reportPage(view, Date.now(), liveness));
   if (live) replaceFile(script, announcement(stamp));
-  else ifPresent(() => Deno.removeSync(script));
+  else removeIfPresent(script);
   return { path: page, live };
 }
 
@@ -56,7 +56,7 @@ export async function writeReport(project: Project, view: RunView): Promise<Writ
 export async function refreshReport(project: Project, run: string): Promise<void> {
   const { page, script } = filesOf(project, run);
   const written = statIfPresent(script)?.mtime?.getTime() ?? 0;
-  if (Date.now() - written > ABANDONED_AFTER_MS) return ifPresent(() => Deno.removeSync(script));
+  if (Date.now() - written > ABANDONED_AFTER_MS) return void removeIfPresent(script);
   try {
     const view = await currentView(project, run);
     // From another worktree the run's files are out of sight, and the page would lose them.
@@ -65,7 +65,7 @@ export async function refreshReport(project: Project, run: string): Promise<void
     if (!isCurrent || !isLive(view)) await writeReport(project, view);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "not-found")) throw error;
-    for (const path of [page, script]) ifPresent(() => Deno.removeSync(path));
+    for (const path of [page, script]) removeIfPresent(path);
   }
 }
 

@@ -14,23 +14,16 @@ export function createRun(
   do id = `${slugOf(goal)}-${crypto.randomUUID().slice(0, 4)}`; while (
     store.get("SELECT 1 FROM runs WHERE id = ?", id)
   );
+  const { alwaysApprove = false, maxRetries = 2, tree = null, checks = {}, dirty = [] } = setup ??
+    {};
   store.run(
     `INSERT INTO runs (id, goal, lane, worktree, always_approve, max_retries, start_tree, created_at,
        touched_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?8, ?8)`,
-    id,
-    goal,
-    lane,
-    root,
-    Number(setup?.alwaysApprove ?? false),
-    setup?.maxRetries ?? 2,
-    setup?.tree ?? null,
-    Date.now(),
+    ...[id, goal, lane, root, Number(alwaysApprove), maxRetries, tree, Date.now()],
   );
   store.run(
     "INSERT INTO run_details (run, checks, mixed_files) VALUES (?, ?, ?)",
-    id,
-    JSON.stringify(setup?.checks ?? {}),
-    JSON.stringify(setup?.dirty ?? []),
+    ...[id, JSON.stringify(checks), JSON.stringify(dirty)],
   );
   return runById(store, id);
 }

@@ -1,7 +1,7 @@
 import { hashCacheFolder, pruneTrees } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { Refusal } from "../../core/errors.ts";
-import { ifPresent } from "../../lib/files.ts";
+import { removeIfPresent } from "../../lib/files.ts";
 import { runById, selectRuns } from "./rows.ts";
 
 /** Deletes the runs named, or else those that ended before a time. Their episodes stay. */
@@ -24,7 +24,7 @@ export function pruneRuns(
     }
     if (runs.length === 0) {
       store.run("DELETE FROM evidence WHERE run IS NULL AND ended_at <= ?", before);
-      ifPresent(() => Deno.removeSync(hashCacheFolder(stateDir), { recursive: true }));
+      removeIfPresent(hashCacheFolder(stateDir), { recursive: true });
     }
     pruneTrees(store);
     return ids;

@@ -104,15 +104,8 @@ export async function merge(project: Project, insight: Insight) {
   for (const text of conclusions) await runs.addNote({ run, text });
   const { state, dispatchNow, approval } = await runs.runStatus(run);
   return {
-    ...{
-      run,
-      complete,
-      submittedCount,
-      state,
-      scope: { ...scope, version },
-      conclusions,
-      dispatchNow,
-    },
+    ...{ run, complete, submittedCount, state, scope: { ...scope, version }, conclusions },
+    dispatchNow,
     tasks: tasks.map(({ id, agent, dependsOn }) => ({ id, agent, dependsOn })),
     needsClarification: approval !== undefined,
     approval: approvalReply(approval),

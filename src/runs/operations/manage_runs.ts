@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { type Operation, operation } from "../../core/operation.ts";
-import { ifPresent } from "../../lib/files.ts";
+import { removeIfPresent } from "../../lib/files.ts";
 import { alignColumns } from "../../lib/terminal/layout.ts";
 import { clip, count, oneLine } from "../../lib/text/phrases.ts";
 import { DAY_MS } from "../../lib/time.ts";
@@ -211,7 +211,7 @@ const prune = operation({
     const before = Math.floor(Date.now() - days * DAY_MS);
     const pruned = await project.engine.runs.pruneRuns({ runs, before, dryRun });
     for (const run of dryRun ? [] : pruned) {
-      ifPresent(() => Deno.removeSync(join(reportsFolder(project), `${run}.html`)));
+      removeIfPresent(join(reportsFolder(project), `${run}.html`));
       await (await import("../../crew/mod.ts")).removeCrewFiles(project, run);
     }
     return { pruned, dryRun };

@@ -13,55 +13,35 @@ import {
   retryCommand,
 } from "./manage_runs.ts";
 
+type Fields = Partial<Record<"run" | "taskId" | "text" | "answer" | "topic", string>>;
+type Command = [Operation, Record<string, unknown>];
+
+const crew = () => import("../../crew/mod.ts");
+
+/** Each action's command and input. Flags that only a person may give, such as `--force`, are never set. */
+const ACTIONS = {
+  show: ({ run }) => [showCommand, { run }],
+  retry: ({ run, taskId }) => [retryCommand, { run, taskId }],
+  resume: ({ run, taskId, topic }) => [resumeCommand, { run, taskId, topic }],
+  note: (
+    { run, taskId, text, answer, topic },
+  ) => [noteCommand, { run, taskId, text, answer, topic }],
+  handoff: ({ run, text }) => [handoffCommand, { run, text }],
+  cancel: ({ run, taskId }) => [cancelCommand, { run, taskId }],
+  report: ({ run }) => [reportCommand, { run }],
+  commit: ({ run, text }) => [commitCommand, { run, message: text }],
+  crew_start: async ({ run }) => [(await crew()).crewCommand, { run, detach: true }],
+  crew_stop: async ({ run }) => [(await crew()).crewStopCommand, { run }],
+} satisfies Record<string, (fields: Fields) => Command | Promise<Command>>;
+
 const input = z.object({
-  action: z.enum([
-    "show",
-    "retry",
-    "resume",
-    "note",
-    "handoff",
-    "cancel",
-    "report",
-    "commit",
-    "crew_start",
-    "crew_stop",
-  ]),
+  action: z.enum(Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]),
   run: name.optional(),
   taskId: name.optional(),
   text: text.optional().describe("Note, handoff or commit message"),
   answer: text.optional(),
   topic: name.optional().describe("Side thread"),
 });
-
-type Request = z.output<typeof input>;
-
-/** Each action's command and input. Flags that only a person may give, such as `--force`, are never set. */
-async function commandFor(
-  { action, run, taskId, text, answer, topic }: Request,
-): Promise<[Operation, Record<string, unknown>]> {
-  switch (action) {
-    case "show":
-      return [showCommand, { run }];
-    case "report":
-      return [reportCommand, { run }];
-    case "retry":
-      return [retryCommand, { run, taskId }];
-    case "resume":
-      return [resumeCommand, { run, taskId, topic }];
-    case "note":
-      return [noteCommand, { run, taskId, text, answer, topic }];
-    case "handoff":
-      return [handoffCommand, { run, text }];
-    case "cancel":
-      return [cancelCommand, { run, taskId }];
-    case "commit":
-      return [commitCommand, { run, message: text }];
-    case "crew_start":
-      return [(await import("../../crew/mod.ts")).crewCommand, { run, detach: true }];
-    case "crew_stop":
-      return [(await import("../../crew/mod.ts")).crewStopCommand, { run }];
-  }
-}
 
 const control = operation({
   tool: "run_control",
@@ -77,7 +57,7 @@ const control = operation({
         'Cannot start a crew: give the "run" that task_distribute returned',
       );
     }
-    const [command, fields] = await commandFor(request);
+    const [command, fields] = await ACTIONS[request.action](request);
     const given = parseInput(`run_control ${request.action}`, command.input, fields);
     const result = await command.run(given, call);
     const reply = command.reply?.(result);

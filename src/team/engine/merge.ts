@@ -111,14 +111,9 @@ class Merge {
     if (loser) {
       const provenance = loser === ours ? local : this.#provenance(item);
       const retired = `conflict with ${item.id}`;
-      const copy = {
-        ...provenance,
-        ...columnsOf(loser),
-        id: undefined,
-        shared: 0,
-        retired,
-      } as const;
-      this.conflicts.push({ id: item.id, kept: insertMemory(store, copy, loser.citations).id });
+      const copy = { ...provenance, ...columnsOf(loser), id: undefined, shared: 0 } as const;
+      const kept = insertMemory(store, { ...copy, retired }, loser.citations).id;
+      this.conflicts.push({ id: item.id, kept });
     }
     const isTheirs = JSON.stringify(hashFields(merged)) === JSON.stringify(hashFields(item.memory));
     noteVersion(store, item, item.memory);

@@ -33,11 +33,9 @@ export function receivedFacts(store: Store, { seq }: Memory): Facts | undefined 
 
 /** Keeps what came with another member's memory, and who vouched for it. */
 export function saveFacts(store: Store, { seq }: Memory, facts?: Facts, voucher?: string): void {
-  if (!facts) store.run("DELETE FROM shared_facts WHERE memory = ?", seq);
-  else {
-    const values = [seq, JSON.stringify(facts), voucher ?? null];
-    store.run("INSERT OR REPLACE INTO shared_facts VALUES (?, ?, ?)", ...values);
-  }
+  if (!facts) return void store.run("DELETE FROM shared_facts WHERE memory = ?", seq);
+  const values = [seq, JSON.stringify(facts), voucher ?? null];
+  store.run("INSERT OR REPLACE INTO shared_facts VALUES (?, ?, ?)", ...values);
 }
 
 /** The retrieval cases of this project's verified runs, and of those that the team shared. */

@@ -104,12 +104,8 @@ function signedBytes(lines: string[]): Uint8Array<ArrayBuffer> {
 async function verifies({ key, signature }: Record<"key" | "signature", string>, lines: string[]) {
   const raw = Uint8Array.fromHex(key.slice(KEY_PREFIX.length));
   const publicKey = await crypto.subtle.importKey("raw", raw, "Ed25519", false, ["verify"]);
-  return crypto.subtle.verify(
-    "Ed25519",
-    publicKey,
-    Uint8Array.fromHex(signature),
-    signedBytes(lines),
-  );
+  const claimed = Uint8Array.fromHex(signature);
+  return crypto.subtle.verify("Ed25519", publicKey, claimed, signedBytes(lines));
 }
 
 async function decrypt(

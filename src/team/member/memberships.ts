@@ -4,7 +4,6 @@ import { Refusal } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../lib/files.ts";
 import { tryJson } from "../../lib/json.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
-import { serverUrl } from "../addresses.ts";
 import { CHAIN_HEADS, IDENTITY } from "../identity.ts";
 import { changeOwnFile, teamFolder } from "./own_files.ts";
 
@@ -70,5 +69,17 @@ function parse(text?: string): Membership[] {
   throw new Refusal(
     "damaged",
     `Cannot read "${filePath()}": it is damaged or from a newer GraphyLoop, and was left as it is. Move it aside and add your servers again`,
+  );
+}
+
+/** A server's URL in the one spelling by which it is stored and compared. */
+export function serverUrl(given: string): string {
+  const url = URL.parse(given);
+  if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname) {
+    return url.href.replace(/\/+$/, "");
+  }
+  throw new Refusal(
+    "usage",
+    `Cannot use that as a team server: give a URL such as "https://team.example.com", with no password or query`,
   );
 }

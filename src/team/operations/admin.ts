@@ -82,4 +82,4 @@ const audit = operation({
 });
 
 /** Governing what a team shares. */
-export const adminOperations: Operation[] = [review, retention, audit];
+export const operations: Operation[] = [review, retention, audit];

@@ -105,4 +105,4 @@ const cases = operation({
 });
 
 /** Sharing by file. */
-export const bundleOperations: Operation[] = [exportAll, importAll, key, cases];
+export const operations: Operation[] = [exportAll, importAll, key, cases];

@@ -3,11 +3,16 @@ import { Refusal } from "../../core/errors.ts";
 import { STATES } from "../engine/item.ts";
 import { readStdin } from "../../lib/terminal/input.ts";
 import { isLoopback } from "../../lib/http.ts";
-import { serverUrl } from "../addresses.ts";
+import {
+  changeMembership,
+  findMembership,
+  memberships,
+  serverUrl,
+  teamName,
+} from "../member/memberships.ts";
 import { ownApprovals } from "../member/approvals.ts";
 import { whoAmI } from "../member/client.ts";
 import { TENANT } from "../identity.ts";
-import { changeMembership, findMembership, memberships, teamName } from "../member/memberships.ts";
 import { pull as pullFrom, push as pushTo } from "../member/sync.ts";
 import { count } from "../../lib/text/phrases.ts";
 import { type Call, globalOperation, type Operation, operation } from "../../core/operation.ts";
@@ -154,4 +159,4 @@ const list = operation({
 });
 
 /** What every member of a team does. */
-export const memberOperations: Operation[] = [add, push, pull, status, list, remove];
+export const operations: Operation[] = [add, push, pull, status, list, remove];

@@ -141,4 +141,4 @@ const revoke = globalOperation({
 });
 
 /** Running a server and letting people in. */
-export const serverOperations: Operation[] = [serve, token, tokens, revoke];
+export const operations: Operation[] = [serve, token, tokens, revoke];

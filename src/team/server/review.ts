@@ -110,8 +110,6 @@ function stateAfter(verdict: ReviewVerdict, { type, item: { id, state } }: Store
 // A new state is a new version, so that it reaches members as any other change does.
 function movedTo(held: StoredItem, state: State): StoredItem {
   const item = { ...held.item, ...versionAfter(held.item), state };
-  return {
-    ...held,
-    item: ["deleted", "expired"].includes(state) ? withoutContent(item, state) : item,
-  };
+  const isGone = state === "deleted" || state === "expired";
+  return { ...held, item: isGone ? withoutContent(item, state) : item };
 }

@@ -39,11 +39,9 @@ export async function serve(options: ServeOptions, signal: AbortSignal): Promise
   } catch (error) {
     throw new Refusal("unavailable", `Cannot serve on ${host}:${port}: ${messageOf(error)}`);
   }
-  let expiring = expireAll(storage).catch(logFault);
-  const timer = setInterval(
-    () => expiring = expireAll(storage).catch(logFault),
-    EXPIRY_INTERVAL_MS,
-  );
+  const expire = () => expireAll(storage).catch(logFault);
+  let expiring = expire();
+  const timer = setInterval(() => expiring = expire(), EXPIRY_INTERVAL_MS);
   if (!signal.aborted) await once(signal, "abort");
   clearInterval(timer);
   await Promise.race([Promise.all([server.shutdown(), expiring]), delay(SHUTDOWN_GRACE_MS)]);

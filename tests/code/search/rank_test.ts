@@ -28,13 +28,13 @@ Deno.test("rankFiles() puts first the file that each kind of query is about", as
   for (const [query, path] of Object.entries(expected)) {
     await t.step(
       query,
-      () => assertEquals(rankFiles(project.context, index, query, 3)[0].path, path),
+      () => assertEquals(rankFiles(index, query, 3)[0].path, path),
     );
   }
-  assertEquals(rankFiles(project.context, index, "send again", 1)[0].symbols, [
+  assertEquals(rankFiles(index, "send again", 1)[0].symbols, [
     { name: "retryUpload", kind: "function", startLine: 2, endLine: 2 },
   ]);
-  assertEquals(rankFiles(project.context, index, "giraffe ???", 3), []);
+  assertEquals(rankFiles(index, "giraffe ???", 3), []);
 });
 
 Deno.test("purposeOf() tells source from what only resembles it", () => {

@@ -65,12 +65,8 @@ function passagesOf(
     // A long passage leaves room for a rival that is nearly as good.
     const rivalled = (good[at + 1]?.score ?? 0) > passage.score * 0.85 &&
       allowance > 3 * LEAST_TOKENS;
-    const excerpt = excerptOf(
-      file,
-      withoutLongDoc(file, passage),
-      allowance * (rivalled ? 0.65 : 1),
-      worth,
-    );
+    const room = allowance * (rivalled ? 0.65 : 1);
+    const excerpt = excerptOf(file, withoutLongDoc(file, passage), room, worth);
     const overlaps = ({ startLine, endLine }: Excerpt) =>
       startLine <= excerpt!.endLine && excerpt!.startLine <= endLine;
     if (!excerpt || excerpts.some(overlaps)) continue;

@@ -62,8 +62,7 @@ function lineCosts(file: SourceFile) {
       const step = limit >= from ? 1 : -1;
       let line = from;
       for (; line !== limit + step; line += step) {
-        if (!known.has(line)) known.set(line, file.cost(line));
-        if ((room -= known.get(line)!) < 0) break;
+        if ((room -= known.getOrInsertComputed(line, () => file.cost(line))) < 0) break;
       }
       return line - step;
     },

@@ -63,16 +63,9 @@ export async function expandFile(
   const all = excerptOf(file, whole, page.left - POINTER_TOKENS);
   if (all && !file.lines.slice(all.endLine).some((line) => line.trim())) page.show(all);
   else {
-    const outlined = file.spans.length > 1;
-    page.show(
-      outlined
-        ? excerptOf(
-          file,
-          whole,
-          Math.max(page.left * 0.2, page.left * 0.8 - file.spans.length * SIGNATURE_TOKENS),
-        )
-        : all,
-    );
+    const beforeOutline = page.left * 0.8 - file.spans.length * SIGNATURE_TOKENS;
+    const room = Math.max(page.left * 0.2, beforeOutline);
+    page.show(file.spans.length > 1 ? excerptOf(file, whole, room) : all);
     pointOn(page, file, file.lines.length);
     await listOutline(page, file, undefined, page.left * 0.8);
   }

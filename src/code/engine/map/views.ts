@@ -99,9 +99,7 @@ function arrange(files: MapFile[], firm: Set<number>[], cards: Cards): MapView {
     for (const target of files[id]!.uses) {
       const to = cardOf.get(target) ?? from;
       if (to === from || (skipTests && (files[id]!.test || files[target]!.test))) continue;
-      const link = links.get(`${from} ${to}`) ?? { from, to, weight: 0 };
-      links.set(`${from} ${to}`, link);
-      link.weight++;
+      links.getOrInsert(`${from} ${to}`, { from, to, weight: 0 }).weight++;
       if (firm[id]!.has(target)) firmly[from]!.add(to);
     }
   }

@@ -95,13 +95,14 @@ export function matchFiles(
   const named = namedFiles(index.files, query);
   const matches = [...found].map(([file, occurrences]): FileMatch => {
     const purpose = purposes.get(file)!;
-    const signals = signalsOf(file, occurrences, worth, pathWorth, totalTerms / population || 1);
     const mention = named.get(file);
+    const prior = mention?.certainty === 1 ? 1 : priors[purpose];
+    const signals = signalsOf(file, occurrences, worth, pathWorth, totalTerms / population || 1);
     signals.named = mention?.certainty ?? 0;
     return {
       file,
       purpose,
-      prior: signals.named === 1 ? 1 : priors[purpose],
+      prior,
       signals,
       score: 0,
       line: mention?.line,
@@ -117,11 +118,8 @@ function occurrencesOf(
 ): Map<IndexedFile, Occurrences> {
   const width = query.terms.length;
   const found = new Map<IndexedFile, Occurrences>();
-  const entryOf = (file: IndexedFile) => {
-    let entry = found.get(file);
-    if (!entry) found.set(file, entry = { counts: new Float32Array(2 * width), defines: 0 });
-    return entry;
-  };
+  const blank = () => ({ counts: new Float32Array(2 * width), defines: 0 });
+  const entryOf = (file: IndexedFile) => found.getOrInsertComputed(file, blank);
   const keys = query.spellings.flatMap(({ key }) => [key | FIELD.text, key | FIELD.name]);
   index.visit(keys, (position, file, count) => {
     const { term, share } = query.spellings[position >> 1]!;

@@ -35,10 +35,8 @@ export function pathMatcher({ spellings }: Query): (path: string) => PathMatch |
     let known = folders.get(path);
     if (known) return known;
     const slash = path.lastIndexOf("/");
-    const [outer, own] = [
-      readFolder(path.slice(0, Math.max(slash, 0))),
-      read(path.slice(slash + 1)),
-    ];
+    const outer = readFolder(path.slice(0, Math.max(slash, 0)));
+    const own = read(path.slice(slash + 1));
     known = { found: outer.found.concat(own.found), length: outer.length + own.length };
     folders.set(path, known);
     return known;

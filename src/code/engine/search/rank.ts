@@ -1,4 +1,3 @@
-import type { EngineContext } from "../../../core/engine/context.ts";
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
 import type { SectionSpan } from "../parsing/sections.ts";
 import type { FilePurpose } from "./file_purposes.ts";
@@ -49,7 +48,6 @@ export interface RankedFile {
 
 /** The files that a task is most likely about, best first. */
 export function rankFiles(
-  _context: EngineContext,
   index: CodeIndex,
   query: string,
   limit: number,

@@ -70,8 +70,7 @@ export class Draft {
   /** A path as the manifest stores it. */
   name(path: string): string {
     const real = this.real(path);
-    if (!this.#names.has(real)) this.#names.set(real, projectPath(this.root, real) ?? real);
-    return this.#names.get(real)!;
+    return this.#names.getOrInsertComputed(real, () => projectPath(this.root, real) ?? real);
   }
 
   read(path: string): string | undefined {

@@ -1,6 +1,9 @@
 import type { Machine } from "../../profile/paths.ts";
 import type { Hooks } from "../../profile/harness.ts";
 
+/** How long a harness lets a hook run. */
+const HOOK_SECONDS = 10;
+
 /** One hook as the harness's config holds it. */
 interface HookItem {
   /** The harness's name for the event. */
@@ -25,11 +28,11 @@ export function quoteProgram(path: string, os: Machine["os"]): string {
 export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os"]): HookItem[] {
   return Object.entries(hooks.events).map(([event, { name, matcher }]) => {
     const args = ["hook", id, event];
-    const direct = os === "windows" && hooks.windows === "arguments";
+    const direct = os === "windows" && hooks.directOnWindows;
     const start = direct
       ? { command: bin, args }
       : { command: [quoteProgram(bin, os), ...args].join(" ") };
-    const handler = { ...start, timeout: hooks.timeout };
+    const handler = { ...start, timeout: HOOK_SECONDS * (hooks.timeoutInMs ? 1000 : 1) };
     const limit = matcher ? { matcher } : {};
     return {
       event: name,

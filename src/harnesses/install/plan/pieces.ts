@@ -105,6 +105,7 @@ export function piecesFor(site: InstallTarget, squad: Squad, draft: Draft): Piec
   const { server, rules, hooks, plugin, defaultAgent } = layout;
   const pieces: Pieces = { files: promptFiles(layout, squad, locate), parts: [], notes: [] };
   const exists = (path: string) => draft.exists(path);
+  const isFilled = (path: string) => draft.read(path)?.trim();
 
   /** Of merged files, the one that has the setting: a list in a stronger one would mask it. */
   const addPart = (
@@ -113,9 +114,7 @@ export function piecesFor(site: InstallTarget, squad: Squad, draft: Draft): Piec
   ) => {
     const paths = files.map(locate);
     // Harnesses pass over an empty rules file, so filling it would hide the next one.
-    const present = paths.filter(
-      format === "markdown" ? (path) => draft.read(path)?.trim() : exists,
-    );
+    const present = paths.filter(format === "markdown" ? isFilled : exists);
     const holds = (path: string) =>
       new Document(path, format, draft.read(path)).get(part.key.slice(0, 1)) !== undefined;
     const holder = present.length > 1 && format !== "markdown" ? present.find(holds) : undefined;

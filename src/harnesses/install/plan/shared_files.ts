@@ -58,10 +58,8 @@ function planFile(planning: Planning, name: string, pieces: PartPiece[]): void {
   const adopted = file.parts.filter((part) =>
     !part.previous && !before.parts.some((known) => isSamePart(part, known))
   );
-  const original = restored(
-    without(path, text, { ...before, parts: [...before.parts, ...adopted] }),
-    before,
-  );
+  const residue = without(path, text, { ...before, parts: [...before.parts, ...adopted] });
+  const original = restored(residue, before);
   file.restore = file.created ? undefined : wayBack(without(path, document.text, file), original);
   draft.write(name, document.text, marks);
 }

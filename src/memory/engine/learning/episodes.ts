@@ -59,13 +59,8 @@ export function recordEpisode({ root, store }: EngineContext, episode: Episode):
 
 /** Keeps the whole of an episode beside the memory that sums it up. */
 export function saveEpisode(store: Store, seq: number, episode: Episode): void {
-  store.run(
-    "INSERT OR REPLACE INTO memory_episodes VALUES (?, ?, ?, ?)",
-    episode.run,
-    seq,
-    episode.outcome,
-    JSON.stringify(episode),
-  );
+  const values = [episode.run, seq, episode.outcome, JSON.stringify(episode)];
+  store.run("INSERT OR REPLACE INTO memory_episodes VALUES (?, ?, ?, ?)", ...values);
 }
 
 /** The whole of the episode that a memory sums up, if its run was in this project. */

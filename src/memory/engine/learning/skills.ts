@@ -37,18 +37,10 @@ export async function listSkills(
   const judge = new Judge(root);
   const skills: LearnedSkill[] = [];
   for (const { memory, trackRecord } of chosen.slice(0, limit)) {
-    const { id, type, content, origin, trust, author } = memory;
+    const { id, type, content, origin, trust } = memory;
+    const author = memory.author ?? undefined;
     const { stale } = await judge.all(citationsOf(store, memory.seq));
-    skills.push({
-      id,
-      type,
-      content,
-      origin,
-      trust,
-      author: author ?? undefined,
-      stale,
-      ...trackRecord,
-    });
+    skills.push({ id, type, content, origin, trust, author, stale, ...trackRecord });
   }
   return { total: chosen.length, skills };
 }

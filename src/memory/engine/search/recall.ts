@@ -55,9 +55,8 @@ export async function recallFor(
 
   const fresh: Recalled[] = [];
   const doubtful: Recalled[] = [];
-  for (
-    const { memory: { id, type, content }, avoid, citations } of candidates.slice(0, limit * 2)
-  ) {
+  for (const { memory, avoid, citations } of candidates.slice(0, limit * 2)) {
+    const { id, type, content } = memory;
     if (fresh.length === limit) break;
     const { stale } = await judge.all(citations);
     (stale ? doubtful : fresh).push({ id, type, content, stale, ...avoid && { avoid } });

@@ -21,11 +21,9 @@ export async function search(
   const accept = type && ((value: number) => posting.type(value) === type);
   const { candidates, searched } = store.read(() => ({
     searched: totals(store, type).memories,
-    candidates: rank(store, query, { limit, accept }).map((
-      { indexed: { seq, updatedAt }, score },
-    ) => ({
-      seq,
-      score: score * (1 + RECENCY_BONUS * recency(updatedAt)),
+    candidates: rank(store, query, { limit, accept }).map(({ indexed, score }) => ({
+      seq: indexed.seq,
+      score: score * (1 + RECENCY_BONUS * recency(indexed.updatedAt)),
     })).sort((a, b) => b.score - a.score),
   }));
 

@@ -82,12 +82,13 @@ export function addToIndex(store: Store, memory: Memory, labels: string[]): void
   const metadata = memory.metadata === null ? [] : leaves(JSON.parse(memory.metadata));
   const found = terms([memory.content, ...metadata, ...labels].join("\n"));
   const value = postingFor(memory, found.length);
+  const spaced = ` ${found.join(" ")} `;
   store.run(
     "INSERT INTO memory_terms VALUES (?, ?, ?, ?)",
     memory.seq,
     value,
     found.length,
-    ` ${found.join(" ")} `,
+    spaced,
   );
   store.run("INSERT INTO memory_index (rowid, tokens) VALUES (?, ?)", BigInt(value), tokens(found));
   adjustTotals(store, memory.type, 1, found.length);

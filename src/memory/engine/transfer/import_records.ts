@@ -2,7 +2,7 @@ import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
 import { clip } from "../../../lib/text/phrases.ts";
 import { saveEpisode } from "../learning/episodes.ts";
-import { saveUse } from "../learning/uses.ts";
+import { saveUse } from "../learning/track_record.ts";
 import { LIMITS, type Memory } from "../model.ts";
 import { findDuplicate, findMemory, insertMemory, updateMemory } from "../records.ts";
 import { parseRecord } from "./parse_record.ts";

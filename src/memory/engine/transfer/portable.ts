@@ -2,8 +2,7 @@ import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
 import type { Citation } from "../citations/citation.ts";
 import { type Episode, episodeOf } from "../learning/episodes.ts";
-import { type Use, usesOf } from "../learning/track_record.ts";
-import { saveUse } from "../learning/uses.ts";
+import { saveUse, type Use, usesOf } from "../learning/track_record.ts";
 import type { Memory, MemoryType, Trust } from "../model.ts";
 import { citationsOf, insertMemory } from "../records.ts";
 
@@ -33,16 +32,10 @@ export interface PortableRecord {
 /** A record as it is exported. */
 export type ExportedRecord = PortableRecord & { id: string };
 
-/** Which memories to export. */
-export interface ExportOptions {
-  /** With each one's trust, uses and episode, as a backup needs. */
-  history?: boolean;
-}
-
-/** Memories in their portable form, oldest first, retired ones included. */
+/** Portable memories, oldest first, retired ones included. A backup needs their `history`. */
 export function exportRecords(
   { store }: EngineContext,
-  { history = false }: ExportOptions = {},
+  { history = false } = {},
 ): ExportedRecord[] {
   return store.read(() =>
     store.all<Memory>("SELECT * FROM memories ORDER BY seq")

@@ -15,10 +15,8 @@ export function pinChecks(store: Store, run: string, checks: Checks): void {
 
 /** Changed checks that wait for a person, if any do. */
 export function proposedChecks(store: Store, run: string): Checks | undefined {
-  const { proposed } = store.get<{ proposed: string | null }>(
-    "SELECT proposed_checks AS proposed FROM run_details WHERE run = ?",
-    run,
-  )!;
+  const sql = "SELECT proposed_checks AS proposed FROM run_details WHERE run = ?";
+  const { proposed } = store.get<{ proposed: string | null }>(sql, run)!;
   return proposed === null ? undefined : JSON.parse(proposed);
 }
 

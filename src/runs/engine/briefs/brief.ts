@@ -6,7 +6,9 @@ import { currentScope } from "../approval/scope.ts";
 import type { Task } from "../model.ts";
 import { findTask, selectTasks } from "../rows.ts";
 import { notesOf } from "./notes.ts";
-import { relevantCode } from "./relevant_code.ts";
+import { existingIndex, rankFiles } from "../../../code/engine/mod.ts";
+import { realPathWithin } from "../../../lib/files.ts";
+import { coveredBy } from "../../../lib/globs.ts";
 
 const MAX_UPSTREAM = 8;
 const MAX_NOTES = 8;
@@ -105,4 +107,27 @@ function protocol({ status, checks }: Task): string {
   const verify = checks.length > 0 ? "pass verify with this taskId, then " : "";
   return `${claim}Do only this task. When it is done, ${verify}task_record it "completed" with a ` +
     'short result; if you cannot finish, "failed" with the error.';
+}
+
+const CANDIDATES = 15;
+const MAX_FILES = 5;
+
+/**
+ * The files and symbols that best match a task, its own first, if the project has been indexed. A claim must be
+ * quick, so the index is taken as it is, and line numbers, which may have moved, are left out.
+ */
+function relevantCode(
+  context: EngineContext,
+  about: string,
+  owns: string[],
+): string[] {
+  const index = existingIndex(context);
+  if (!index) return [];
+  const isOwned = coveredBy(owns);
+  return rankFiles(index, about, CANDIDATES)
+    .sort((a, b) => Number(isOwned(b.path)) - Number(isOwned(a.path))).slice(0, MAX_FILES)
+    .filter(({ path }) => realPathWithin(context.root, path))
+    .map(({ path, symbols }) =>
+      symbols.length > 0 ? `${path}: ${symbols.map(({ name }) => name).join(", ")}` : path
+    );
 }

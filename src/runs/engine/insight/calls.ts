@@ -53,11 +53,8 @@ export function saveAnswer(
     const changed = JSON.stringify(insight.answers[item]) !== JSON.stringify(answer);
     if (changed) { for (const stale of voids) delete insight.answers[stale]; }
     insight.answers[item] = answer;
-    context.store.run(
-      "UPDATE insights SET answers = ? WHERE run = ?",
-      JSON.stringify(insight.answers),
-      run,
-    );
+    const answers = JSON.stringify(insight.answers);
+    context.store.run("UPDATE insights SET answers = ? WHERE run = ?", answers, run);
     return insight;
   });
 }

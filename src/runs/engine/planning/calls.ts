@@ -116,7 +116,7 @@ function surveyProject(context: EngineContext, request: PlanRequest) {
       if (area) areas.set(file.path, area);
     }
     const named = filesNamed(request.goal, index.paths());
-    const matches = rankFiles(context, index, request.goal, RANKED_FILES);
+    const matches = rankFiles(index, request.goal, RANKED_FILES);
     // A file that the goal names outweighs any that merely shares its words.
     const score = 2 * (matches[0]?.score ?? 1);
     const ranked = [

@@ -47,11 +47,9 @@ export function selectAgents(store: Store, clause: string, ...values: string[]):
 
 /** Counts a task's ending for an agent, and says whether it is registered. */
 export function creditAgent(store: Store, id: string | undefined, status: string): boolean {
-  return id !== undefined && store.run(
-        "UPDATE agents SET completed = completed + (?1 = 'completed'), failed = failed + (?1 = 'failed') WHERE id = ?2",
-        status,
-        id,
-      ).changes > 0;
+  const sql = `UPDATE agents SET completed = completed + (?1 = 'completed'),
+    failed = failed + (?1 = 'failed') WHERE id = ?2`;
+  return id !== undefined && store.run(sql, status, id).changes > 0;
 }
 
 /** Retires the agents that one session registered, and returns their number. */

@@ -92,21 +92,15 @@ export class ResultCache {
 
   #factsOf(run: string): RunFacts {
     const { store } = this.context;
-    if (!this.#runs.has(run)) {
+    return this.#runs.getOrInsertComputed(run, () => {
       const tasks = tasksOf(store, run);
-      const scope = currentScope(store, run);
-      this.#runs.set(run, {
+      const { behavior, acceptance, nonGoals, questions } = currentScope(store, run) ?? {};
+      return {
         tasks,
         pinned: pinnedChecks(store, run),
-        requirements: JSON.stringify([
-          scope?.behavior,
-          scope?.acceptance,
-          scope?.nonGoals,
-          scope?.questions,
-        ]),
+        requirements: JSON.stringify([behavior, acceptance, nonGoals, questions]),
         isOwned: coveredBy(tasks.flatMap(({ owns }) => owns)),
-      });
-    }
-    return this.#runs.get(run)!;
+      };
+    });
   }
 }

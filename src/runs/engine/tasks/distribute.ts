@@ -49,9 +49,7 @@ export function distribute(
 }
 
 function normalise(root: string, spec: TaskSpec): TaskSpec {
-  const paths = (
-    patterns: string[],
-  ) => [...new Set(patterns.map((p) => normalisePattern(root, p)))];
+  const paths = (given: string[]) => [...new Set(given.map((p) => normalisePattern(root, p)))];
   return {
     ...spec,
     dependsOn: [...new Set(spec.dependsOn)],

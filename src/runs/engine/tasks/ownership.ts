@@ -11,8 +11,7 @@ export class OwnedPaths {
       const folders = fixedFolders(segments);
       folders.forEach((folder, depth) => {
         const map = depth === folders.length - 1 ? this.#at : this.#below;
-        if (!map.has(folder)) map.set(folder, []);
-        map.get(folder)!.push({ task, segments });
+        map.getOrInsert(folder, []).push({ task, segments });
       });
     }
   }

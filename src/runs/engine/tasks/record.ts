@@ -9,7 +9,7 @@ import { pinnedChecks } from "../approval/pins.ts";
 import type { Deviation, Proof, Run, Task, Usage } from "../model.ts";
 import { findTask, touch } from "../rows.ts";
 import { creditAgent } from "./agents.ts";
-import { closeAttempt } from "./attempts.ts";
+import { closeAttempt, markFailed } from "./attempts.ts";
 import { isReusable } from "./cache.ts";
 import { OwnedPaths } from "./ownership.ts";
 import {
@@ -221,11 +221,6 @@ function complete(
 function fail(context: EngineContext, task: Task, request: RecordRequest): void {
   const { lesson, deviation, usage } = request;
   const error = request.error ?? request.result ?? "no reason was given";
-  context.store.run(
-    `UPDATE tasks SET status = 'failed', dispatched = 0, gate_open = 0, error = ?, ended_at = ?,
-       lease_until = NULL WHERE id = ? AND run = ?`,
-    ...[error, Date.now(), task.id, task.run],
-  );
-  closeAttempt(context.store, task, { status: "failed", error, lesson, deviation, usage });
+  markFailed(context.store, task, { status: "failed", error, lesson, deviation, usage });
   noteTaskOutcome(context, { run: task.run, task: task.id }, "failed");
 }

@@ -5,7 +5,7 @@ import { Refusal } from "../../../core/errors.ts";
 import { count } from "../../../lib/text/phrases.ts";
 import type { Run, Task } from "../model.ts";
 import { findRun, findTask, selectTasks, touch } from "../rows.ts";
-import { closeAttempt } from "./attempts.ts";
+import { closeAttempt, markFailed } from "./attempts.ts";
 import { advance, reopen } from "./scheduler.ts";
 
 /** Which tasks to retry, and how to tell that a claim was abandoned. */
@@ -59,7 +59,9 @@ export function retryTasksOn(context: EngineContext, request: RetryRequest, tree
       const tries = count(named.task.attempts, "attempt");
       throw new Refusal("limit", refuse(`it has had its ${tries}. Tell the user what blocks it`));
     }
-    for (const task of stuck.filter(({ status }) => status === "running")) abandon(store, task);
+    for (const task of stuck.filter(({ status }) => status === "running")) {
+      markFailed(store, task, { status: "abandoned", error: "it was claimed and never finished" });
+    }
     const [retried, exhausted] = [stuck.filter((task) => !spent(task)), stuck.filter(spent)];
     for (const task of retried) requeue(store, task, Math.min(task.attempts, run.maxRetries));
     if (retried.length > 0) run = reopen(store, run);
@@ -96,16 +98,6 @@ function isAbandoned(task: Task, { deadPids, abandonedAfterMs }: RetryRequest): 
   // A start far in the future was stamped by a wrong clock, and would otherwise never expire.
   const age = Math.abs(Date.now() - (task.startedAt ?? 0));
   return task.leaseUntil === undefined ? age > abandonedAfterMs : Date.now() > task.leaseUntil;
-}
-
-function abandon(store: Store, task: Task): void {
-  const error = "it was claimed and never finished";
-  closeAttempt(store, task, { status: "abandoned", error });
-  store.run(
-    `UPDATE tasks SET status = 'failed', dispatched = 0, gate_open = 0, lease_until = NULL, error = ?,
-       ended_at = ? WHERE id = ? AND run = ?`,
-    ...[error, Date.now(), task.id, task.run],
-  );
 }
 
 // The error stays, so that the next brief can say what went wrong.

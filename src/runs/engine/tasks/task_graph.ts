@@ -34,10 +34,8 @@ export function assignWaves(
         }, a cycle: each would wait for the other`,
       );
     }
-    waves.set(
-      id,
-      wave ?? dependsOn.reduce((most, on) => Math.max(most, waves.get(on)!), firstWave),
-    );
+    const earliest = dependsOn.reduce((most, on) => Math.max(most, waves.get(on)!), firstWave);
+    waves.set(id, wave ?? earliest);
   }
   if (ordered.length === specs.length) return waves;
 
