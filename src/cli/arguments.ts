@@ -11,12 +11,6 @@ export interface Flag {
   kind: "switch" | "value" | "list";
 }
 
-/** A command line, sorted into an operation's input and the flags that every command has. */
-export interface ParsedArguments {
-  input: Record<string, unknown>;
-  json: boolean;
-}
-
 /** The flags of a command, from its input fields. */
 export function flagsOf({ input, positionals = [], needsProject }: Operation): Flag[] {
   const flags = Object.keys(input.shape)
@@ -33,7 +27,7 @@ export function flagsOf({ input, positionals = [], needsProject }: Operation): F
 }
 
 /** Reads the words that follow a command's name. */
-export function parseArguments(operation: Operation, args: string[]): ParsedArguments {
+export function parseArguments(operation: Operation, args: string[]) {
   const flags: Flag[] = [...flagsOf(operation), { name: "json", field: "json", kind: "switch" }];
   const options = Object.fromEntries(
     flags.map(({ name, kind }) => [name, { type: kind === "switch" ? "boolean" : "string" }]),

@@ -7,23 +7,7 @@ import { sha256 } from "../lib/hash.ts";
 import { slugOf } from "../runs/engine/mod.ts";
 
 /** Where one crew keeps its things. */
-export interface CrewPaths {
-  run: string;
-  /** The top of the user's worktree. */
-  top: string;
-  /** The project's folder below the top of any worktree: empty, or ending with a slash. */
-  prefix: string;
-  /** Its log, lock and stop requests, in the state folder. */
-  records: string;
-  /** The prompts of its running workers. */
-  scratch: string;
-  /** Its worktrees. Clients refuse to edit inside `.git`, so these are in the user's folder. */
-  worktrees: string;
-  /** Holds only work that passed its checks. */
-  branch: string;
-  /** What the names of the branches with unmerged work start with. */
-  unmerged: string;
-}
+export type CrewPaths = ReturnType<typeof crewPathsOf>;
 
 /** The folder that holds the worktrees of all crews. */
 export function worktreeRoot(): string {
@@ -38,17 +22,24 @@ export function repositoryOf({ root, git }: Location): NonNullable<Location["git
 }
 
 /** The paths and branches of a run's crew. */
-export function crewPathsOf(location: Location, run: string): CrewPaths {
+export function crewPathsOf(location: Location, run: string) {
   const { top } = repositoryOf(location);
   const below = projectPath(top, location.root);
   return {
     run,
+    /** The top of the user's worktree. */
     top,
+    /** The project's folder below the top of any worktree: empty, or ending with a slash. */
     prefix: below ? `${below}/` : "",
+    /** Its log, lock and stop requests, in the state folder. */
     records: join(location.stateDir, "crews", run),
+    /** The prompts of its running workers. */
     scratch: join(location.stateDir, "crews", run, "scratch"),
+    /** Its worktrees. Clients refuse to edit inside `.git`, so these are in the user's folder. */
     worktrees: join(worktreeRoot(), `${run}-${sha256(location.stateDir).slice(0, 8)}`),
+    /** Holds only work that passed its checks. */
     branch: `graphyloop/${run}`,
+    /** What the names of the branches with unmerged work start with. */
     unmerged: `graphyloop/unmerged/${run}/`,
   };
 }

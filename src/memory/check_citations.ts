@@ -1,20 +1,13 @@
-import type { CheckReport } from "./engine/citations/check.ts";
 import type { Baseline, DocumentCitation } from "./engine/citations/documents.ts";
 import { readProjectText } from "../lib/files.ts";
 import { tryGit } from "../lib/git.ts";
 import type { Project } from "../core/project/project.ts";
 
 /** The result of `memory check`. */
-export interface CheckResult {
-  passed: boolean;
-  memories: CheckReport;
-  documents: CheckReport;
-  /** Set when there is no full history to tell what a document's citation pointed at. */
-  note?: string;
-}
+export type CheckResult = Awaited<ReturnType<typeof checkCitations>>;
 
 /** Judges the citations of memories and of the project's Markdown. */
-export async function checkCitations(project: Project, strict: boolean): Promise<CheckResult> {
+export async function checkCitations(project: Project, strict: boolean) {
   const { memory } = project.engine;
   const memories = await memory.checkMemories();
   const found = await memory.findDocumentCitations();
@@ -34,6 +27,7 @@ export async function checkCitations(project: Project, strict: boolean): Promise
     passed: !faults.some(({ state }) => strict || state === "missing" || state === "refuted"),
     memories,
     documents,
+    /** Set when there is no full history to tell what a document's citation pointed at. */
     note: shallow
       ? "Without full git history, a document's citation is only checked for lines that exist"
       : undefined,

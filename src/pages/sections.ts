@@ -11,12 +11,6 @@ export interface Section {
   sections: Section[];
 }
 
-/** The notes of one thread. Without a topic it is the trunk. */
-export interface Thread {
-  topic?: string;
-  notes: Note[];
-}
-
 /** A backlog as its epics and their features; any other run as its waves, or else by depth. */
 export function taskSectionsOf(tasks: TaskRow[]): Section[] {
   const isBacklog = tasks.some(({ group }) => group);
@@ -39,7 +33,7 @@ export function taskSectionsOf(tasks: TaskRow[]): Section[] {
 }
 
 /** Notes as their trunk, then each side topic. */
-export function threadsOf(notes: Note[]): Thread[] {
+export function threadsOf(notes: Note[]) {
   return [...Map.groupBy(notes, ({ topic }) => topic)]
     .map(([topic, notes]) => ({ topic, notes }))
     .sort((a, b) => Number(a.topic !== undefined) - Number(b.topic !== undefined));

@@ -1,32 +1,23 @@
 import type { EngineContext } from "../../core/engine/context.ts";
 import { IndexDatabase } from "./index/database.ts";
 import { type IndexRequest, withIndex } from "./index/open.ts";
-import type { SkipReason } from "./index/skips.ts";
 
 /** What an index holds, and what bringing it up to date took. */
-export interface IndexSummary {
-  files: number;
-  /** Files by language. Documents and other text count as "text". */
-  languages: Record<string, number>;
-  parsed: number;
-  removed: number;
-  pending: number;
-  skipped: { path: string; reason: SkipReason }[];
-  path: string;
-}
+export type IndexSummary = Awaited<ReturnType<typeof updateIndex>>;
 
 /** Brings the index up to date, from nothing if `rebuild` is set. */
 export function updateIndex(
   context: EngineContext,
   request: IndexRequest,
   rebuild = false,
-): Promise<IndexSummary> {
+) {
   if (rebuild) IndexDatabase.remove(context);
   return withIndex(context, request, ({ index, parsed, removed, pending, skipped }) => {
     const byLanguage = [...Map.groupBy(index.files, ({ language }) => language ?? "text")]
       .sort((a, b) => b[1].length - a[1].length);
     return {
       files: index.files.length,
+      /** Files by language. Documents and other text count as "text". */
       languages: Object.fromEntries(byLanguage.map(([name, files]) => [name, files.length])),
       parsed,
       removed,

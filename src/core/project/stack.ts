@@ -123,17 +123,10 @@ export interface StackPackage {
 }
 
 /** What a project is built with. `framework` and `orm` are those of the first package with one. */
-export interface Stack extends Pick<StackPackage, "languages" | "framework" | "orm"> {
-  packageManager?: (typeof PACKAGE_MANAGERS)[number][0];
-  /** The root first, if it is a package. */
-  packages: StackPackage[];
-  /** The folder of migrations, from the project's root. */
-  migrations?: string;
-  deployTarget?: (typeof DEPLOY_TARGETS)[number][0];
-}
+export type Stack = ReturnType<typeof detectStack>;
 
 /** Reads the stack from manifests and lock files. */
-export function detectStack(root: string): Stack {
+export function detectStack(root: string) {
   const folders = new Set([".", ...workspaceFolders(root)]);
   const packages = [...folders].flatMap((folder) => readPackage(root, folder) ?? []);
   const homes = [...new Set([".", ...packages.map(({ folder }) => folder)])];
@@ -149,7 +142,9 @@ export function detectStack(root: string): Stack {
       marked(PACKAGE_MANAGERS),
     framework: packages.find(({ framework }) => framework)?.framework,
     orm: packages.find(({ orm }) => orm)?.orm,
+    /** The root first, if it is a package. */
     packages,
+    /** The folder of migrations, from the project's root. */
     migrations: MIGRATION_FOLDERS
       .flatMap((folder) => homes.map((home) => posix.join(home, folder)))
       .find((path) => realFolder(root, path)),

@@ -120,25 +120,20 @@ export function spentOn({ store }: EngineContext, run: string): Usage {
 }
 
 /** What a task may change, and what it answers to. */
-export interface Bounds {
-  /** Whether `paths` are the task's own, and not its run's. */
-  owned: boolean;
-  paths: string[];
-  siblings: Pick<Task, "id" | "owns">[];
-  /** For a writer. A plan that names no check at all answers to every one. */
-  checks: string[];
-}
+export type Bounds = ReturnType<typeof boundsOf>;
 
 /** The bounds of a task: where it may write, who works beside it, and what it must pass. */
-export function boundsOf({ store }: EngineContext, run: string, taskId: string): Bounds {
+export function boundsOf({ store }: EngineContext, run: string, taskId: string) {
   const { task } = findTask(store, taskId, run);
   const tasks = tasksOf(store, run);
   const unchecked = tasks.every(({ checks }) => checks.length === 0);
   return {
+    /** Whether `paths` are the task's own, and not its run's. */
     owned: task.owns.length > 0,
     paths: task.owns.length > 0 ? task.owns : currentScope(store, run)?.paths ?? [],
     siblings: siblingsOf(task, tasks).filter(({ status }) => status !== "completed")
       .map(({ id, owns }) => ({ id, owns })),
+    /** For a writer. A plan that names no check at all answers to every one. */
     checks: unchecked ? Object.keys(pinnedChecks(store, run)) : task.checks,
   };
 }

@@ -32,24 +32,14 @@ export interface MemoryInput {
 }
 
 /** What became of a note. */
-export interface Remembered {
-  id: string;
-  totalMemories: number;
-  /** Set if the same text was already stored. */
-  merged?: true;
-  replaced?: string;
-  /** Statements in the note that the code contradicts. */
-  refuted?: string[];
-  /** How many memories were retired to stay within the user's cap. */
-  evicted?: number;
-}
+export type Remembered = Awaited<ReturnType<typeof remember>>;
 
 /** Stores a note, or merges it into the memory that already says the same. */
 export async function remember(
   { root, store }: EngineContext,
   note: MemoryInput,
   cap?: number,
-): Promise<Remembered> {
+) {
   const replaced = () =>
     note.replaces === undefined ? undefined : requireMemory(store, note.replaces, "replace");
   // Refuse before the first write creates the database.
@@ -92,9 +82,12 @@ export async function remember(
     return {
       id: memory.id,
       totalMemories: totals(store).memories,
+      /** Set if the same text was already stored. */
       merged: same && true,
       replaced: retires?.id,
+      /** Statements in the note that the code contradicts. */
       refuted: refutedAmong(files),
+      /** How many memories were retired to stay within the user's cap. */
       evicted: evicted || undefined,
     };
   });

@@ -2,7 +2,7 @@ import { html as markup } from "hono/html";
 import { count } from "../../lib/text/phrases.ts";
 import type { RunView } from "../../runs/engine/mod.ts";
 import { criticalPath } from "../critical_path.ts";
-import { GLYPHS, type TaskRow, taskRowsOf, type TaskState } from "../task_rows.ts";
+import { GLYPHS, taskRowsOf, type TaskState } from "../task_rows.ts";
 
 // Under the name `html`, the formatter would rewrite the templates, white space included.
 export { markup };
@@ -14,20 +14,20 @@ export type Html = ReturnType<typeof markup>;
 export type Content = Html | string | number | false | undefined | Content[];
 
 /** A run, with what several parts of its report need. */
-export interface ReportData {
-  view: RunView;
-  now: number;
-  tasks: TaskRow[];
-  /** The id of each task's element. It is a number, since a task's own id may be anything. */
-  anchors: Map<string, string>;
-  critical: ReturnType<typeof criticalPath>;
-}
+export type ReportData = ReturnType<typeof reportDataOf>;
 
 /** Prepares a run for its report. */
-export function reportDataOf(view: RunView, now: number): ReportData {
+export function reportDataOf(view: RunView, now: number) {
   const tasks = taskRowsOf(view, now);
   const anchors = new Map(view.tasks.map(({ id }, at) => [id, `task-${at}`]));
-  return { view, now, tasks, anchors, critical: criticalPath(tasks) };
+  return {
+    view,
+    now,
+    tasks,
+    /** The id of each task's element. It is a number, since a task's own id may be anything. */
+    anchors,
+    critical: criticalPath(tasks),
+  };
 }
 
 /** A titled part of the page. */

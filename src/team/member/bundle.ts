@@ -21,13 +21,10 @@ const HEADER = z.object({
 const encode = (text: string) => new TextEncoder().encode(text);
 
 /** A key that signs bundles, and its public half as text. */
-export interface Signer {
-  privateKey: CryptoKey;
-  key: string;
-}
+export type Signer = Awaited<ReturnType<typeof ownSigner>>;
 
 /** The user's signing key, made on first use. */
-export async function ownSigner(): Promise<Signer> {
+export async function ownSigner() {
   const fresh = await crypto.subtle.generateKey("Ed25519", true, ["sign"]) as CryptoKeyPair;
   const first = JSON.stringify(await crypto.subtle.exportKey("jwk", fresh.privateKey));
   const path = join(teamFolder(), "signing.key");

@@ -14,17 +14,6 @@ export interface ContextQuestion {
   compare: boolean;
 }
 
-/** An answer in Markdown, and what is in it. */
-export interface ContextAnswer {
-  text: string;
-  tokens: number;
-  wholeFileTokens?: number;
-  spans: { path: string; startLine: number; endLine: number }[];
-  /** Every file that it shows or names, in order. */
-  files: string[];
-  partial: boolean;
-}
-
 const MAX_MEMORIES = 3;
 
 /** The source that bears on a query, and then the memories that do, all within the budget. */
@@ -32,7 +21,7 @@ export function codeContext(
   context: EngineContext,
   request: IndexRequest,
   { query, budget, compare }: ContextQuestion,
-): Promise<ContextAnswer> {
+) {
   return withIndex(context, request, async (refreshed) => {
     const memoriesOf = (paths: string[]) => memoryLines(context, { text: query, paths });
     const page = await answer(context, refreshed, { query, budget, memoriesOf });
@@ -47,6 +36,7 @@ export function codeContext(
       spans: page.excerpts.map(({ file: { path }, startLine, endLine }) => (
         { path, startLine, endLine }
       )),
+      /** Every file that it shows or names, in order. */
       files: [...page.paths],
       partial: refreshed.index.partial,
     };

@@ -3,23 +3,16 @@ import { familyOf } from "../languages/languages.ts";
 import type { CodeGraph } from "../graph/code_graph.ts";
 import { loopThrough, stronglyConnectedComponents } from "./cycles.ts";
 import { folderOf } from "../graph/project_files.ts";
-import { type MapFile, type MapView, viewsOf } from "./views.ts";
+import { type MapFile, viewsOf } from "./views.ts";
 import { isTestPath } from "../graph/test_paths.ts";
 
 /** All that the map page shows. Numbers in `cycles` are positions in `files`. */
-export interface MapData {
-  name: string;
-  files: MapFile[];
-  views: [string, MapView][];
-  /** Groups of files that import each other as they load, each with one short loop as proof. */
-  cycles: { files: number[]; loop: number[] }[];
-  partial: boolean;
-}
+export type MapData = ReturnType<typeof mapData>;
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|testdata)\//;
 
 /** Gathers the source files, their dependencies and their cycles, and lays them out. */
-export function mapData(graph: CodeGraph): MapData {
+export function mapData(graph: CodeGraph) {
   const { definitions } = graph;
   const paths = definitions.index.paths().filter(familyOf);
   const ids = new Map(paths.map((path, id) => [path, id]));
@@ -49,6 +42,7 @@ export function mapData(graph: CodeGraph): MapData {
     name: basename(graph.layout.root),
     files,
     views: viewsOf(files, next.map((targets) => new Set(targets))),
+    /** Groups of files that import each other as they load, each with one short loop as proof. */
     cycles: stronglyConnectedComponents(next).map((group) => ({
       files: group,
       loop: loopThrough(next, group[0]!),

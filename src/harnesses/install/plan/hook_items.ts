@@ -4,15 +4,6 @@ import type { Hooks } from "../../profile/harness.ts";
 /** How long a harness lets a hook run. */
 const HOOK_SECONDS = 10;
 
-/** One hook as the harness's config holds it. */
-interface HookItem {
-  /** The harness's name for the event. */
-  event: string;
-  /** Text that tells this item from the user's own hooks. */
-  identity: string;
-  value: Record<string, unknown>;
-}
-
 /** A path as the first word of a command, for the shell that hooks get on that system. */
 export function quoteProgram(path: string, os: Machine["os"]): string {
   if (os !== "windows") {
@@ -25,7 +16,7 @@ export function quoteProgram(path: string, os: Machine["os"]): string {
 }
 
 /** The five hooks of a harness. */
-export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os"]): HookItem[] {
+export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os"]) {
   return Object.entries(hooks.events).map(([event, { name, matcher }]) => {
     const args = ["hook", id, event];
     const direct = os === "windows" && hooks.directOnWindows;
@@ -35,7 +26,9 @@ export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os
     const handler = { ...start, timeout: HOOK_SECONDS * (hooks.timeoutInMs ? 1000 : 1) };
     const limit = matcher ? { matcher } : {};
     return {
+      /** The harness's name for the event. */
       event: name,
+      /** Text that tells this item from the user's own hooks. */
       identity: args.join(direct ? '","' : " "),
       value: hooks.flat
         ? { ...handler, ...limit }

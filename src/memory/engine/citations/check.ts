@@ -23,13 +23,7 @@ export interface CheckReport {
 }
 
 /** What a release gate asks about memory. */
-export interface Health {
-  memories: number;
-  /** Trusted memories whose cited code has changed or gone. */
-  stale: number;
-  provenSkills: number;
-  episodes: Record<Episode["outcome"], number>;
-}
+export type Health = Awaited<ReturnType<typeof health>>;
 
 /** Judges every citation of the memories that briefs may use, and `withShared` of the team's. */
 export async function checkMemories(
@@ -60,7 +54,7 @@ export async function staleMemories(context: EngineContext, { withShared = false
 }
 
 /** Counts stale memories, proven skills and episodes. */
-export async function health(context: EngineContext): Promise<Health> {
+export async function health(context: EngineContext) {
   const { store } = context;
   const tried = store.all<Memory>(
     "SELECT * FROM memories WHERE retired IS NULL AND seq IN (SELECT memory FROM memory_uses)",
@@ -70,6 +64,7 @@ export async function health(context: EngineContext): Promise<Health> {
   for (const { outcome } of outcomes) episodes[outcome]++;
   return {
     memories: totals(store).memories,
+    /** Trusted memories whose cited code has changed or gone. */
     stale: (await staleMemories(context)).length,
     provenSkills:
       tried.filter((m) => isSkill(m) && trackRecordOf(store, m).class === "proven").length,

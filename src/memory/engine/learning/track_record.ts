@@ -20,19 +20,7 @@ export interface Use {
 }
 
 /** What this project's own evidence says about a memory. Nothing here is ever imported. */
-export interface TrackRecord {
-  class: SkillClass;
-  /** Plus one for each verified run and minus one for each failed one, fading with age. */
-  score: number;
-  /** Tasks that it went into. */
-  offered: number;
-  /** Runs in which those tasks were verified. */
-  verified: number;
-  /** Runs in which one of those tasks failed and stayed failed. */
-  failed: number;
-  /** Whether it may go into a brief, as advice or as something to avoid. */
-  inBriefs: boolean;
-}
+export type TrackRecord = ReturnType<typeof trackRecordOf>;
 
 /** Whether a memory is advice, which can be proven or turn out bad, and not a fact or a rule. */
 export function isSkill({ type }: Pick<Memory, "type">): boolean {
@@ -48,7 +36,7 @@ export function usesOf(store: Store, seq: number): Use[] {
 }
 
 /** Classes a memory by the tasks that it went into. */
-export function trackRecordOf(store: Store, memory: Memory, now: number = Date.now()): TrackRecord {
+export function trackRecordOf(store: Store, memory: Memory, now: number = Date.now()) {
   const uses = usesOf(store, memory.seq);
   const decided = uses.filter(({ outcome }) => outcome === "verified" || outcome === "failed");
   const runs = [...Map.groupBy(decided, ({ run }) => run).values()].map((tasks) => ({
@@ -75,10 +63,15 @@ export function trackRecordOf(store: Store, memory: Memory, now: number = Date.n
   const failedTrial = memory.trust === "trial" && verified < RUNS_TO_JUDGE && failuresRunning > 0;
   return {
     class: skillClass,
+    /** Plus one for each verified run and minus one for each failed one, fading with age. */
     score: Math.round(score * 100) / 100,
+    /** Tasks that it went into. */
     offered: uses.length,
+    /** Runs in which those tasks were verified. */
     verified,
+    /** Runs in which one of those tasks failed and stayed failed. */
     failed,
+    /** Whether it may go into a brief, as advice or as something to avoid. */
     inBriefs: memory.retired === null && memory.trust !== "untrusted" && !failedTrial &&
       skillClass !== "noise",
   };

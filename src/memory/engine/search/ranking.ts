@@ -1,6 +1,6 @@
 import type { Store } from "../../../core/engine/store.ts";
 import { queryTerms, terms } from "../../../lib/text/analyser.ts";
-import { frequencyIn, type Indexed, indexedAt, posting, postingsOf, totals } from "./term_index.ts";
+import { frequencyIn, indexedAt, posting, postingsOf, totals } from "./term_index.ts";
 
 const SATURATION = 1.2;
 const LENGTH_BIAS = 0.9;
@@ -18,12 +18,6 @@ const PAIR_WEIGHT = 0.3;
 const MAX_PAIRS = 200;
 /** How many more memories than were asked for get an exact score. */
 const SHORTLIST_MARGIN = 20;
-
-/** A memory that answers a query. */
-export interface Ranked {
-  indexed: Indexed;
-  score: number;
-}
 
 /** Options of {@linkcode rank}. */
 export interface RankOptions {
@@ -51,7 +45,7 @@ export function rank(
   store: Store,
   query: string,
   { limit, accept = () => true, wanted = queryTerms(query) }: RankOptions,
-): Ranked[] {
+) {
   const all = totals(store);
   if (all.memories === 0) return [];
   const averageLength = all.terms / all.memories;

@@ -51,22 +51,13 @@ const IRREVERSIBLE =
 const NO_DEPLOY = /\b(don'?t|not|no|never|without)\b[^.,]{0,20}\b(deploy|ship)/;
 
 /** What a goal asks for, and which parts of that were guessed from its words. */
-export interface GoalReading {
-  size: Lane;
-  kinds: WorkKind[];
-  /** Empty when the goal names no kind of work, so that the code must tell. */
-  builders: BuilderKind[];
-  sensitive: boolean;
-  /** Whether it mends what exists, which one person does better than a team. */
-  repair: boolean;
-  deploy: boolean;
-}
+export type GoalReading = ReturnType<typeof readGoal>;
 
 /** Reads a goal. What the caller states outranks what its words suggest. */
 export function readGoal(
   goal: string,
   stated: { size?: Lane; lanes?: WorkKind[]; includeDeploy?: boolean },
-): GoalReading {
+) {
   const words = goal.trim().toLowerCase();
   const named = stated.lanes ?? WORK_KINDS.filter((kind) => KIND_WORDS[kind].test(words));
   const kinds = [...new Set([...named, ...named.flatMap((kind) => IMPLIED[kind] ?? [])])];
@@ -80,8 +71,10 @@ export function readGoal(
   return {
     size,
     kinds,
+    /** Empty when the goal names no kind of work, so that the code must tell. */
     builders: BUILDER_KINDS.filter((kind) => kinds.includes(kind)),
     sensitive: sensitive && size !== "trivial",
+    /** Whether it mends what exists, which one person does better than a team. */
     repair: !stated.lanes && !stated.size && REPAIR.test(words),
     deploy: stated.includeDeploy ?? (kinds.includes("deploy") && !NO_DEPLOY.test(words)),
   };
