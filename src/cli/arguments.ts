@@ -13,8 +13,7 @@ export interface Flag {
 
 /** The flags of a command, from its input fields. */
 export function flagsOf({ input, positionals = [], needsProject }: Operation): Flag[] {
-  const flags = Object.keys(input.shape)
-    .filter((field) => !positionals.includes(field))
+  const flags = Object.keys(input.shape).filter((field) => !positionals.includes(field))
     .map((field): Flag => {
       const { type } = coreOf(input.shape[field]).def;
       return {

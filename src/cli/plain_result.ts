@@ -1,8 +1,7 @@
 /** Lays plain data out as an indented list, for results that have no wording of their own. */
 export function outline(value: unknown, indent = ""): string {
   if (!isNested(value)) return Array.isArray(value) ? value.join(", ") || "none" : String(value);
-  return Object.entries(value)
-    .filter(([, item]) => item !== undefined)
+  return Object.entries(value).filter(([, item]) => item !== undefined)
     .map(([key, item]) => {
       const body = outline(item, `${indent}  `);
       if (Array.isArray(value)) return `${indent}- ${body.trimStart()}`;

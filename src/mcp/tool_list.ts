@@ -25,9 +25,7 @@ export type PlainSchema = {
 };
 
 /** Describes an operation to a model. */
-export function describeTool(
-  { tool, summary, input, effect, cliOnly = [] }: Operation,
-) {
+export function describeTool({ tool, summary, input, effect, cliOnly = [] }: Operation) {
   const schema = plain(z.toJSONSchema(input, { io: "input" }) as PlainSchema);
   const properties = { ...schema.properties, project: { type: "string" } } as Record<
     string,

@@ -71,9 +71,7 @@ export async function request(
         attempt === ATTEMPTS || !isPassing(status, text) ||
         performance.now() + pause > deadline
       ) {
-        throw new EndpointFailure(
-          explain(status, apiKey ? text.replaceAll(apiKey, "…") : text),
-        );
+        throw new EndpointFailure(explain(status, apiKey ? text.replaceAll(apiKey, "…") : text));
       }
       await sleep(pause, undefined, { signal });
     }

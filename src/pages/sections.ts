@@ -34,7 +34,6 @@ export function taskSectionsOf(tasks: TaskRow[]): Section[] {
 
 /** Notes as their trunk, then each side topic. */
 export function threadsOf(notes: Note[]) {
-  return [...Map.groupBy(notes, ({ topic }) => topic)]
-    .map(([topic, notes]) => ({ topic, notes }))
+  return [...Map.groupBy(notes, ({ topic }) => topic)].map(([topic, notes]) => ({ topic, notes }))
     .sort((a, b) => Number(a.topic !== undefined) - Number(b.topic !== undefined));
 }

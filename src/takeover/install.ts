@@ -91,11 +91,7 @@ export class InstallTakeover {
 }
 
 /** Those of 0.4's files, in all harnesses, that seem edited. */
-function findEdits(
-  planning: Planning,
-  site: InstallTarget,
-  squad: Squad,
-): Set<string> {
+function findEdits(planning: Planning, site: InstallTarget, squad: Squad): Set<string> {
   const found = Object.keys(PLACES).flatMap((id) =>
     findFiles(planning, { ...site, harness: harnessNamed(id) }, squad).map((file) => ({
       ...file,

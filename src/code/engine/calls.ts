@@ -6,11 +6,7 @@ import { type IndexRequest, withIndex } from "./index/open.ts";
 export type IndexSummary = Awaited<ReturnType<typeof updateIndex>>;
 
 /** Brings the index up to date, from nothing if `rebuild` is set. */
-export function updateIndex(
-  context: EngineContext,
-  request: IndexRequest,
-  rebuild = false,
-) {
+export function updateIndex(context: EngineContext, request: IndexRequest, rebuild = false) {
   if (rebuild) IndexDatabase.remove(context);
   return withIndex(context, request, ({ index, parsed, removed, pending, skipped }) => {
     const byLanguage = [...Map.groupBy(index.files, ({ language }) => language ?? "text")]

@@ -45,10 +45,7 @@ const index = operation({
   command: "index",
   summary: "Bring the code index up to date and report what was skipped",
   details: "Every query does this by itself, so run it only to get a large first index done early.",
-  input: z.object({
-    rebuild: z.boolean().default(false),
-    skipped: z.boolean().default(false),
-  }),
+  input: z.object({ rebuild: z.boolean().default(false), skipped: z.boolean().default(false) }),
   help: { rebuild: "Discard the index and parse everything", skipped: "List every skipped file" },
   effect: "write",
   run: async ({ rebuild, skipped }, call) => {

@@ -57,10 +57,7 @@ function listForbidden(): Forbidden {
     homes,
     shared: SHARED_FOLDERS.flatMap((folder) => [folder, `/private${folder}`]),
     system: [...SYSTEM_FOLDERS, "/private/etc", ...named(SYSTEM_VARIABLES)],
-    settings: [
-      ...homes.flatMap(settingsFoldersIn),
-      ...named(settingsAfter("$")).map(real),
-    ],
+    settings: [...homes.flatMap(settingsFoldersIn), ...named(settingsAfter("$")).map(real)],
   };
 }
 

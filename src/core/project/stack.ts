@@ -145,8 +145,7 @@ export function detectStack(root: string) {
     /** The root first, if it is a package. */
     packages,
     /** The folder of migrations, from the project's root. */
-    migrations: MIGRATION_FOLDERS
-      .flatMap((folder) => homes.map((home) => posix.join(home, folder)))
+    migrations: MIGRATION_FOLDERS.flatMap((folder) => homes.map((home) => posix.join(home, folder)))
       .find((path) => realFolder(root, path)),
     deployTarget: marked(DEPLOY_TARGETS),
   };

@@ -96,8 +96,7 @@ export class Supervisor {
     const stop = new AbortController();
     this.#attempts.set(task.id, stop);
     this.#free--;
-    this.#attempt(task, harness, stop.signal)
-      .catch((error) => this.#halt.abort(messageOf(error)))
+    this.#attempt(task, harness, stop.signal).catch((error) => this.#halt.abort(messageOf(error)))
       .finally(() => {
         this.#attempts.delete(task.id);
         this.#changed.resolve(true);

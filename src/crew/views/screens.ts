@@ -84,8 +84,7 @@ export function drawPlan(tasks: (TaskSpec & { harness: string })[]): string {
     [
       `${bold(id)}  ${dim(`${agent} on ${harness}`)}`,
       clip(oneLine(description), 400),
-      ...Object.entries({ after: dependsOn, owns, checks })
-        .filter(([, items]) => items.length > 0)
+      ...Object.entries({ after: dependsOn, owns, checks }).filter(([, items]) => items.length > 0)
         .map(([label, items]) => dim(`${label}: ${items.join(", ")}`)),
     ].join("\n  ")
   ).join("\n");

@@ -84,10 +84,7 @@ export const copilot: Harness = {
     agents: { folder: "agents", format: COPILOT_AGENTS },
     commands: { folder: "skills", format: "skill" },
     skills: [SHARED_SKILLS, "skills"],
-    hooks: {
-      files: [`hooks/${NAME}.json`],
-      events: claudeEvents("Edit|Write", `${NAME}-.*`),
-    },
+    hooks: { files: [`hooks/${NAME}.json`], events: claudeEvents("Edit|Write", `${NAME}-.*`) },
   },
   project: {
     server: mcpServers(".mcp.json"),

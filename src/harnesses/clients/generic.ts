@@ -9,11 +9,7 @@ export const generic: Harness = {
   folder: "~/.graphyloop/generic",
   byHand: true,
   guarded: [],
-  user: {
-    server: mcpServers("mcp.json"),
-    rules: { file: "AGENTS.md" },
-    skills: ["skills"],
-  },
+  user: { server: mcpServers("mcp.json"), rules: { file: "AGENTS.md" }, skills: ["skills"] },
   project: {
     server: mcpServers(".mcp.json"),
     rules: PROJECT_RULES,

@@ -16,8 +16,7 @@ const FILE_NAME = WINDOWS ? `${NAME}.exe` : NAME;
 
 /** The path that Homebrew or Scoop keeps pointing at the current version, if one of them owns it. */
 export function packageManagerPath(realPath: string): string | undefined {
-  const stable = realPath
-    .replace(/\/Cellar\/graphyloop\/[^/]+\//, "/opt/graphyloop/")
+  const stable = realPath.replace(/\/Cellar\/graphyloop\/[^/]+\//, "/opt/graphyloop/")
     .replace(/(\\apps\\graphyloop\\)[^\\]+(?=\\graphyloop\.exe$)/i, "$1current");
   return stable !== realPath || /\\apps\\graphyloop\\current\\/i.test(stable) ? stable : undefined;
 }

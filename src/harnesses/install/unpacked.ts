@@ -18,8 +18,7 @@ function ownBuilds(machine: Machine): string[] {
   const cache = cacheOf(machine);
   const entries = isWithin(machine.home, cache) && ifPresent(() => [...Deno.readDirSync(cache)]);
   const timeOf = (build: string) => Number(Deno.lstatSync(build).mtime);
-  return (entries || []).filter(({ name }) => BUILD.test(name))
-    .map(({ name }) => join(cache, name))
+  return (entries || []).filter(({ name }) => BUILD.test(name)).map(({ name }) => join(cache, name))
     .sort((a, b) => timeOf(b) - timeOf(a));
 }
 

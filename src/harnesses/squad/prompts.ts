@@ -61,8 +61,7 @@ export function loadSquad(root: string = ASSET_ROOT): Squad {
 }
 
 function readPrompts<Header>(folder: string, header: z.ZodType<Header>) {
-  return namesIn(folder)
-    .filter((file) => file.endsWith(".md"))
+  return namesIn(folder).filter((file) => file.endsWith(".md"))
     .map((file) => ({ name: basename(file, ".md"), ...readPrompt(join(folder, file), header) }))
     .sort((a, b) => a.name < b.name ? -1 : 1);
 }

@@ -10,8 +10,7 @@ import { loadSquad } from "./prompts.ts";
 const MAX_NAMES = 200;
 
 function skillsIn(folder: string): string[] | undefined {
-  return ifPresent(() => [...Deno.readDirSync(folder)])
-    ?.map(({ name }) => name)
+  return ifPresent(() => [...Deno.readDirSync(folder)])?.map(({ name }) => name)
     .filter((name) => statIfPresent(join(folder, name, "SKILL.md")));
 }
 

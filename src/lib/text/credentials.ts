@@ -79,9 +79,7 @@ const SHORTEST = 8;
  */
 export function redactCredentials(text: string): string {
   if (text.length < SHORTEST) return text;
-  const shaped = text
-    .replace(PRIVATE_KEY, hideKeyBody)
-    .replace(ISSUED_TOKEN, hideIssuedToken)
+  const shaped = text.replace(PRIVATE_KEY, hideKeyBody).replace(ISSUED_TOKEN, hideIssuedToken)
     .replace(URL_PASSWORD, hideUrlPassword);
   return ANNOUNCED.reduce((rest, shape) => rest.replace(shape, hideRandomValue), shaped)
     .replace(ASSIGNMENT, hideAssignedValue);

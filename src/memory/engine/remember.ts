@@ -35,11 +35,7 @@ export interface MemoryInput {
 export type Remembered = Awaited<ReturnType<typeof remember>>;
 
 /** Stores a note, or merges it into the memory that already says the same. */
-export async function remember(
-  { root, store }: EngineContext,
-  note: MemoryInput,
-  cap?: number,
-) {
+export async function remember({ root, store }: EngineContext, note: MemoryInput, cap?: number) {
   const replaced = () =>
     note.replaces === undefined ? undefined : requireMemory(store, note.replaces, "replace");
   // Refuse before the first write creates the database.

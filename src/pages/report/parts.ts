@@ -67,8 +67,7 @@ export function capped<T>(items: T[], most: number, draw: (item: T) => Content):
 
 /** Labelled facts, less the empty ones. */
 export function facts(entries: Record<string, Content>): Html {
-  const given = Object.entries(entries)
-    .filter(([, value]) => String(markup`${value}`) !== "");
+  const given = Object.entries(entries).filter(([, value]) => String(markup`${value}`) !== "");
   return markup`<dl>${
     given.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)
   }</dl>`;

@@ -11,10 +11,7 @@ import { findRun, findTask, tasksOf } from "./rows.ts";
 import { advance, reopen } from "./tasks/scheduler.ts";
 
 /** Gives up a whole run, which ends as failed, or drops one task that has done no work. */
-export async function cancel(
-  context: EngineContext,
-  request: { run?: string; taskId?: string },
-) {
+export async function cancel(context: EngineContext, request: { run?: string; taskId?: string }) {
   const { store } = context;
   const tree = await snapshotTree(context);
   return store.write(() => {

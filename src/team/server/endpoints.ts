@@ -118,10 +118,7 @@ export const ENDPOINTS = {
   }),
   audit: endpoint({
     role: "admin",
-    input: z.object({
-      seen: CHAIN_HEADS.default([]),
-      limit: LIMIT,
-    }),
+    input: z.object({ seen: CHAIN_HEADS.default([]), limit: LIMIT }),
     run: (options, { storage, who }) => readAudit(storage, who.tenant, options),
   }),
 };

@@ -69,8 +69,7 @@ export class Definitions {
   /** The symbols of one name in the files of `from`'s family that pass a test. */
   named(name: string, from: string, accepts = (_path: string) => true): Definition[] {
     const family = familyOf(from);
-    return this.filesDefining(name)
-      .filter((path) => accepts(path) && familyOf(path) === family)
+    return this.filesDefining(name).filter((path) => accepts(path) && familyOf(path) === family)
       .flatMap((path) => this.inFile(path, name));
   }
 

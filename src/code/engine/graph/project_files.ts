@@ -36,10 +36,7 @@ export function isBelow(folder: string, path: string): boolean {
 
 /** Of several paths, the one that shares the most folders with `from`. */
 export function nearestTo(from: string, paths: string[]): string | undefined {
-  return firstOf(
-    foldersAbove(from),
-    (folder) => paths.find((path) => isBelow(folder, path)),
-  );
+  return firstOf(foldersAbove(from), (folder) => paths.find((path) => isBelow(folder, path)));
 }
 
 /** Which files a project has, and what its manifests say. Import rules ask it, not the disk. */

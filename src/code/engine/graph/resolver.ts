@@ -116,10 +116,7 @@ export class Resolver {
       own.find(({ symbol }) => isTopLevel(symbol)) ??
       this.#byImport(path, name, line) ??
       (SUPER.has(name) ? this.#above(around, path) : undefined) ??
-      firstOf(
-        this.#scope(path).ambient(),
-        (module) => definite(this.member(module, name, path)),
-      ) ??
+      firstOf(this.#scope(path).ambient(), (module) => definite(this.member(module, name, path))) ??
       this.#byWildcard(path, name, false) ??
       (rule.globals && this.#globals.named(path, name)) ??
       rule.qualifier?.(path, name) ?? EXTERNAL;

@@ -105,9 +105,7 @@ export function dependantsOf(graph: CodeGraph, subjects: Subject[], deepest: num
     // Not every read of a variable is recorded, so whatever depends on its file may be reading it.
     // The same goes for an enum's members, and for what a component's markup uses.
     const isRead = kind === "variable" || (kind === "enum" && from.depth === 0);
-    if (isRead || languageOf(path) === "component") {
-      steps.push({ ...part(), guessed: true });
-    }
+    if (isRead || languageOf(path) === "component") steps.push({ ...part(), guessed: true });
     if (visible || definitions.of(path)[parent ?? -1]?.symbol.kind === "variable") {
       steps.push(part(parent));
     }
@@ -172,10 +170,7 @@ const GO_BUILT_INS = new Set(
 );
 
 /** The files of a changed file's own package that it may affect, though no edge leads to it. */
-function packageUsersOf(
-  graph: CodeGraph,
-  changed: string,
-): { path: string; reason: string }[] {
+function packageUsersOf(graph: CodeGraph, changed: string): { path: string; reason: string }[] {
   const folder = folderOf(changed);
   if (nameOf(changed) === "__init__.py") {
     return graph.definitions.index.paths()

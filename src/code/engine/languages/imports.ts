@@ -38,11 +38,7 @@ export function importedNames(matches: Match[]): Set<number> {
 }
 
 /** A file's imports, one for each specifier on each line. */
-export function importsIn(
-  matches: Match[],
-  source: SourceText,
-  outline: Outline,
-): ImportFact[] {
+export function importsIn(matches: Match[], source: SourceText, outline: Outline): ImportFact[] {
   const deferred = matches.flatMap(({ captures: { deferred, from, comment } }) =>
     (deferred && (from ?? deferred)) ?? comment ?? []
   )

@@ -71,13 +71,7 @@ export function outlineOf(
     }
     const [startLine, endLine] = source.linesOf({ start: starts.get(start) ?? start, end });
     const docLine = source.docLineOf(startLine, preamble);
-    const symbol: SymbolFact = {
-      name,
-      kind,
-      docLine,
-      startLine,
-      endLine,
-    };
+    const symbol: SymbolFact = { name, kind, docLine, startLine, endLine };
     if (outer?.symbol !== undefined) symbol.parent = outer.symbol;
     if (owner ?? outer?.owner) symbol.owner = owner ?? outer?.owner;
     const inClass = outer?.scope !== outer && HOLDS_METHODS.has(symbols[symbol.parent ?? -1]?.kind);

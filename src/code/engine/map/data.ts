@@ -23,8 +23,7 @@ export function mapData(graph: CodeGraph) {
   const files = paths.map((path, id): MapFile => ({
     path,
     test: isTestPath(path) || TEST_FOLDER.test(path),
-    symbols: definitions.index.spans(path)
-      .filter((symbol) => !("visible" in symbol))
+    symbols: definitions.index.spans(path).filter((symbol) => !("visible" in symbol))
       .map(({ name, startLine }) => [name, startLine]),
     uses: idsOf(edges[id]!),
     guesses: idsOf(edges[id]!.filter(({ resolved }) => !resolved)),

@@ -99,14 +99,7 @@ export function matchFiles(
     const prior = mention?.certainty === 1 ? 1 : priors[purpose];
     const signals = signalsOf(file, occurrences, worth, pathWorth, totalTerms / population || 1);
     signals.named = mention?.certainty ?? 0;
-    return {
-      file,
-      purpose,
-      prior,
-      signals,
-      score: 0,
-      line: mention?.line,
-    };
+    return { file, purpose, prior, signals, score: 0, line: mention?.line };
   });
   return { matches, worth };
 }

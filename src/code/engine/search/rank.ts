@@ -47,11 +47,7 @@ export interface RankedFile {
 }
 
 /** The files that a task is most likely about, best first. */
-export function rankFiles(
-  index: CodeIndex,
-  query: string,
-  limit: number,
-): RankedFile[] {
+export function rankFiles(index: CodeIndex, query: string, limit: number): RankedFile[] {
   const { candidates } = search(index, parseQuery(query), limit);
   return candidates.slice(0, limit).map(({ file: { path }, purpose, score, passages }) => {
     const symbols = passages.flatMap(({ span }) => index.spans(path)[span ?? -1] ?? []).slice(0, 3)

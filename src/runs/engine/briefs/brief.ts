@@ -116,11 +116,7 @@ const MAX_FILES = 5;
  * The files and symbols that best match a task, its own first, if the project has been indexed. A claim must be
  * quick, so the index is taken as it is, and line numbers, which may have moved, are left out.
  */
-function relevantCode(
-  context: EngineContext,
-  about: string,
-  owns: string[],
-): string[] {
+function relevantCode(context: EngineContext, about: string, owns: string[]): string[] {
   const index = existingIndex(context);
   if (!index) return [];
   const isOwned = coveredBy(owns);

@@ -11,10 +11,7 @@ const MAX_ANCESTORS = 20;
 const MAX_NOTES = 12;
 
 /** Frees a run's claimed tasks for whoever comes next, and leaves them a note. */
-export async function handOff(
-  context: EngineContext,
-  request: { run?: string; text?: string },
-) {
+export async function handOff(context: EngineContext, request: { run?: string; text?: string }) {
   const { store } = context;
   const tree = await snapshotTree(context);
   return store.write(() => {

@@ -209,10 +209,7 @@ function complete(
   }
   const proof = task.checks.length > 0 ? "verified" : "reported";
   const { result, lesson, deviation, usage } = request;
-  markCompleted(store, task, proof, {
-    result,
-    tree: isReusable(task) ? tree : undefined,
-  });
+  markCompleted(store, task, proof, { result, tree: isReusable(task) ? tree : undefined });
   closeAttempt(store, task, { status: "completed", lesson, deviation, usage });
   noteTaskOutcome(context, { run: task.run, task: task.id }, proof);
   return proof;

@@ -36,10 +36,7 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
   /** Manifests name build output, which is seldom in the repository. Its source is. */
   function asEntry(folder: string, entry: string): string | undefined {
     const source = entry.replace(BUILD_FOLDER, "src/").replace(/(\.d)?\.[cm]?[jt]s$/, "");
-    return firstOf(
-      [entry, source, `${source}/index`],
-      (path) => asFile(joinPath(folder, path)),
-    );
+    return firstOf([entry, source, `${source}/index`], (path) => asFile(joinPath(folder, path)));
   }
 
   const asPath = memoized((path) => asFile(path) ?? asFolder(path));
