@@ -72,11 +72,17 @@ export async function pull(channel: Channel, { afresh = false } = {}): Promise<M
 }
 
 function sum(...reports: MergeReport[]): MergeReport {
-  const total = { added: 0, updated: 0, removed: 0, unchanged: 0, approvals: 0, skipped: 0 };
-  for (const { conflicts, ...counts } of reports) {
-    for (const key of Object.keys(counts) as (keyof typeof counts)[]) total[key] += counts[key];
-  }
-  return { ...total, conflicts: reports.flatMap(({ conflicts }) => conflicts) };
+  const total = (key: Exclude<keyof MergeReport, "conflicts">) =>
+    reports.reduce((all, report) => all + report[key], 0);
+  return {
+    added: total("added"),
+    updated: total("updated"),
+    removed: total("removed"),
+    unchanged: total("unchanged"),
+    approvals: total("approvals"),
+    skipped: total("skipped"),
+    conflicts: reports.flatMap(({ conflicts }) => conflicts),
+  };
 }
 
 function misbehaving(team: string): Refusal {
