@@ -28,6 +28,11 @@ export function seal(
   return { seq, body, mac: macOf(key, previous, seq, body) };
 }
 
+/** What an entry tells, with its number. */
+export function unseal({ seq, body }: AuditEntry) {
+  return { seq, ...JSON.parse(body) as AuditEvent & { at: number; actor: string } };
+}
+
 /** Says what is first wrong with a chain, read in order, or returns `undefined` if it is whole. */
 export function findFault(
   key: string,

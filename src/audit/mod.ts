@@ -1,2 +1,9 @@
-export { type AuditEntry, type AuditEvent, type ChainHead, findFault, seal } from "./chain.ts";
+export {
+  type AuditEntry,
+  type AuditEvent,
+  type ChainHead,
+  findFault,
+  seal,
+  unseal,
+} from "./chain.ts";
 export { recordAudit } from "./trail.ts";

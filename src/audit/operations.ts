@@ -49,14 +49,8 @@ const list = operation({
   text: ({ entries }) =>
     entries.map(({ seq, at, actor, action, subject, data }) => {
       const facts = Object.entries(data).filter(([, value]) => String(value).length < 40);
-      return [
-        seq,
-        new Date(at).toISOString(),
-        actor,
-        action,
-        subject,
-        ...facts.map((f) => f.join("=")),
-      ].join("  ");
+      const event = [seq, new Date(at).toISOString(), actor, action, subject];
+      return [...event, ...facts.map((fact) => fact.join("="))].join("  ");
     }).join("\n") || "The audit trail is empty",
 });
 

@@ -8,7 +8,14 @@ import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
 import { mapStrings } from "../lib/map_strings.ts";
 import { lockVaults, writeDurably } from "../secrets/mod.ts";
-import { type AuditEntry, type AuditEvent, type ChainHead, findFault, seal } from "./chain.ts";
+import {
+  type AuditEntry,
+  type AuditEvent,
+  type ChainHead,
+  findFault,
+  seal,
+  unseal,
+} from "./chain.ts";
 
 const GAP = "gap";
 const ACCEPTED = "accepted";
@@ -59,10 +66,8 @@ export function verifyAudit(project: Project): Promise<{ entries: number; fault?
 
 /** Records that a person accepts the gaps so far, as after restoring a backup. Edits still show. */
 export async function acceptAudit(project: Project): Promise<void> {
-  const { id } = await withStore(
-    project,
-    (store) => store.get<{ id: number }>("SELECT coalesce(max(id), 0) AS id FROM evidence")!,
-  );
+  const sql = "SELECT coalesce(max(id), 0) AS id FROM evidence";
+  const { id } = await withStore(project, (store) => store.get<{ id: number }>(sql)!);
   await recordAudit(project, {
     action: ACCEPTED,
     subject: "audit",
@@ -71,16 +76,10 @@ export async function acceptAudit(project: Project): Promise<void> {
 }
 
 /** The latest entries, oldest first. */
-export function latestAudit(project: Project, limit: number) {
-  return withStore(
-    project,
-    (store) =>
-      store.all<AuditEntry>("SELECT seq, body FROM audit ORDER BY seq DESC LIMIT ?", limit)
-        .reverse()
-        .map(({ seq, body }) => ({
-          seq,
-          ...JSON.parse(body) as AuditEvent & { at: number; actor: string },
-        })),
+export async function latestAudit(project: Project, limit: number) {
+  const sql = "SELECT seq, body FROM audit ORDER BY seq DESC LIMIT ?";
+  return (await withStore(project, (store) => store.all<AuditEntry>(sql, limit))).reverse().map(
+    unseal,
   );
 }
 

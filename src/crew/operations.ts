@@ -15,6 +15,7 @@ import { applyBranch, resetCrew, stopCrew } from "./wind_down.ts";
 import { withHarnesses } from "./workers/staffing.ts";
 
 const flag = z.boolean().default(false);
+const CLIENTS = Object.keys(LAUNCHES).join(", ").replace(/, (?=\w+$)/, " or ");
 const harness = z.array(name).default([]);
 const target = { run: name.optional(), task: name.optional() };
 const TARGET_HELP = {
@@ -22,6 +23,7 @@ const TARGET_HELP = {
   task: "Only this task",
 };
 
+const targeted = { input: z.object(target), positionals: ["run" as const], help: TARGET_HELP };
 const hasFailed = ({ state }: CrewStatus) => state === "failed" || state === "stopped";
 
 /** `crew`. */
@@ -41,9 +43,7 @@ export const crewCommand: Operation = operation({
   help: {
     goal: "What to do, after an optional number of workers or list of roles",
     run: "Execute or resume this run",
-    harness: `${
-      Object.keys(LAUNCHES).join(", ").replace(/, (?=\w+$)/, " or ")
-    }; ROLE=CLIENT for one role`,
+    harness: `${CLIENTS}; ROLE=CLIENT for one role`,
     dryRun: "Show the tasks, and start no worker. Splitting a goal still calls a model",
     serial: "One task at a time",
     watch: "Show the live tree and the workers' logs",
@@ -71,9 +71,7 @@ export const crewCommand: Operation = operation({
 const status = operation({
   command: "crew status",
   summary: "Show a crew's tasks, spending and branch",
-  input: z.object(target),
-  positionals: ["run"],
-  help: TARGET_HELP,
+  ...targeted,
   effect: "write",
   async run(request, { project }) {
     const { run, task } = await findCrew(project, request);
@@ -93,9 +91,7 @@ const status = operation({
 const watch = operation({
   command: "crew watch",
   summary: "Follow a crew's tree and logs until it ends. Ctrl-C leaves it working",
-  input: z.object(target),
-  positionals: ["run"],
-  help: TARGET_HELP,
+  ...targeted,
   effect: "write",
   interruptible: true,
   async run(request, { project, signal, interactive }) {
@@ -125,15 +121,12 @@ const logs = operation({
     const { run, task } = await findCrew(project, request);
     const print = logPrinter("stdout");
     let lines: LogLine[] | undefined;
-    await followLog(
-      project,
-      { run, task, signal, lasts: follow ? undefined : () => false },
-      (added) => {
-        const shown = lines ? added : added.slice(-tail);
-        lines = follow ? [] : shown;
-        if (follow) shown.forEach(print);
-      },
-    );
+    const lasts = follow ? undefined : () => false;
+    await followLog(project, { run, task, signal, lasts }, (added) => {
+      const shown = lines ? added : added.slice(-tail);
+      lines = follow ? [] : shown;
+      if (follow) shown.forEach(print);
+    });
     return { run, lines: lines! };
   },
   text({ lines }) {
@@ -192,8 +185,7 @@ const collect = operation({
 export const crewStopCommand = operation({
   command: "crew stop",
   summary: "Stop every crew of the project, one crew or one worker. Their work is kept",
-  input: z.object(target),
-  positionals: ["run"],
+  ...targeted,
   help: { ...TARGET_HELP, run: "A run, or a task of the latest crew. By default every crew" },
   effect: "destroy",
   async run(request, { project }) {
@@ -217,8 +209,7 @@ const reset = operation({
   command: "crew reset",
   summary: "Remove an ended crew's logs and merged branch, or give one task another attempt",
   details: "Unmerged work is never removed, and a new crew needs no reset.",
-  input: z.object(target),
-  positionals: ["run"],
+  ...targeted,
   help: { ...TARGET_HELP, task: "Requeue this failed task, even past its retries" },
   effect: "destroy",
   async run(request, { project }) {

@@ -47,11 +47,8 @@ export async function applyBranch(project: Project, status: CrewStatus, force: b
   if (state === "running") throw refuse('its crew is at work. Wait, or run "graphyloop crew stop"');
   if (!branch) throw refuse("none of its tasks has landed a change");
   if (state !== "succeeded" && !force) {
-    throw refuse(
-      `its crew ${
-        state === "failed" ? state : "has not finished"
-      }. To take what landed, add --force`,
-    );
+    const ending = state === "failed" ? state : "has not finished";
+    throw refuse(`its crew ${ending}. To take what landed, add --force`);
   }
   const busy = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
   if (busy.some((name) => statIfPresent(join(dir, name)))) {

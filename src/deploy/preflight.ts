@@ -113,15 +113,10 @@ function planDeploy(inspection: Inspection, mirrored: Map<string, string>): Step
   const { root, stack, keys, blockers, warnings } = inspection;
   const isScripted = stack.languages.length === 0 ||
     stack.languages.some((name) => name.endsWith("script"));
-  if (
-    isScripted &&
-    !stack.packages.some(({ scripts }) => scripts.some((name) => /^(?:vercel-)?build$/.test(name)))
-  ) {
-    blockers.push({
-      target: "deploy",
-      code: "no-build-script",
-      fix: 'Add a "build" script to package.json',
-    });
+  const scripts = stack.packages.flatMap(({ scripts }) => scripts);
+  if (isScripted && !scripts.some((name) => /^(?:vercel-)?build$/.test(name))) {
+    const fix = 'Add a "build" script to package.json';
+    blockers.push({ target: "deploy", code: "no-build-script", fix });
   }
   if (stack.deployTarget && stack.deployTarget !== "vercel") {
     const fix =

@@ -67,10 +67,8 @@ export async function request(
       if (status === undefined) return reply;
       const asked = Number(response.headers.get("retry-after") ?? NaN) * 1000;
       const pause = asked >= 0 ? asked : FIRST_PAUSE_MS * 2 ** (attempt - 1);
-      if (
-        attempt === ATTEMPTS || !isPassing(status, text) ||
-        performance.now() + pause > deadline
-      ) {
+      const isLast = attempt === ATTEMPTS || performance.now() + pause > deadline;
+      if (isLast || !isPassing(status, text)) {
         throw new EndpointFailure(explain(status, apiKey ? text.replaceAll(apiKey, "…") : text));
       }
       await sleep(pause, undefined, { signal });

@@ -28,13 +28,8 @@ export interface SplitRequest {
 /** Splits a goal with one model call. A plan that cannot run is refused, never patched. */
 export async function planTasks(project: Project, request: SplitRequest): Promise<TaskSpec[]> {
   const { goal, roleList, settings, signal, say } = request;
-  if (request.alone) {
-    return validate(
-      project,
-      [{ id: "task", description: goal, agent: roleList.roles?.[0] }],
-      roleList,
-    );
-  }
+  const whole = { id: "task", description: goal, agent: roleList.roles?.[0] };
+  if (request.alone) return validate(project, [whole], roleList);
   say("Splitting the goal");
   try {
     const prompt = await splitPrompt(project, goal, roleList);
@@ -47,11 +42,8 @@ export async function planTasks(project: Project, request: SplitRequest): Promis
     const raw = tasksIn(answer);
     if (!raw) throw new Error(`${by} answered with no plan: "${clip(oneLine(answer), 300)}"`);
     const tasks = validate(project, raw, roleList);
-    say(
-      [`${by} planned ${count(tasks.length, "task")}`, spending(usage ?? {})].filter(Boolean).join(
-        ": ",
-      ),
-    );
+    const planned = `${by} planned ${count(tasks.length, "task")}`;
+    say([planned, spending(usage ?? {})].filter(Boolean).join(": "));
     return tasks;
   } catch (error) {
     throw new Refusal(

@@ -38,16 +38,12 @@ export async function startWarnings(project: Project, settings: CrewSettings, ag
     agents.some((name) => writes(roleNamed(name)));
   const leftOut = dirty.filter((path) => !/^\.(graphyloop\/|worktreeinclude$)/.test(path));
   return [
-    ...leftOut.length > 0
-      ? [`Workers start from the last commit, without your changes to ${quoteList(leftOut, 3)}`]
-      : [],
-    ...unchecked
-      ? [
-        'This project has no checks, so work lands unverified. Name one under "checks" in its config',
-      ]
-      : [],
+    leftOut.length > 0 &&
+    `Workers start from the last commit, without your changes to ${quoteList(leftOut, 3)}`,
+    unchecked &&
+    'This project has no checks, so work lands unverified. Name one under "checks" in its config',
     ...warnings,
-    ...setup ? [`Each worktree is set up with your rights, by: ${setup}`] : [],
+    !!setup && `Each worktree is set up with your rights, by: ${setup}`,
     ...staffingWarnings(project, settings, [...clients]),
-  ];
+  ].filter((warning) => warning !== false);
 }

@@ -72,9 +72,7 @@ export function tasksIn(answer: string): unknown {
 
 /** How a plan departs from the roles that were asked for, if it does. */
 export function roleListFault(tasks: TaskSpec[], { roles }: RoleList): string | undefined {
-  const [asked, planned] = [
-    roles?.toSorted().join(", "),
-    tasks.map(({ agent }) => agent).sort().join(", "),
-  ];
+  const asked = roles?.toSorted().join(", ");
+  const planned = tasks.map(({ agent }) => agent).sort().join(", ");
   return asked && asked !== planned ? `it has tasks for ${planned}, not for ${asked}` : undefined;
 }

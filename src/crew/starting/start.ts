@@ -52,17 +52,10 @@ export async function startCrew(
 
   // A client that is missing is found out before a model is paid to plan.
   for (const role of roleList?.roles ?? []) harnessFor(settings, roleNamed(role));
-  const tasks = request.run !== undefined ? await tasksLeft(call, request.run) : await planTasks(
-    project,
-    {
-      goal,
-      roleList: roleList ?? { workers: wanted },
-      alone: roleList?.workers === 1,
-      settings,
-      signal,
-      say,
-    },
-  );
+  const split = { goal, roleList: roleList ?? { workers: wanted }, settings, signal, say };
+  const tasks = request.run !== undefined
+    ? await tasksLeft(call, request.run)
+    : await planTasks(project, { ...split, alone: roleList?.workers === 1 });
   const warnings = await startWarnings(project, settings, tasks.map(({ agent }) => agent));
   warnings.forEach(say);
   // Only the split may call a model from this process.

@@ -42,10 +42,8 @@ export async function executeRun(project: Project, run: string, options: Execute
   const unmerged = await Unmerged.of(crewPaths);
   await recover(crewContext, unmerged, log);
   try {
-    const crew = await setUpCrew(
-      { ...crewContext, settings: options.settings, unmerged, log },
-      options.open,
-    );
+    const { settings, open } = options;
+    const crew = await setUpCrew({ ...crewContext, settings, unmerged, log }, open);
     const supervisor = new Supervisor(crew, options.signal);
     const reason = await supervise(crew, supervisor, options).catch(messageOf);
     if (reason) log.event(`Ended early: ${reason}`);

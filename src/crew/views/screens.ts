@@ -61,14 +61,11 @@ export function statusText({ run, state, reason, branch, applied, unmerged, view
 export function drawTask({ tasks, attempts }: RunView, id: string): string {
   const task = tasks.find((task) => task.id === id)!;
   const tries = attempts.filter((attempt) => attempt.task === id);
-  const lines = tries.map(({ status, startedAt, endedAt, usage, error }, at) =>
-    [
-      `Attempt ${at + 1}: ${status}`,
-      duration(endedAt - (startedAt ?? endedAt)),
-      spending(usage ?? {}),
-    ]
-      .filter(Boolean).join(", ") + (error ? `\n  ${clip(oneLine(error), 400)}` : "")
-  );
+  const lines = tries.map(({ status, startedAt, endedAt, usage, error }, at) => {
+    const cost = [duration(endedAt - (startedAt ?? endedAt)), spending(usage ?? {})];
+    const why = error ? `\n  ${clip(oneLine(error), 400)}` : "";
+    return [`Attempt ${at + 1}: ${status}`, ...cost].filter(Boolean).join(", ") + why;
+  });
   return [
     `${bold(id)}  ${task.status}  ${dim([task.agent, task.agentId].filter(Boolean).join(" on "))}`,
     task.description,

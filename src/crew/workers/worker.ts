@@ -50,31 +50,29 @@ async function converse(request: WorkerRequest, inputFile: string, sideFile: str
   Deno.writeTextFileSync(inputFile, request.prompt);
   if (sideText !== undefined) Deno.writeTextFileSync(sideFile, sideText);
 
+  const command = [programPath(launch.program) ?? launch.program, ...args];
   const listener = new Listener(launch, request.log);
   const silence = new AbortController();
   const countDown = () => setTimeout(() => silence.abort(), silentMinutes * 60_000);
   let timer = countDown();
-  const { exitCode, stopped } = await runProcessTree(
-    [programPath(launch.program) ?? launch.program, ...args],
-    {
-      cwd,
-      // OpenCode believes PWD over its working directory.
-      env: {
-        ...request.env,
-        ...env,
-        PWD: cwd,
-        [WORKER_VARIABLE]: rights === "read" ? "read" : "write",
-      },
-      inputFile,
-      timeoutMs: taskMinutes * 60_000,
-      signal: AbortSignal.any([request.signal, silence.signal]),
-      onOutput(text, stream) {
-        clearTimeout(timer);
-        timer = countDown();
-        listener.hear(text, stream);
-      },
+  const { exitCode, stopped } = await runProcessTree(command, {
+    cwd,
+    // OpenCode believes PWD over its working directory.
+    env: {
+      ...request.env,
+      ...env,
+      PWD: cwd,
+      [WORKER_VARIABLE]: rights === "read" ? "read" : "write",
     },
-  ).finally(() => clearTimeout(timer));
+    inputFile,
+    timeoutMs: taskMinutes * 60_000,
+    signal: AbortSignal.any([request.signal, silence.signal]),
+    onOutput(text, stream) {
+      clearTimeout(timer);
+      timer = countDown();
+      listener.hear(text, stream);
+    },
+  }).finally(() => clearTimeout(timer));
 
   const { answer, usage, finished, error } = listener.end();
   const said = clip(error ?? listener.strayLines.join("\n"), 1000);

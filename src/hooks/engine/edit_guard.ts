@@ -48,11 +48,8 @@ export function judgeEdit(
 
 /** A task behind a gate, and those of the files that no free task owns as well. */
 function closedGate(store: Store, run: string, files: string[]) {
-  const gated = selectTasks(
-    store,
-    "WHERE run = ? AND status <> 'completed' AND spec ->> 'gate' IS NOT NULL",
-    run,
-  )
+  const clause = "WHERE run = ? AND status <> 'completed' AND spec ->> 'gate' IS NOT NULL";
+  const gated = selectTasks(store, clause, run)
     .filter((task) => awaitsGate(task) && files.some(coveredBy(task.owns)));
   if (gated.length === 0) return undefined;
   const free = tasksOf(store, run).filter((task) => !awaitsGate(task));

@@ -24,11 +24,9 @@ export function claimApproval(
     const conversation = conversationOf(store, id);
     // With hooks from both a plugin and an install, one word would otherwise approve two things.
     if (conversation.worker || (yes.turn && yes.turn === conversation.approvedTurn)) return {};
-    const waiting = selectRuns(
-      store,
-      "WHERE outcome IS NULL AND worktree = ? ORDER BY seq DESC LIMIT 50",
-      root,
-    ).filter((run) => pendingApproval(store, run)).map((run) => run.id);
+    const clause = "WHERE outcome IS NULL AND worktree = ? ORDER BY seq DESC LIMIT 50";
+    const waiting = selectRuns(store, clause, root)
+      .filter((run) => pendingApproval(store, run)).map((run) => run.id);
     const meant = yes.run ? [yes.run] : runsInMind(store, conversation, waiting);
     const [pending, rival] = meant.map((id) => runIfPresent(store, id))
       .flatMap((run) => run && run.outcome !== "verified" && pendingApproval(store, run) || []);

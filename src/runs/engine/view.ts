@@ -1,14 +1,25 @@
-import { checkStatusOf, selectEvidence, snapshotTree } from "../../checks/engine/mod.ts";
+import {
+  checkStatusOf,
+  type Evidence,
+  selectEvidence,
+  snapshotTree,
+} from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { coveredBy } from "../../lib/globs.ts";
-import { approvalsOf, pendingApproval } from "./approval/pending.ts";
+import {
+  type Approval,
+  approvalsOf,
+  type PendingApproval,
+  pendingApproval,
+} from "./approval/pending.ts";
 import { pinnedChecks } from "./approval/pins.ts";
-import { filesChanged, outsideScope, scopeHistory } from "./approval/scope.ts";
-import { notesOf } from "./briefs/notes.ts";
+import { filesChanged, outsideScope, scopeHistory, type ScopeVersion } from "./approval/scope.ts";
+import { type Note, notesOf } from "./briefs/notes.ts";
 import { checksOfRun } from "./finish.ts";
+import type { Run, Task } from "./model.ts";
 import { findRun, tasksOf } from "./rows.ts";
-import { stateOf, tallyOf } from "./run_status.ts";
-import { attemptsOf } from "./tasks/attempts.ts";
+import { stateOf, type Tally, tallyOf } from "./run_status.ts";
+import { type Attempt, attemptsOf } from "./tasks/attempts.ts";
 
 /** An acceptance criterion, followed to the tasks, files and checks that answer it. */
 export interface Trace {
@@ -21,7 +32,25 @@ export interface Trace {
 }
 
 /** Everything about one run, for outlines and reports. */
-export type RunView = Awaited<ReturnType<typeof viewRun>>;
+export interface RunView {
+  run: Run;
+  state: ReturnType<typeof stateOf>;
+  tally: Tally;
+  tasks: Task[];
+  attempts: Attempt[];
+  /** Every version of its scope, oldest first. */
+  scopes: ScopeVersion[];
+  approvals: Approval[];
+  pending?: PendingApproval;
+  /** Every check that ran for it, oldest first. */
+  evidence: Evidence[];
+  /** How its checks stand on its latest bytes. Empty if those are not in sight. */
+  checks: { name: string; passed: boolean; failed: boolean; reason?: string }[];
+  files: string[];
+  outsideScope: string[];
+  trace: Trace[];
+  notes: Note[];
+}
 
 /**
  * Gathers a run. An open one's files and checks are judged on the worktree as it is now, unless
@@ -30,7 +59,7 @@ export type RunView = Awaited<ReturnType<typeof viewRun>>;
 export async function viewRun(
   context: EngineContext,
   { run: id, withFiles = true }: { run?: string; withFiles?: boolean },
-) {
+): Promise<RunView> {
   const { store, root } = context;
   const found = findRun(context, id);
   const isInSight = withFiles && found.worktree === root && !found.endTree;
@@ -53,13 +82,10 @@ export async function viewRun(
       tally: tallyOf(store, run.id),
       tasks,
       attempts: attemptsOf(store, run.id),
-      /** Every version of its scope, oldest first. */
       scopes,
       approvals: approvalsOf(store, run.id),
       pending: pendingApproval(store, run),
-      /** Every check that ran for it, oldest first. */
       evidence: selectEvidence(store, "WHERE run = ? ORDER BY id", run.id),
-      /** How its checks stand on its latest bytes. Empty if those are not in sight. */
       checks,
       files,
       outsideScope: outsideScope(scopes.at(-1), files),

@@ -48,13 +48,8 @@ export function importLegacyRun(
     const failed = hasTask(store, run.id, "failed");
     if (!failed && currentWave(store, run.id) !== undefined) advance(context, run);
     else {
-      const outcome = failed ? "failed" : "unverified";
-      store.run(
-        "UPDATE runs SET outcome = ?, ended_at = ? WHERE id = ?",
-        outcome,
-        Date.now(),
-        run.id,
-      );
+      const values = [failed ? "failed" : "unverified", Date.now(), run.id];
+      store.run("UPDATE runs SET outcome = ?, ended_at = ? WHERE id = ?", ...values);
     }
     return { run: run.id };
   });

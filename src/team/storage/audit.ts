@@ -4,6 +4,7 @@ import {
   type ChainHead,
   findFault,
   seal,
+  unseal,
 } from "../../audit/mod.ts";
 import type { Storage } from "./open.ts";
 import type { TenantChange } from "./tenants.ts";
@@ -41,9 +42,7 @@ export async function readAudit(
     total: entries.length,
     fault,
     head: last && { seq: last.seq, mac: last.mac },
-    entries: (fault ? [] : entries.slice(-limit)).map(({ seq, body }) => (
-      { seq, ...JSON.parse(body) as AuditEvent & { at: number; actor: string } }
-    )),
+    entries: (fault ? [] : entries.slice(-limit)).map(unseal),
   };
 }
 

@@ -88,19 +88,14 @@ export class CodeGraph {
     const wanted = this.definitions.of(path)[index];
     if (!wanted) return [];
     const byName = (name: string) => this.#referencesTo(wanted, name);
+    const importsBy = (name: string) => byName(name).filter(({ kind }) => kind === "import");
     const built = this.#overrides.classBuiltBy(wanted);
     return [
       ...built ? this.callersOf(built.path, built.index) : [],
-      ...this.#aliases.namesOf(
-        wanted,
-        (name) => byName(name).filter(({ kind }) => kind === "import"),
-      ).flatMap(byName),
-      ...this.#overrides.overriddenBy(wanted).flatMap((declared) =>
-        this.#referencesTo(declared, declared.symbol.name).map((edge) => ({
-          ...edge,
-          resolved: false,
-        }))
-      ),
+      ...this.#aliases.namesOf(wanted, importsBy).flatMap(byName),
+      ...this.#overrides.overriddenBy(wanted)
+        .flatMap((declared) => this.#referencesTo(declared, declared.symbol.name))
+        .map((edge) => ({ ...edge, resolved: false })),
     ].sort((a, b) => Number(b.resolved) - Number(a.resolved)).filter(distinct());
   }
 
@@ -150,10 +145,8 @@ export class CodeGraph {
   );
 
   #meaningsOf(path: string, reference: ReferenceFact): Definition[] {
-    return this.#meanings.getOrInsertComputed(
-      reference,
-      () => meaningsOf(this.#resolver, path, reference, () => this.#named(path).keys()),
-    );
+    const find = () => meaningsOf(this.#resolver, path, reference, () => this.#named(path).keys());
+    return this.#meanings.getOrInsertComputed(reference, find);
   }
 
   #isImplicit(path: string): boolean {

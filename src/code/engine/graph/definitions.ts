@@ -47,12 +47,8 @@ export class Definitions {
 
   /** All of a file's symbols. */
   readonly of = memoized((path) =>
-    (familyOf(path) ? this.index.spans(path) as SymbolFact[] : []).map((
-      symbol,
-      index,
-    ): Definition => (
-      { kind: "symbol", path, index, symbol }
-    ))
+    (familyOf(path) ? this.index.spans(path) as SymbolFact[] : [])
+      .map((symbol, index): Definition => ({ kind: "symbol", path, index, symbol }))
   );
 
   readonly #byName = memoized((path) => Map.groupBy(this.of(path), ({ symbol }) => symbol.name));

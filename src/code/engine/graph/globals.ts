@@ -5,8 +5,6 @@ import type { Modules } from "./modules.ts";
 
 /** Finds names in languages whose files all share one scope, as C's and Ruby's do. */
 export class Globals {
-  readonly #reach = new Map<string, Set<string>>();
-
   constructor(readonly definitions: Definitions, readonly modules: Modules) {}
 
   /** The definition that a name means in the file `from`. */
@@ -45,11 +43,9 @@ export class Globals {
   );
 
   /** A file and all that it includes, directly or not. */
-  #reachOf(path: string): Set<string> {
-    return this.#reach.getOrInsertComputed(path, () => {
-      const reach = new Set([path]);
-      for (const file of reach) for (const header of this.#includesOf(file)) reach.add(header);
-      return reach;
-    });
-  }
+  readonly #reachOf = memoized((path) => {
+    const reach = new Set([path]);
+    for (const file of reach) for (const header of this.#includesOf(file)) reach.add(header);
+    return reach;
+  });
 }

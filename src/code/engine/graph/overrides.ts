@@ -73,14 +73,10 @@ export class Overrides {
   /** The methods of the same name that interfaces declare. */
   #inInterfaces(method: Definition): Definition[] {
     const { definitions } = this.resolver;
-    return this.#ofInterfaces.getOrInsertComputed(
-      keyOf(method),
-      () =>
-        definitions.named(method.symbol.name, method.path)
-          .filter(({ path, symbol }) =>
-            definitions.of(path)[symbol.parent ?? -1]?.symbol.kind === "interface"
-          ),
-    );
+    const isInInterface = ({ path, symbol }: Definition) =>
+      definitions.of(path)[symbol.parent ?? -1]?.symbol.kind === "interface";
+    const find = () => definitions.named(method.symbol.name, method.path).filter(isInInterface);
+    return this.#ofInterfaces.getOrInsertComputed(keyOf(method), find);
   }
 
   /** Whether a type has every method of the interface that declares one. */

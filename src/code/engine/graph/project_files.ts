@@ -79,10 +79,8 @@ export class ProjectFiles {
 
   /** The closest file above `path` that has one of the names. */
   above(path: string, ...names: string[]): string | undefined {
-    return firstOf(
-      foldersAbove(path),
-      (folder) => this.first(...names.map((name) => folder ? `${folder}/${name}` : name)),
-    );
+    const within = (folder: string) => names.map((name) => folder ? `${folder}/${name}` : name);
+    return firstOf(foldersAbove(path), (folder) => this.first(...within(folder)));
   }
 }
 

@@ -83,11 +83,8 @@ export async function checkDocuments(
 
 function citationsIn(root: string, document: string, text: string) {
   const found = new Map<string, Omit<DocumentCitation, "line">>();
-  for (
-    const { 1: written, 2: from, 3: to, 4: anchorFrom, 5: anchorTo, index } of text.matchAll(
-      REFERENCE,
-    )
-  ) {
+  for (const match of text.matchAll(REFERENCE)) {
+    const { 1: written, 2: from, 3: to, 4: anchorFrom, 5: anchorTo, index } = match;
     const start = Number(from ?? anchorFrom);
     const end = Number(to ?? anchorTo ?? start);
     if (!/[a-z]/i.test(written!) || !/[./]|file$/.test(written!) || start < 1 || end < start) {

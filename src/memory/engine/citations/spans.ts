@@ -8,10 +8,8 @@ const WIDEST_CONTEXT = 64;
 
 /** Hashes code so that moving it, re-indenting it as a block or respacing its lines is no change. */
 export function hashCode(lines: readonly string[]): string {
-  const indent = lines.reduce(
-    (least, line) => Math.min(least, line.length - line.trimStart().length),
-    Infinity,
-  );
+  const indentOf = (line: string) => line.length - line.trimStart().length;
+  const indent = lines.reduce((least, line) => Math.min(least, indentOf(line)), Infinity);
   return shortHash(lines.map((line) => line.slice(indent)).join("\n"));
 }
 

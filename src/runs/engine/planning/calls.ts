@@ -53,17 +53,10 @@ export async function planFeature(context: EngineContext, request: PlanRequest) 
     ? trivialPlan(blueprint, likeliestFiles(survey))
     : (team ? teamPlan : soloPlan)(blueprint);
 
-  const guessed = [!request.size && "size", !request.lanes && "lanes"].filter((part) =>
-    part !== false
-  );
-  const invented = [...pathsByArea].filter(([, areaPaths]) => areaPaths.invented).map(([area]) =>
-    area
-  );
-  const memories = await recallFor(
-    context,
-    { text: goal, paths: tasks.flatMap((t) => t.owns!) },
-    3,
-  );
+  const guessed = (["size", "lanes"] as const).filter((part) => !request[part]);
+  const invented = areas.filter((area) => pathsByArea.get(area)!.invented);
+  const topic = { text: goal, paths: tasks.flatMap(({ owns }) => owns!) };
+  const memories = await recallFor(context, topic, 3);
   const { languages, framework, orm, packageManager } = survey.stack;
   return {
     ...{ goal, slug, lane: reading.size, sensitive: reading.sensitive, guessed, tasks },
@@ -140,9 +133,8 @@ function surveyProject(context: EngineContext, request: PlanRequest) {
 function chooseAreas({ builders, repair }: GoalReading, { areas, ranked }: RelevantFiles): Area[] {
   const present = new Set(areas.values());
   const matched = ranked.filter(({ path }) => areas.has(path) && areas.get(path) !== "tests");
-  const strong = matched.slice(0, 5).filter(({ score }) =>
-    score >= matched[0]!.score * (repair ? 0.8 : 0.6)
-  )
+  const cutoff = repair ? 0.8 : 0.6;
+  const strong = matched.slice(0, 5).filter(({ score }) => score >= matched[0]!.score * cutoff)
     .map(({ path }) => areas.get(path)).filter((area) => area !== "docs" && area !== "pipeline");
   // "Fix the page count" names no page: in a repair, the code's word outranks the goal's.
   const named = builders.filter((kind) => !repair || present.has(kind));
@@ -168,9 +160,8 @@ function filesNamed(goal: string, paths: string[]): string[] {
 
 /** For a trivial change: the files that match the goal about as well as the best does. */
 function likeliestFiles({ ranked }: RelevantFiles): string[] {
-  return ranked.slice(0, 3).filter(({ score }) => score >= ranked[0]!.score * 0.7).map(({ path }) =>
-    path
-  );
+  return ranked.slice(0, 3).filter(({ score }) => score >= ranked[0]!.score * 0.7)
+    .map(({ path }) => path);
 }
 
 function wavesOf(tasks: PlannedTask[]) {

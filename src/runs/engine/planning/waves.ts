@@ -56,15 +56,8 @@ type Step = Omit<PlannedTask, "wave">;
 /** The one task of a trivial change. */
 export function trivialPlan({ goal, checks }: Pick<Blueprint, "goal" | "checks">, owns: string[]) {
   const acceptance = "The change is made, and nothing else is";
-  return numbered([[{
-    id: "change",
-    lane: "change",
-    agent: "graphcrew-builder",
-    description: goal,
-    owns,
-    checks,
-    acceptance,
-  }]]);
+  const change = { id: "change", lane: "change", agent: "graphcrew-builder", description: goal };
+  return numbered([[{ ...change, owns, checks, acceptance }]]);
 }
 
 /** One builder and a review, where there is nothing to share out. */
