@@ -24,8 +24,18 @@ export type PlainSchema = {
   required?: string[];
 };
 
+/** A tool as `tools/list` shows it. */
+export interface ListedTool {
+  name: string;
+  description: string;
+  inputSchema: PlainSchema & { type: "object" };
+  annotations: Record<string, boolean>;
+}
+
 /** Describes an operation to a model. */
-export function describeTool({ tool, summary, input, effect, cliOnly = [] }: Operation) {
+export function describeTool(
+  { tool, summary, input, effect, cliOnly = [] }: Operation,
+): ListedTool {
   const schema = plain(z.toJSONSchema(input, { io: "input" }) as PlainSchema);
   const properties = { ...schema.properties, project: { type: "string" } } as Record<
     string,
