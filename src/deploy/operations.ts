@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Operation, operation } from "../core/operation.ts";
-import { type Exposure, importSecrets } from "../secrets/mod.ts";
+import { ENVIRONMENTS, type Exposure, importSecrets } from "../secrets/mod.ts";
 import { preflight } from "./preflight.ts";
 import { bold, dim, green, red, yellow } from "../lib/terminal/colours.ts";
 
@@ -8,13 +8,19 @@ const preflightCommand = operation({
   tool: "preflight",
   command: "preflight",
   summary: "Blockers and a gated command plan for a migration or deploy; runs nothing",
-  input: z.object({ target: z.enum(["all", "db", "deploy"]).default("all") }),
+  input: z.object({
+    target: z.enum(["all", "db", "deploy"]).default("all"),
+    env: z.enum(ENVIRONMENTS).optional().meta({ unlisted: true }),
+  }),
   positionals: ["target"],
-  help: { target: "What to check for" },
+  help: {
+    target: "What to check for",
+    env: "Only this environment; by default production, and preview for a deploy",
+  },
   effect: "read",
-  async run({ target }, { project }) {
+  async run({ target, env }, { project }) {
     const notices = await importSecrets(project);
-    const result = await preflight(project, target);
+    const result = await preflight(project, target, env);
     result.warnings.push(...notices.map((fix) => ({ target, code: "old-secrets-file", fix })));
     return result;
   },

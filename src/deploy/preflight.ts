@@ -3,18 +3,22 @@ import { detectStack } from "../core/project/stack.ts";
 import { realPathWithin } from "../lib/files.ts";
 import {
   applications,
+  CATALOGUE,
+  type Environment,
   type Exposure,
   type Exposures,
-  findEnvFiles,
   findExposure,
-  type KeyStatus,
   publicPrefix,
   secretsStatus,
   selectVariables,
-  type StoredValue,
+  settingsOf,
+  type Source,
+  sourcesOf,
+  type StoredValues,
   storedValues,
 } from "../secrets/mod.ts";
 import {
+  type Mirrored,
   ormPackages,
   ormSteps,
   type PlanFacts,
@@ -23,56 +27,103 @@ import {
   supabaseSteps,
   vercelSteps,
 } from "./release_plan.ts";
+import { type UsedKey, usedKeys } from "./used_keys.ts";
 
 /** A long list of findings says no more than its start, and a model pays for all of it. */
 const MAX_FINDINGS = 20;
+const DATABASE_KEY =
+  /(?:^|_)(?:DATABASE|DB|POSTGRES|MYSQL|MONGO(?:DB)?|SUPABASE|DIRECT_URL)(?:_|$)/;
+const ON_THIS_MACHINE = /(?:^|\/\/|@)(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/;
+
+/** What one environment has. */
+interface Setting {
+  name: Environment;
+  stored: StoredValues;
+  sources: Source[];
+}
 
 interface Inspection extends PlanFacts, Exposures {
-  stored: Record<string, StoredValue>;
-  keys: KeyStatus[];
+  /** The environments in question. The last is the one whose database the plan changes. */
+  settings: Setting[];
+  used: UsedKey[];
+  /** The providers that the project uses. */
+  providers: Set<string>;
 }
 
 /** Checks readiness for a database change or a deploy, and plans it. It executes nothing. */
-export async function preflight(location: Location, target: "all" | "db" | "deploy") {
+export async function preflight(
+  location: Location,
+  target: "all" | "db" | "deploy",
+  environment?: Environment,
+) {
   const { root } = location;
   const stack = detectStack(root);
-  const stored = storedValues(location);
-  const { providers } = secretsStatus(location);
+  const usual: Environment[] = target === "db" ? ["production"] : ["preview", "production"];
+  const settings = (environment ? [environment] : usual).map((name) => (
+    { name, stored: storedValues(location, name), sources: sourcesOf(location, name) }
+  ));
+  const { providers } = secretsStatus(location, "all", settings.at(-1)!.name);
   const inspection: Inspection = {
     root,
     stack,
-    stored,
-    hasVault: Object.keys(stored).length > 0,
-    keys: providers.flatMap(({ keys }) => keys),
+    settings,
+    environments: settings.map(({ name }) => name),
+    hasVault: settings.some(({ stored }) => Object.keys(stored).length > 0),
+    variesByEnvironment: providers.some(({ keys }) => keys.some((key) => key.environments)),
+    used: await usedKeys(location),
+    providers: new Set(),
     ...await findExposure(location),
   };
-  const mirrored = target === "db" ? new Map<string, string>() : runtimeVariables(inspection);
   const plan = [
     ...target === "deploy" ? [] : planDatabase(inspection),
-    ...target === "db" ? [] : planDeploy(inspection, mirrored),
+    ...target === "db" || environment === "development" ? [] : planDeploy(inspection),
   ];
+  for (const { key, place, required } of inspection.used) {
+    if (required && (target !== "db" || DATABASE_KEY.test(key))) {
+      requireKey(inspection, target, key, place);
+    }
+  }
   const { languages: _, packages: __, ...summary } = stack;
+  const isUsed = (provider: string) =>
+    inspection.providers.has(provider) || !CATALOGUE.some((entry) => entry.provider === provider);
+  const mirrored = inspection.providers.has("vercel") ? runtimeVariables(inspection) : [];
   return {
     ok: inspection.blockers.length === 0,
     stack: summary,
-    secrets: providers.map(({ keys: _, ...provider }) => provider),
+    secrets: providers.filter(({ provider }) => isUsed(provider)).map(({ provider, keys }) => {
+      const missingRequired = keys.map(({ key }) => key).filter((key) =>
+        isMissing(inspection, key)
+      );
+      return { provider, configured: missingRequired.length === 0, missingRequired };
+    }),
     blockers: capped(inspection.blockers),
     warnings: capped(inspection.warnings),
     plan,
-    runtimeKeysToMirrorInVercel: [...mirrored.keys()],
+    runtimeKeysToMirrorInVercel: [...new Set(mirrored.map(({ name }) => name))],
   };
 }
 
 function planDatabase(inspection: Inspection): Step[] {
-  const { stack, keys, warnings } = inspection;
+  const { stack, used, warnings } = inspection;
   const warn = (code: string, fix: string, key?: string) =>
     warnings.push({ target: "db", code, key, fix });
   const hasOrm = ormPackages(inspection).length > 0;
   const hasClient = stack.packages.some(({ supabase }) => supabase);
-  const usesSupabase = hasClient || supabaseHome(inspection) !== undefined ||
-    isPresent(keys, "SUPABASE_URL") || !(stack.orm || stack.migrations);
-  if (hasOrm && !isPresent(keys, "SUPABASE_DB_URL")) {
-    inspection.blockers.push(missing("db", usesSupabase ? "SUPABASE_DB_URL" : "DATABASE_URL"));
+  const namesSupabase = used.some(({ key, required }) => required && key.includes("SUPABASE_"));
+  const usesSupabase = hasClient || namesSupabase || supabaseHome(inspection) !== undefined ||
+    isKept(inspection, "SUPABASE_URL");
+  if (
+    hasOrm &&
+    !used.some(({ key }) => DATABASE_KEY.test(key) && /_UR[LI]/.test(key) && key !== "SUPABASE_URL")
+  ) {
+    requireKey(inspection, "db", "DATABASE_URL");
+  }
+  if (!usesSupabase && !stack.orm && !stack.migrations) {
+    warn(
+      "no-database",
+      "The project shows no Supabase, ORM or migrations, so there is nothing to plan",
+    );
+    return [];
   }
   if (!stack.migrations) {
     warn(
@@ -89,8 +140,10 @@ function planDatabase(inspection: Inspection): Step[] {
     }
     return ormSteps(inspection);
   }
-  requireKeys(inspection, "db", "SUPABASE_");
-  if (!isPresent(keys, "SUPABASE_ACCESS_TOKEN")) {
+  inspection.providers.add("supabase");
+  // A client needs an address and a key, under the names that the code gives them if it does.
+  if (hasClient && !namesSupabase) requireUsualKeys(inspection, "db", "supabase");
+  if (!valueOf(inspection.settings.at(-1)!, "SUPABASE_ACCESS_TOKEN")) {
     warn(
       "no-access-token",
       'The user runs "npx supabase login", or stores this key',
@@ -109,73 +162,139 @@ function planDatabase(inspection: Inspection): Step[] {
   return [...supabaseSteps(inspection, projectRef(inspection)), ...ormSteps(inspection)];
 }
 
-function planDeploy(inspection: Inspection, mirrored: Map<string, string>): Step[] {
-  const { root, stack, keys, blockers, warnings } = inspection;
+function planDeploy(inspection: Inspection): Step[] {
+  const { root, stack, blockers, warnings } = inspection;
+  const warn = (code: string, fix: string, key?: string) =>
+    warnings.push({ target: "deploy", code, key, fix });
+  const usesVercel = stack.deployTarget === "vercel" ||
+    ["VERCEL_TOKEN", "VERCEL_PROJECT_ID"].some((key) => isKept(inspection, key));
   const isScripted = stack.languages.length === 0 ||
     stack.languages.some((name) => name.endsWith("script"));
-  const scripts = stack.packages.flatMap(({ scripts }) => scripts);
-  if (isScripted && !scripts.some((name) => /^(?:vercel-)?build$/.test(name))) {
-    const fix = 'Add a "build" script to package.json';
-    blockers.push({ target: "deploy", code: "no-build-script", fix });
+  if (
+    isScripted && (usesVercel || publicPrefix(stack.framework)) &&
+    !stack.packages.some(({ scripts }) => scripts.some((name) => /^(?:vercel-)?build$/.test(name)))
+  ) {
+    blockers.push({
+      target: "deploy",
+      code: "no-build-script",
+      fix: 'Add a "build" script to package.json',
+    });
   }
   if (stack.deployTarget && stack.deployTarget !== "vercel") {
-    const fix =
-      `The project is set up for ${stack.deployTarget}, and only Vercel has a plan: follow the project's own procedure, a preview first`;
-    warnings.push({ target: "deploy", code: "non-vercel-target", fix });
-    if (!isPresent(keys, "VERCEL_TOKEN")) return [];
+    warn(
+      "non-vercel-target",
+      `The project is set up for ${stack.deployTarget}, and only Vercel has a plan: follow the project's own procedure, a preview first`,
+    );
+  } else if (!usesVercel) {
+    warn(
+      "no-deploy-target",
+      'The project is set up for no host. If the user chooses Vercel, they run "npx vercel link"',
+    );
   }
-  requireKeys(inspection, "deploy", "VERCEL_");
-  const isLinked = (isPresent(keys, "VERCEL_ORG_ID") && isPresent(keys, "VERCEL_PROJECT_ID")) ||
+  if (!usesVercel) return [];
+  inspection.providers.add("vercel");
+  requireUsualKeys(inspection, "deploy", "vercel");
+  const isLinked =
+    ["VERCEL_ORG_ID", "VERCEL_PROJECT_ID"].every((key) =>
+      valueOf(inspection.settings.at(-1)!, key)
+    ) ||
     [".vercel/project.json", ".vercel/repo.json"].some((file) => realPathWithin(root, file));
   if (!isLinked) {
-    const fix =
-      "No Vercel project is linked yet. A new project's first deploy may go to production, so ask before making one";
-    warnings.push({ target: "deploy", code: "vercel-unlinked", fix });
+    warn(
+      "vercel-unlinked",
+      "No Vercel project is linked yet. A new project's first deploy may go to production, so ask before making one",
+    );
   }
-  return vercelSteps(inspection, isLinked, mirrored);
+  const variables = runtimeVariables(inspection);
+  for (const [key, [first, ...others]] of Map.groupBy(variables, ({ key }) => key)) {
+    const local = [first!, ...others].find(({ isLocal }) => isLocal);
+    const own = (name: string) => `"graphyloop secrets set ${key} --env ${name}"`;
+    if (local) {
+      const name = local.environments.at(-1)!;
+      warn(
+        "local-value",
+        `It points at this machine, so it is not sent. The user runs ${own(name)}`,
+        key,
+      );
+    } else if (
+      first!.environments.length > 1 && DATABASE_KEY.test(key) && /_(?:UR[LI]|HOST)$/.test(key)
+    ) {
+      warn(
+        "shared-database",
+        `Previews would change production's data. The user runs ${own("preview")}`,
+        key,
+      );
+    }
+  }
+  return vercelSteps(inspection, isLinked, variables.filter(({ isLocal }) => !isLocal));
 }
 
-/** The variables that `env_sync` would write, each with its key in the vault. */
-function runtimeVariables({ root, stack, stored }: Inspection): Map<string, string> {
+/** The variables that `env_sync` would write, once for each different value. */
+function runtimeVariables(
+  { root, stack, settings }: Inspection,
+): (Mirrored & { isLocal: boolean })[] {
   const prefix = publicPrefix(applications(root, stack)[0]?.framework);
-  const { wanted } = selectVariables(stored, [], { prefix, dialect: "dotenv" });
-  const keyOf = (value: string) => Object.keys(stored).find((key) => stored[key]!.value === value)!;
-  return new Map([...wanted].map(([name, value]) => [name, stored[name] ? name : keyOf(value)]));
+  const all = settings.flatMap(({ name: environment, stored }) => {
+    const { wanted } = selectVariables(stored, [], { prefix, dialect: "dotenv" });
+    const keyOf = (value: string) =>
+      Object.keys(stored).find((key) => stored[key]!.value === value)!;
+    return [...wanted].map(([name, value]) => (
+      { name, value, environment, key: stored[name] ? name : keyOf(value) }
+    ));
+  });
+  return [...Map.groupBy(all, ({ name, value }) => `${name}=${value}`).values()].map((same) => {
+    const { name, key, value } = same.at(-1)!;
+    const environments = same.map(({ environment }) => environment);
+    return { name, key, environments, isLocal: ON_THIS_MACHINE.test(value) };
+  });
 }
 
 /** The project's reference, which is public. Only its exact form may go into a command. */
-function projectRef({ root, stored }: Inspection): string | undefined {
-  const variables = [
-    ...Object.entries(stored).map(([key, { value }]) => ({ key, value })),
-    ...findEnvFiles(root).flatMap(({ variables }) => variables),
-  ];
-  const find = (name: string, form: RegExp) =>
-    form.exec(variables.find(({ key }) => key.endsWith(name))?.value ?? "")?.[1];
-  return find("SUPABASE_PROJECT_REF", /^([a-z0-9]{20})$/) ??
-    find("SUPABASE_URL", /^https:\/\/([a-z0-9]{20})\.supabase\.co\/?$/);
+function projectRef({ settings }: Inspection): string | undefined {
+  const sources = settings.at(-1)!.sources.filter(({ source }) => source !== "environment");
+  return sources.values().map((source) => {
+    const find = (key: string, form: RegExp) =>
+      form.exec(settingsOf(key, [source])[0]?.value ?? "")?.[1];
+    // The address comes first: it is what the app uses, and may be this environment's own.
+    return find("SUPABASE_URL", /^https:\/\/([a-z0-9]{20})\.supabase\.co\/?$/) ??
+      find("SUPABASE_PROJECT_REF", /^([a-z0-9]{20})$/);
+  }).find(Boolean);
 }
 
-function requireKeys(
-  { keys, blockers }: Inspection,
-  target: Exposure["target"],
-  start: string,
-): void {
-  for (const { key, required, present } of keys) {
-    if (required && !present && key.startsWith(start)) blockers.push(missing(target, key));
+function requireUsualKeys(inspection: Inspection, target: Exposure["target"], name: string): void {
+  for (const { key, provider, required } of CATALOGUE) {
+    if (required && provider === name) requireKey(inspection, target, key);
   }
 }
 
-function missing(target: Exposure["target"], key: string): Exposure {
-  return {
-    target,
-    code: "missing-secret",
-    key,
-    fix: `The user runs "graphyloop secrets set ${key}"`,
-  };
+function requireKey(
+  inspection: Inspection,
+  target: Exposure["target"],
+  key: string,
+  file?: string,
+): void {
+  const { settings, blockers, variesByEnvironment } = inspection;
+  const lacking = settings.filter((setting) => !valueOf(setting, key));
+  if (lacking.length === 0 || isMissing(inspection, key)) return;
+  const flag = variesByEnvironment && lacking.length === 1 ? ` --env ${lacking[0]!.name}` : "";
+  const fix = `The user runs "graphyloop secrets set ${key}${flag}"`;
+  blockers.push({ target, code: "missing-secret", key, file, fix });
 }
 
-function isPresent(keys: KeyStatus[], name: string): boolean {
-  return keys.some(({ key, present }) => key === name && present);
+function isMissing({ blockers }: Inspection, name: string): boolean {
+  return blockers.some(({ code, key }) => code === "missing-secret" && key === name);
+}
+
+function valueOf({ sources }: Setting, key: string): string | undefined {
+  const other = CATALOGUE.find(({ alsoNamed }) => alsoNamed === key)?.key;
+  return settingsOf(other ?? key, sources)[0]?.value;
+}
+
+/** Whether the project itself has a key. One in the user's shell says nothing about this project. */
+function isKept({ settings }: Inspection, key: string): boolean {
+  return settings.some(({ sources }) =>
+    settingsOf(key, sources).some(({ source }) => source !== "environment")
+  );
 }
 
 function capped(findings: Exposure[]): Exposure[] {

@@ -1,9 +1,10 @@
 import { dirname } from "node:path";
 import { messageOf, Refusal } from "../core/errors.ts";
-import { readTextIfPresent, statIfPresent } from "./files.ts";
+import { ifPresent, readTextIfPresent, statIfPresent } from "./files.ts";
 
 /** The mode of a file that only its owner may read and write. */
 export const OWNER_ONLY = 0o600;
+const LINE_FEED = 0x0a;
 
 /** Options of {@linkcode replaceFile}. */
 export interface ReplaceOptions {
@@ -18,7 +19,7 @@ export interface ReplaceOptions {
 /**
  * Replaces a file whole or not at all, so that neither a full disk nor a reader finds half of it.
  * A symbolic link keeps pointing at it. What a rename would harm is written in place: a pipe, a
- * device, a file with other hard links, and a mounted file.
+ * device, a file with other hard links, and a mounted file. The last two are never emptied first.
  */
 export function replaceFile(
   path: string,
@@ -30,12 +31,25 @@ export function replaceFile(
     const present = statIfPresent(path);
     if (present && !present.isFile) return Deno.writeFileSync(path, bytes);
     const kept = options.mode === undefined ? present : undefined;
-    if (kept && kept.nlink! > 1) return write(path, bytes, options);
+    if (kept && kept.nlink! > 1) return overwrite(path, bytes, options);
     renameOver(present ? Deno.realPathSync(path) : path, bytes, kept, options);
   } catch (error) {
-    const reason = messageOf(error).replace(/ \(os error.*/s, "");
-    throw new Refusal("unavailable", `Cannot write "${path}": ${reason}`);
+    throw writeRefusal(path, error);
   }
+}
+
+/** Creates a file whole or not at all, where there is nothing yet. */
+export function createFile(path: string, text: string): void {
+  if (ifPresent(() => Deno.lstatSync(path))) {
+    throw new Refusal("conflict", `Cannot write "${path}": it exists`);
+  }
+  replaceFile(path, text);
+}
+
+/** A failed write, in the system's own words. */
+export function writeRefusal(path: string, error: unknown): Refusal {
+  const reason = messageOf(error).replace(/ \(os error.*/s, "");
+  return new Refusal("unavailable", `Cannot write "${path}": ${reason}`);
 }
 
 function renameOver(
@@ -55,7 +69,31 @@ function renameOver(
     if (statIfPresent(draft)?.isFile) Deno.removeSync(draft);
     // Containers mount single config files, and a mount cannot be replaced.
     if (Object(error).code !== "EBUSY") throw error;
-    write(path, bytes, options);
+    overwrite(path, bytes, options);
+  }
+}
+
+/**
+ * Writes over a file in one call. Shorter content is padded with line ends until the file is cut to
+ * size, so that a kill in between leaves none of the old text after it.
+ */
+function overwrite(path: string, bytes: Uint8Array, { durable = true }: ReplaceOptions): void {
+  const old = Deno.readFileSync(path);
+  const padded = new Uint8Array(Math.max(old.length, bytes.length)).fill(LINE_FEED);
+  padded.set(bytes);
+  using file = Deno.openSync(path, { write: true });
+  const put = (content: Uint8Array, size: number) => {
+    file.seekSync(0, Deno.SeekMode.Start);
+    for (let done = 0; done < content.length;) done += file.writeSync(content.subarray(done));
+    file.truncateSync(size);
+    if (durable) file.syncSync();
+  };
+  try {
+    put(padded, bytes.length);
+  } catch (error) {
+    // The old content needs no room that it does not have already.
+    put(old, old.length);
+    throw error;
   }
 }
 

@@ -2,6 +2,8 @@ import { Buffer } from "node:buffer";
 import process from "node:process";
 import { Refusal } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
+import type { Environment } from "./environments.ts";
+import { outputUse } from "./output_use.ts";
 import { catalogueEntry } from "./providers.ts";
 import { storedValues } from "./vault.ts";
 
@@ -9,24 +11,40 @@ import { storedValues } from "./vault.ts";
 const PROMPT_DELAY_MS = 300;
 const MAX_LINE = 1 << 22;
 
+const ALTERED =
+  "Secrets in the output were replaced by [redacted] marks. If it is data, send it to a file " +
+  "of its own with >, or pipe it within the command: secrets exec -- sh -c 'dump | gzip > FILE'";
+
+/** Options of {@linkcode execWithSecrets}. */
+export interface ExecOptions {
+  /** The key whose value is the program's input. */
+  stdin?: string;
+  environment?: Environment;
+  signal: AbortSignal;
+}
+
 /**
- * Runs a program with the vault's values in its environment, and the value of `stdin`, if given,
- * as its input. Its output is shown redacted. Returns its exit code.
+ * Runs a program with the vault's values in its environment. Its output is redacted, unless it
+ * is going to a file. `corrupted` means that redaction altered what may be data.
  */
 export async function execWithSecrets(
   project: Project,
   [program = "", ...args]: string[],
-  { stdin, signal }: { stdin?: string; signal: AbortSignal },
-): Promise<number> {
-  const stored = storedValues(project);
+  { stdin, environment = "development", signal }: ExecOptions,
+): Promise<{ exitCode: number; corrupted: boolean }> {
+  const stored = storedValues(project, environment);
   const env: Record<string, string> = {};
   for (const [key, { value }] of Object.entries(stored)) {
     env[key] = value;
     env[catalogueEntry(key)?.alsoNamed ?? key] ??= value;
   }
   if (stdin !== undefined && !Object.hasOwn(env, stdin)) {
-    throw new Refusal("not-found", `Cannot run "${program}": "${stdin}" is not in the vault`);
+    throw new Refusal(
+      "not-found",
+      `Cannot run "${program}": "${stdin}" is not in the vault for ${environment}`,
+    );
   }
+  const use = outputUse();
   let child: Deno.ChildProcess;
   try {
     child = new Deno.Command(program, {
@@ -34,7 +52,7 @@ export async function execWithSecrets(
       env,
       signal,
       stdin: stdin === undefined ? "inherit" : "piped",
-      stdout: "piped",
+      stdout: use === "file" ? "inherit" : "piped",
       stderr: "piped",
     }).spawn();
   } catch (error) {
@@ -46,21 +64,28 @@ export async function execWithSecrets(
   }
   // The program may exit without reading; its exit code then tells the story.
   if (stdin !== undefined) new Blob([env[stdin]!]).stream().pipeTo(child.stdin).catch(() => {});
-  const [{ code }] = await Promise.all([
+  const [{ code }, isAltered] = await Promise.all([
     child.status,
-    relay(child.stdout, process.stdout, project.redact),
+    use !== "file" && relay(child.stdout, process.stdout, project.redact),
     relay(child.stderr, process.stderr, project.redact),
   ]);
-  return code;
+  const corrupted = isAltered && use === "data";
+  if (isAltered && use !== "terminal") {
+    console.error(corrupted ? `${ALTERED}. The command itself exited with ${code}` : ALTERED);
+  }
+  return { exitCode: code, corrupted };
 }
 
-/** Passes output on in whole lines, so that no value is cut in two before it is redacted. */
+/**
+ * Passes output on in whole lines, so that no value is cut in two before it is redacted. Returns
+ * whether any was.
+ */
 async function relay(
   output: ReadableStream<Uint8Array<ArrayBuffer>>,
   target: NodeJS.WriteStream,
   redact: (text: string) => string,
-) {
-  let isClosed = false;
+): Promise<boolean> {
+  let [isClosed, isAltered] = [false, false];
   target.on("error", () => isClosed = true);
   // One character for each byte, so that output which is not UTF-8, such as a dump, stays intact.
   let pending = "";
@@ -69,13 +94,14 @@ async function relay(
     const bytes = Buffer.from(pending.slice(0, end), "latin1");
     const text = bytes.toString();
     const clean = redact(text);
+    isAltered ||= clean !== text;
     if (end > 0) target.write(clean === text ? bytes : clean);
     pending = pending.slice(end);
   };
   for await (const bytes of output) {
     clearTimeout(timer);
     // The reader has gone, as `head` does. Closing the pipe tells the program so.
-    if (isClosed) return;
+    if (isClosed) return isAltered;
     const chunk = Buffer.from(bytes).toString("latin1");
     pending += chunk;
     if (chunk.includes("\n")) flush(pending.lastIndexOf("\n") + 1);
@@ -84,4 +110,5 @@ async function relay(
   }
   clearTimeout(timer);
   flush();
+  return isAltered;
 }

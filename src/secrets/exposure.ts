@@ -15,7 +15,7 @@ import { findEnvFiles } from "./env/files.ts";
 import { catalogueEntry } from "./providers.ts";
 import { knownSecrets } from "./redaction/known_secrets.ts";
 import { ValueMatcher } from "./redaction/value_matcher.ts";
-import { storedValues } from "./vault.ts";
+import { currentValues, openVault } from "./vault.ts";
 
 /** Larger files are data or bundles. */
 const MAX_SCANNED_BYTES = 4 << 20;
@@ -41,7 +41,7 @@ export async function findExposure(location: Location): Promise<Exposures> {
   const secrets = knownSecrets(location);
   const files = findEnvFiles(root);
   const findings: Exposures = { blockers: [], warnings: [] };
-  const stored = Object.entries(storedValues(location)).map(([key, { value }]) => ({ key, value }));
+  const stored = currentValues(openVault(location)?.contents);
   for (const { path, variables } of [{ path: undefined, variables: stored }, ...files]) {
     for (const { key, value } of variables) {
       const isBound = PUBLIC_PREFIX.test(key) || catalogueEntry(key)?.reader === "browser";

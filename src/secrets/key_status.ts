@@ -3,8 +3,9 @@ import type { Location } from "../core/project/location.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
 import { grantsServerAccess, isFoundSecret, type Kind, kindOf, PUBLIC_PREFIX } from "./classify.ts";
 import { findEnvFiles, isVariableName } from "./env/files.ts";
+import { type Environment, environmentOfFile, ENVIRONMENTS } from "./environments.ts";
 import { CATALOGUE, catalogueEntry, CUSTOM, providerOf } from "./providers.ts";
-import { openVault, vaultFolder } from "./vault.ts";
+import { currentValues, openVault, valuesIn, vaultFolder } from "./vault.ts";
 
 /** What may be said about a key. It has no part of the value. */
 export interface KeyStatus {
@@ -15,6 +16,8 @@ export interface KeyStatus {
   /** Where it is set: `environment`, `vault` or an env file. The first is also the `source`. */
   sources: string[];
   source?: string;
+  /** The environments for which the vault has a value of their own. */
+  environments?: Environment[];
   masked?: string;
   hint?: string;
   warning?: string;
@@ -28,16 +31,23 @@ export interface ProviderStatus {
   keys: KeyStatus[];
 }
 
-/** Which keys are set and where, read afresh. `only` narrows it to one provider. */
-export function secretsStatus(location: Location, only = "all") {
+/** A place that sets variables: our environment, the vault or an env file. */
+export interface Source {
+  source: string;
+  values: Map<string, string>;
+}
+
+/** What sets variables for an environment, the strongest first. Without one, every env file counts. */
+export function sourcesOf(location: Location, environment?: Environment): Source[] {
   const vault = openVault(location);
-  const stored = vault && !vault.foreign ? vault.contents.values : {};
-  const files = findEnvFiles(location.root);
-  const found = files.flatMap(({ variables }) => variables)
-    .filter(({ key, value }) => isVariableName(key) && isFoundSecret(key, value))
-    .map(({ key }) => key)
-    .filter((name) => !CATALOGUE.some(({ key }) => namesOf(key).includes(name)));
-  const sources = [
+  const stored = vault && !vault.foreign
+    ? valuesIn(vault.contents, environment ?? "development")
+    : {};
+  const files = findEnvFiles(location.root)
+    .filter(({ path }) => !environment || (environmentOfFile(path) ?? environment) === environment);
+  const isOwn = ({ path }: { path: string }) => environmentOfFile(path) !== undefined;
+  if (environment) files.sort((a, b) => +isOwn(b) - +isOwn(a));
+  return [
     { source: "environment", values: new Map(Object.entries(Deno.env.toObject())) },
     {
       source: "vault",
@@ -48,6 +58,30 @@ export function secretsStatus(location: Location, only = "all") {
       values: new Map(variables.map(({ key, value }) => [key, value.replaceAll("\\$", "$")])),
     })),
   ];
+}
+
+/** The value that each source gives a key, under any of the names that it goes by. */
+export function settingsOf(key: string, sources: Source[]): { source: string; value: string }[] {
+  const isAlias = (name: string) =>
+    catalogueEntry(key)?.reader === "browser" && name.replace(PUBLIC_PREFIX, "") === key;
+  return sources.flatMap(({ source, values }) => {
+    const names = [...namesOf(key), ...values.keys().filter(isAlias)];
+    const value = names.map((name) => values.get(name)).find(Boolean);
+    return value ? [{ source, value }] : [];
+  });
+}
+
+/** Which keys are set and where, read afresh. `only` narrows it to one provider. */
+export function secretsStatus(location: Location, only = "all", environment?: Environment) {
+  const vault = openVault(location);
+  const contents = vault?.foreign ? undefined : vault?.contents;
+  const stored = Object.fromEntries(currentValues(contents).map((entry) => [entry.key, entry]));
+  const files = findEnvFiles(location.root);
+  const found = files.flatMap(({ variables }) => variables)
+    .filter(({ key, value }) => isVariableName(key) && isFoundSecret(key, value))
+    .map(({ key }) => key)
+    .filter((name) => !CATALOGUE.some(({ key }) => namesOf(key).includes(name)));
+  const sources = sourcesOf(location, environment);
   const keys = new Set([
     ...CATALOGUE.map(({ key }) => key),
     ...[...Object.keys(stored), ...found].sort(),
@@ -57,7 +91,10 @@ export function secretsStatus(location: Location, only = "all") {
   const providers = [...groups]
     .filter(([provider]) => only === "all" || provider === only)
     .map(([provider, members]): ProviderStatus => {
-      const keys = members.map((key) => statusOf(key, sources));
+      const keys = members.map((key) => {
+        const own = ENVIRONMENTS.filter((name) => contents?.environments[name]?.[key]);
+        return { ...statusOf(key, sources), environments: own.length > 0 ? own : undefined };
+      });
       const missingRequired = keys.filter((key) => key.required && !key.present).map(({ key }) =>
         key
       );
@@ -83,20 +120,13 @@ function namesOf(key: string): string[] {
   return alsoNamed ? [key, alsoNamed] : [key];
 }
 
-function statusOf(
-  key: string,
-  sources: { source: string; values: Map<string, string> }[],
-): KeyStatus {
+function statusOf(key: string, sources: Source[]): KeyStatus {
   const entry = catalogueEntry(key);
-  const isAlias = (name: string) =>
-    entry?.reader === "browser" && name.replace(PUBLIC_PREFIX, "") === key;
-  const settings = sources.flatMap(({ source, values }) => {
-    const names = [...namesOf(key), ...values.keys().filter(isAlias)];
-    const value = names.map((name) => values.get(name)).find(Boolean);
-    return value ? [{ source, value }] : [];
-  });
+  const settings = settingsOf(key, sources);
   const [first] = settings;
-  const differing = settings.find(({ value }) => value !== first!.value);
+  const differing = settings.find(({ source, value }) =>
+    value !== first!.value && environmentOfFile(source) === environmentOfFile(first!.source)
+  );
   const misplaced = entry?.kind === "public" &&
     settings.find(({ value }) => grantsServerAccess(value));
   return {

@@ -1,9 +1,13 @@
-export { findEnvFiles } from "./env/files.ts";
+export { kindOf } from "./classify.ts";
+export { isTemplateName } from "./env/files.ts";
+export { parseEnv } from "./env/syntax.ts";
 export { selectVariables } from "./env/sync.ts";
 export { applications, publicPrefix } from "./env/target.ts";
+export { type Environment, ENVIRONMENTS } from "./environments.ts";
 export { type Exposure, type Exposures, findExposure } from "./exposure.ts";
-export { type KeyStatus, secretsStatus } from "./key_status.ts";
+export { secretsStatus, settingsOf, type Source, sourcesOf } from "./key_status.ts";
+export { CATALOGUE, keyBehind } from "./providers.ts";
 export { inheritedSecrets, secretKeyNames } from "./redaction/known_secrets.ts";
 export { redactorFor, redactorOf } from "./redaction/redactor.ts";
 export { importSecrets } from "./store_secret.ts";
-export { lockVaults, type StoredValue, storedValues, writeDurably } from "./vault.ts";
+export { lockVaults, type StoredValues, storedValues, writeDurably } from "./vault.ts";

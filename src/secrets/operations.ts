@@ -4,6 +4,7 @@ import { type Call, type Operation, operation } from "../core/operation.ts";
 import { promptHidden, readStdin } from "../lib/terminal/input.ts";
 import { count } from "../lib/text/phrases.ts";
 import { syncEnv } from "./env/sync.ts";
+import { ENVIRONMENTS } from "./environments.ts";
 import { execWithSecrets } from "./exec.ts";
 import { secretsStatus } from "./key_status.ts";
 import {
@@ -16,17 +17,22 @@ import {
 } from "./store_secret.ts";
 import { describeStatus, describeSync } from "./wording.ts";
 
+const env = z.enum(ENVIRONMENTS).optional().meta({ unlisted: true });
+
 const status = operation({
   tool: "secrets_status",
   command: "secrets status",
   summary: "Which keys are set and where, never their values",
-  input: z.object({ provider: z.string().toLowerCase().optional() }),
+  input: z.object({ provider: z.string().toLowerCase().optional(), env }),
   positionals: ["provider"],
-  help: { provider: "Only supabase, vercel, custom or a label of your own" },
+  help: {
+    provider: "Only supabase, vercel, custom or a label of your own",
+    env: "As this environment sees them",
+  },
   effect: "read",
-  async run({ provider }, { project }) {
+  async run({ provider, env }, { project }) {
     const imported = await importSecrets(project);
-    const result = secretsStatus(project, provider || "all");
+    const result = secretsStatus(project, provider || "all", env);
     return { ...result, notices: [...result.notices, ...imported] };
   },
   text: ({ providers, notices }) => describeStatus(providers, notices),
@@ -43,15 +49,17 @@ const set = operation({
     key: z.string(),
     value: z.string().optional(),
     provider: z.string().toLowerCase().max(40).optional(),
+    env,
   }),
   positionals: ["key"],
   help: {
     key: "Any name in capitals, such as STRIPE_SECRET_KEY",
     value: "Only for public values: arguments stay in your shell's history",
     provider: "A label to group the key under",
+    env: "Only for this environment; by default for all that have no value of their own",
   },
   effect: "write",
-  async run({ key, value, provider }, call) {
+  async run({ key, value, provider, env }, call) {
     if (call.surface === "cli" && /^\w+[ =]/.test(key)) {
       throw new Refusal(
         "usage",
@@ -61,12 +69,12 @@ const set = operation({
     checkKey(key, "store the secret");
     const entry = { value: value ?? await askForValue(key, call), provider: provider || undefined };
     const notices = await importSecrets(call.project);
-    const stored = await storeSecret(call.project, key, entry);
+    const stored = await storeSecret(call.project, key, entry, env);
     return { ...stored, warnings: [...stored.warnings, ...notices] };
   },
-  text: ({ key, kind, replaced, scrubbed, warnings }) =>
+  text: ({ key, env, kind, replaced, scrubbed, warnings }) =>
     [
-      `${replaced ? "Replaced" : "Stored"} ${key}${
+      `${replaced ? "Replaced" : "Stored"} ${key}${env ? ` for ${env}` : ""}${
         kind === "public" ? ", which is public and not redacted" : ""
       }`,
       ...scrubbed > 0
@@ -79,17 +87,21 @@ const set = operation({
 const forget = operation({
   command: "secrets forget",
   summary: "Delete a key from the vault",
-  details: "Env files and their backups keep the value.",
-  input: z.object({ key: z.string() }),
+  details: "Its values stay redacted. Env files and their backups keep them.",
+  input: z.object({ key: z.string(), env, purge: z.boolean().optional() }),
   positionals: ["key"],
-  help: { key: "The key to delete" },
-  effect: "destroy",
-  async run({ key }, { project }) {
-    await importSecrets(project);
-    forgetSecret(project, key);
-    return { key, removed: true };
+  help: {
+    key: "The key to delete",
+    env: "Only this environment's own value",
+    purge: "Also erase its earlier values, and stop redacting them",
   },
-  text: ({ key }) => `Deleted ${key} from the vault`,
+  effect: "destroy",
+  async run({ key, env, purge }, { project }) {
+    await importSecrets(project);
+    forgetSecret(project, key, { environment: env, purge });
+    return { key, env, removed: true };
+  },
+  text: ({ key, env }) => `Deleted ${key}${env ? ` for ${env}` : ""} from the vault`,
 });
 
 const sync = operation({
@@ -100,18 +112,20 @@ const sync = operation({
     target: z.string().optional().describe("File or package"),
     providers: z.string().toLowerCase().optional(),
     force: z.boolean().optional(),
+    env,
   }),
   positionals: ["target"],
   help: {
     target: "An env file or a package's folder; by default the file that the framework reads",
     providers: "Only these providers, separated by commas, with their command-line tokens",
     force: "Replace values that differ from the vault's",
+    env: "Whose values to write; by default the one in the file's name, or development",
   },
   effect: "destroy",
-  async run({ target, providers, force }, { project, surface }) {
+  async run({ target, providers, force, env }, { project, surface }) {
     const notices = await importSecrets(project);
     const names = providers?.match(/[^\s,]+/g) ?? [];
-    const result = await syncEnv(project, { target, providers: names, force });
+    const result = await syncEnv(project, { target, providers: names, force, environment: env });
     const next = result.conflicts.length > 0
       ? `To replace those values with the vault's, repeat with ${
         surface === "cli" ? "--force" : "force if the user agrees"
@@ -128,21 +142,24 @@ const sync = operation({
 const exec = operation({
   command: "secrets exec",
   summary: "Run a command with the vault in its environment and its output redacted",
-  details: "Put -- before the command: graphyloop secrets exec -- npx vercel deploy",
-  input: z.object({ command: z.array(z.string()).min(1), stdin: z.string().optional() }),
+  details:
+    "Put -- before the command: graphyloop secrets exec -- npx vercel deploy. Standard output " +
+    "that is redirected to a file of its own is not redacted.",
+  input: z.object({ command: z.array(z.string()).min(1), stdin: z.string().optional(), env }),
   positionals: ["command"],
   help: {
     command: "A program and its arguments",
     stdin: "A key whose value is the command's input",
+    env: "Whose values to use; by default development's",
   },
   effect: "destroy",
   interruptible: true,
-  async run({ command, stdin }, { project, signal }) {
+  async run({ command, stdin, env }, { project, signal }) {
     await importSecrets(project);
-    return { exitCode: await execWithSecrets(project, command, { stdin, signal }) };
+    return execWithSecrets(project, command, { stdin, environment: env, signal });
   },
   text: () => "",
-  failed: ({ exitCode }) => exitCode !== 0,
+  failed: ({ exitCode, corrupted }) => exitCode !== 0 || corrupted,
 });
 
 const adopt = operation({

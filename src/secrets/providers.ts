@@ -95,3 +95,9 @@ export function catalogueEntry(key: string): CatalogueKey | undefined {
 export function providerOf(key: string, label?: string): string {
   return catalogueEntry(key)?.provider ?? label ?? CUSTOM;
 }
+
+/** The key to store so that a variable gets written: a browser key's own name lacks its prefix. */
+export function keyBehind(variable: string): string {
+  return CATALOGUE.find(({ key, reader }) => reader === "browser" && variable.endsWith(`_${key}`))
+    ?.key ?? variable;
+}

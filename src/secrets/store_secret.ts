@@ -10,9 +10,10 @@ import {
   kindOf,
   PUBLIC_PREFIX,
 } from "./classify.ts";
+import type { Environment } from "./environments.ts";
 import { catalogueEntry, providerOf } from "./providers.ts";
 import { scrub } from "./redaction/scrub.ts";
-import { openVault, type StoredValue, storedValues, updateVault } from "./vault.ts";
+import { currentValues, openVault, type StoredValue, updateVault } from "./vault.ts";
 
 /** The longest value, in bytes. */
 export const MAX_VALUE_BYTES = 8192;
@@ -26,16 +27,30 @@ export function checkKey(key: string, action: string): void {
   );
 }
 
-/** Stores a value in the vault, and removes it from all that was stored before. */
-export async function storeSecret(project: Project, key: string, entry: StoredValue) {
+/**
+ * Stores a value in the vault, for one environment or else shared, and removes it from all that was
+ * stored before.
+ */
+export async function storeSecret(
+  project: Project,
+  key: string,
+  entry: StoredValue,
+  environment?: Environment,
+) {
   checkKey(key, "store the secret");
   const { value } = entry;
   const fault = faultOf(key, value);
   if (fault) throw new Refusal("invalid", `Cannot store "${key}": ${fault}`);
   let earlier: StoredValue | undefined;
-  const { contents } = updateVault(project, ({ values }) => {
+  let { provider } = entry;
+  const { contents } = updateVault(project, (vault) => {
+    const values = environment ? vault.environments[environment] ??= {} : vault.values;
     earlier = values[key];
-    values[key] = { value, provider: entry.provider ?? earlier?.provider };
+    provider ??= currentValues(vault).find((one) => one.key === key && one.provider)?.provider;
+    values[key] = { value };
+    for (const all of [vault.values, ...Object.values(vault.environments)]) {
+      if (all[key]) all[key].provider = provider;
+    }
   });
   const kind = kindOf(key, value);
   const { cleaned, warnings } = await scrubStored(project, { [key]: entry });
@@ -45,9 +60,14 @@ export async function storeSecret(project: Project, key: string, entry: StoredVa
   if (value !== value.trim()) {
     warnings.push("The value starts or ends with white space, which was kept");
   }
+  const apart = Object.entries(contents.environments).filter(([, values]) => values[key]);
+  if (!environment && apart.length > 0) {
+    warnings.push(`These keep a value of their own: ${apart.map(([name]) => name).join(", ")}`);
+  }
   return {
     key,
-    provider: providerOf(key, contents.values[key]!.provider),
+    env: environment,
+    provider: providerOf(key, provider),
     kind,
     masked: "********",
     replaced: earlier !== undefined,
@@ -56,15 +76,34 @@ export async function storeSecret(project: Project, key: string, entry: StoredVa
   };
 }
 
-/** Deletes a key from the vault. Env files keep it. */
-export function forgetSecret(project: Project, key: string): void {
+/**
+ * Takes a key's value for one environment, or else all its values, out of use. They stay redacted,
+ * unless `purge` erases them and the key's earlier values. Env files keep them.
+ */
+export function forgetSecret(
+  project: Project,
+  key: string,
+  { environment, purge }: { environment?: Environment; purge?: boolean } = {},
+): void {
   checkKey(key, "forget the secret");
-  const keys = Object.keys(storedValues(project));
+  const vault = openVault(project);
+  const contents = vault?.foreign ? undefined : vault?.contents;
+  const keys = environment
+    ? Object.keys(contents?.environments[environment] ?? {})
+    : [...currentValues(contents), ...purge && contents?.retired || []].map(({ key }) => key);
   if (!keys.includes(key)) {
-    const hint = didYouMean(key, keys);
-    throw new Refusal("not-found", `Cannot forget "${key}": it is not in the vault${hint}`);
+    const lack = environment ? `has no value of its own for ${environment}` : "is not in the vault";
+    throw new Refusal("not-found", `Cannot forget "${key}": it ${lack}${didYouMean(key, keys)}`);
   }
-  updateVault(project, ({ values }) => delete values[key]);
+  updateVault(project, ({ values, environments }) => {
+    const places = environment
+      ? [environments[environment]]
+      : [values, ...Object.values(environments)];
+    for (const place of places) delete place?.[key];
+  });
+  if (purge) {
+    updateVault(project, (own) => own.retired = own.retired.filter((one) => one.key !== key));
+  }
 }
 
 /** Gives a copy of a project its own vault with the original's values, and returns their keys. */
@@ -77,9 +116,10 @@ export function adoptSecrets(project: Project): string[] {
   }
   const { contents } = updateVault(project, (own, original) => {
     own.values = original?.values ?? own.values;
+    own.environments = original?.environments ?? own.environments;
     own.imported = original?.imported ?? own.imported;
   });
-  return Object.keys(contents.values);
+  return [...new Set(currentValues(contents).map(({ key }) => key))];
 }
 
 /** Takes into the vault those of an earlier tool's values that it has not seen. Returns notices. */

@@ -8,8 +8,11 @@ import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
 import { tryJson } from "../lib/json.ts";
 import { lockSync } from "../lib/lock.ts";
 import { OWNER_ONLY, replaceFile } from "../lib/replace_file.ts";
+import { type Environment, ENVIRONMENTS } from "./environments.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
+/** How many replaced and forgotten values stay redacted. The oldest go first. */
+const MAX_RETIRED = 500;
 const ID = /^[0-9a-f-]{36}$/;
 
 /** A value, and the provider that it was stored under if the catalogue does not know its key. */
@@ -18,12 +21,19 @@ export interface StoredValue {
   provider?: string;
 }
 
+/** Values by their keys. */
+export type StoredValues = Record<string, StoredValue>;
+
 /** A vault's file. */
 export interface VaultContents {
   format: number;
   /** The state folder that it belongs to. A rename keeps `identity`, and a copy does not. */
   owner: { path: string; identity: string };
-  values: Record<string, StoredValue>;
+  /** The shared values: each serves every environment that has none of its own. */
+  values: StoredValues;
+  environments: Partial<Record<Environment, StoredValues>>;
+  /** Values that were replaced or forgotten, oldest first. They are redacted and never used. */
+  retired: { key: string; value: string }[];
   /** Keys taken from GraphyLoop 0.4's file, so that a forgotten one does not come back. */
   imported: string[];
 }
@@ -61,14 +71,36 @@ export function openVault(location: Location): Vault | undefined {
 }
 
 /** The values that a project may use. A copy of a project has none until it adopts them. */
-export function storedValues(location: Location): Record<string, StoredValue> {
+export function storedValues(
+  location: Location,
+  environment: Environment = "development",
+): StoredValues {
   const vault = openVault(location);
-  return vault && !vault.foreign ? vault.contents.values : {};
+  return vault && !vault.foreign ? valuesIn(vault.contents, environment) : {};
+}
+
+/** An environment's own values, and the shared values of the other keys. */
+export function valuesIn(contents: VaultContents, environment: Environment): StoredValues {
+  return { ...contents.values, ...contents.environments[environment] };
+}
+
+/** The values that are in use, shared or not. A key may come several times. */
+export function currentValues(contents?: VaultContents): ({ key: string } & StoredValue)[] {
+  return [contents?.values, ...ENVIRONMENTS.map((name) => contents?.environments[name])]
+    .flatMap((values) => Object.entries(values ?? {}))
+    .map(([key, entry]) => ({ key, ...entry }));
+}
+
+/** Every value that a vault remembers, those that were replaced or forgotten included. */
+export function rememberedValues(contents?: VaultContents): { key: string; value: string }[] {
+  return [...currentValues(contents), ...contents?.retired ?? []]
+    .map(({ key, value }) => ({ key, value }));
 }
 
 /**
  * Changes the project's own vault, creating it if need be, alone among all processes. In a copy of
- * a project, `change` also gets the original's vault, which stays as it is.
+ * a project, `change` also gets the original's vault, which stays as it is. A value that `change`
+ * takes out of use is retired.
  */
 export function updateVault(
   location: Location,
@@ -80,8 +112,13 @@ export function updateVault(
   const found = readVault(location);
   const own = found?.foreign ? undefined : found;
   const owner = { path: location.stateDir, identity: identityOf(location.stateDir) };
-  const contents = { format: FORMAT, values: {}, imported: [], ...own?.contents, owner };
+  // A copy's files and logs may hold the original's values, whether or not it adopts them.
+  const inherited = own ? [] : rememberedValues(found?.contents);
+  const empty = { format: FORMAT, values: {}, environments: {}, retired: [], imported: [] };
+  const contents: VaultContents = { ...empty, ...own?.contents, owner };
+  const before = [...inherited, ...currentValues(contents)];
   change(contents, own ? undefined : found?.contents);
+  retire(contents, before);
   const id = crypto.randomUUID();
   const path = own?.path ?? join(vaultFolder(), `${id}.json`);
   writeDurably(path, `${JSON.stringify(contents, null, 2)}\n`);
@@ -94,9 +131,15 @@ export function lockVaults(): Disposable {
   return lockSync(join(vaultFolder(), "lock"));
 }
 
-/** Replaces a file, whole or not at all, with one that only the user can read. */
+/** Under the lock, replaces a file, whole or not at all, with one that only the user can read. */
 export function writeDurably(path: string, text: string): void {
-  replaceFile(path, text, { mode: OWNER_ONLY });
+  replaceFile(path, text, { mode: OWNER_ONLY, draft: `${path}.draft` });
+}
+
+function retire(contents: VaultContents, earlier: VaultContents["retired"]): void {
+  const keys = new Map([...contents.retired, ...earlier].map(({ key, value }) => [value, key]));
+  for (const { value } of currentValues(contents)) keys.delete(value);
+  contents.retired = [...keys].slice(-MAX_RETIRED).map(([value, key]) => ({ key, value }));
 }
 
 function readVault(location: Location): Vault | undefined {
@@ -114,7 +157,10 @@ function readVault(location: Location): Vault | undefined {
 
 function parseVault(text: string, path: string): VaultContents {
   // The parser's own message would quote the file.
-  const contents = tryJson(text) as VaultContents | undefined;
+  const parsed = tryJson(text) as VaultContents | undefined;
+  const contents = parsed?.format === 1
+    ? { ...parsed, format: 2, environments: {}, retired: [] }
+    : parsed;
   if (contents && contents.format > FORMAT) {
     throw new Refusal(
       "unavailable",
@@ -122,9 +168,10 @@ function parseVault(text: string, path: string): VaultContents {
     );
   }
   const isWhole = typeof contents?.owner?.path === "string" && Array.isArray(contents.imported) &&
-    Object.values(contents.values ?? [undefined]).every((entry) =>
-      typeof entry?.value === "string"
-    );
+    Array.isArray(contents.retired) &&
+    [contents.values, contents.retired, ...Object.values(contents.environments ?? [undefined])]
+      .flatMap((values) => Object.values(values ?? [undefined]))
+      .every((entry) => typeof entry?.value === "string");
   if (contents && isWhole) return contents;
   throw new Refusal(
     "damaged",

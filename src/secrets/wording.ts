@@ -5,9 +5,12 @@ import type { KeyStatus, ProviderStatus } from "./key_status.ts";
 /** `secrets status`, for a person. */
 export function describeStatus(providers: ProviderStatus[], notices: string[]): string {
   const width = Math.max(0, ...providers.flatMap(({ keys }) => keys.map(({ key }) => key.length)));
-  const row = ({ key, kind, present, required, sources, hint, warning }: KeyStatus) => {
+  const row = (
+    { key, kind, present, required, sources, hint, warning, environments }: KeyStatus,
+  ) => {
     const absence = `${required ? yellow("missing") : dim("not set")}  ${dim(hint ?? "")}`;
-    const state = present ? green(sources.join(", ")) : absence;
+    const own = environments ? `  ${dim(`own value for ${environments.join(", ")}`)}` : "";
+    const state = (present ? green(sources.join(", ")) : absence) + own;
     return `  ${key.padEnd(width)}  ${kind.padEnd(7)}  ${state}${
       warning ? `\n    ${yellow(warning)}` : ""
     }`;

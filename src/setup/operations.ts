@@ -9,6 +9,7 @@ import { userHome } from "../core/project/home.ts";
 import { locateProject, type Location, locationAt } from "../core/project/location.ts";
 import { installedHarnesses } from "../harnesses/mod.ts";
 import { ifPresent, realPathWithin } from "../lib/files.ts";
+import { createFile } from "../lib/replace_file.ts";
 import { count } from "../lib/text/phrases.ts";
 
 const init = globalOperation({
@@ -34,7 +35,7 @@ const init = globalOperation({
       if (!realPathWithin(root, dirname(file))) {
         throw new Refusal("denied", `Cannot write "${file}": a link leads out of the project`);
       }
-      Deno.writeTextFileSync(file, configText(checks), { createNew: true });
+      createFile(file, configText(checks));
     }
     return { root, file, created, checks };
   },

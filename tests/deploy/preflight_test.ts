@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
-import { jwt, manifest, VALUE } from "../secrets/support.ts";
+import { jwt, manifest, store, VALUE } from "../secrets/support.ts";
 
 const brief = (findings) =>
   findings.map(({ code, key, file }) => [code, key, file].filter(Boolean).join(" "));
@@ -9,6 +9,7 @@ const brief = (findings) =>
 Deno.test("preflight reads fresh state, gates each destructive step and changes nothing", async () => {
   await using project = await scratch({
     "package.json": '{"dependencies":{"next":"*","@supabase/ssr":"*"}}',
+    "vercel.json": "{}",
   });
   await using mcp = await connect(project);
   const before = await mcp.call("preflight");
@@ -89,7 +90,87 @@ Deno.test("preflight flags a secret behind a public prefix, in a tracked file or
     "secret-behind-public-prefix VITE_DB .env.local",
     "env-not-gitignored .env.local",
     "secret-in-tracked-file API_TOKEN src/client.ts:2",
-    "missing-secret VERCEL_TOKEN",
   ]);
   assert(brief(warnings).includes("credential-in-tracked-file notes.md:1"));
+});
+
+Deno.test("preflight asks for the keys of the code and the template, and for no unused provider", async () => {
+  await using project = await scratch({
+    "package.json": '{"dependencies":{"express":"*"}}',
+    "src/app.js": `// process.env.IN_A_COMMENT
+      pay(process.env.STRIPE_SECRET_KEY, process.env.NODE_ENV, process.env.VERCEL_URL);
+      log(process.env.LOG_LEVEL ?? "info", process.env.SENTRY_DSN, process.env.MAIL_KEY || "");`,
+    "src/app.test.js": "process.env.ONLY_IN_TESTS",
+    ".gitignore": ".env\n.env.development\n",
+    ".env.example":
+      "LOG_LEVEL=\nMAIL_KEY=\r\nQUEUE_URL=<url>\nPAGE_SIZE=20\n\n# Optional\nSENTRY_DSN=\nCDN=\n\n# OLD_KEY=\n",
+  });
+  await project.write({ ".env.development": "QUEUE_URL=amqp://queue\n" });
+  const before = await project.json(["preflight"], { env: { VERCEL_TOKEN: VALUE } });
+  assertEquals(brief(before.blockers), [
+    "missing-secret STRIPE_SECRET_KEY src/app.js:2",
+    "missing-secret MAIL_KEY .env.example:2",
+    "missing-secret QUEUE_URL .env.example:3",
+  ]);
+  assertEquals([before.ok, before.plan], [false, []]);
+  assert(!/SUPABASE_|VERCEL_TOKEN/.test(JSON.stringify(before)));
+  assert((await project.json(["preflight", "db"])).ok);
+
+  await store(project, { STRIPE_SECRET_KEY: VALUE });
+  await project.write({ ".env": "MAIL_KEY=mail-key-1\nQUEUE_URL=amqp://queue\n" });
+  assert((await project.cli(["preflight"])).stdout.startsWith("Ready"));
+});
+
+Deno.test("preflight gives preview and production each its own database", async () => {
+  await using project = await scratch({
+    "package.json": manifest("next", "prisma"),
+    ".vercel/project.json": "{}",
+    "app.ts": "process.env.SITE_URL",
+  });
+  await using mcp = await connect(project);
+  const set = (key, value, env?) => mcp.call("secrets_set", { key, value, env });
+  const lines = ({ plan }, step) =>
+    plan.find(({ id }) => id === step).run.replaceAll("graphyloop secrets exec ", "").split("\n");
+  await set("VERCEL_TOKEN", VALUE);
+  await set("SITE_URL", "http://localhost:3000");
+  await set("DATABASE_URL", "postgres://live/app", "production");
+  assertEquals((await mcp.call("preflight")).blockers.map(({ fix }) => fix), [
+    'The user runs "graphyloop secrets set DATABASE_URL --env preview"',
+  ]);
+  assert((await mcp.call("preflight", { env: "production" })).ok);
+
+  await set("DATABASE_URL", "postgres://live/app");
+  assert(brief((await mcp.call("preflight")).warnings).includes("shared-database DATABASE_URL"));
+  await set("DATABASE_URL", "postgres://trial/app", "preview");
+  const result = await mcp.call("preflight");
+  assertEquals([result.ok, brief(result.warnings)], [true, [
+    "no-migrations",
+    "local-value SITE_URL",
+  ]]);
+  assertEquals(lines(result, "deploy-env-push"), [
+    "--env preview --stdin DATABASE_URL -- npx vercel env add DATABASE_URL preview",
+    "--env production --stdin DATABASE_URL -- npx vercel env add DATABASE_URL production",
+  ]);
+  assertEquals(lines(result, "db-prisma"), ["--env production -- npx prisma migrate deploy"]);
+  assertEquals(lines(result, "deploy-build"), ["--env preview -- npx vercel build"]);
+  const preview = await mcp.call("preflight", { env: "preview" });
+  assertEquals(lines(preview, "db-prisma"), ["--env preview -- npx prisma migrate deploy"]);
+  assert(!preview.plan.some(({ id }) => id === "deploy-prod"));
+});
+
+Deno.test("preflight follows the Supabase CLI and the key names that a project has", async () => {
+  await using project = await scratch({
+    "package.json": manifest("next", "@supabase/ssr"),
+    "db.ts":
+      "client(process.env.NEXT_PUBLIC_SUPABASE_URL!, process.env.NEXT_PUBLIC_SUPABASE_PUBLISHABLE_KEY!)",
+  });
+  const push = ({ plan }) => plan.find(({ id }) => id === "db-push").run;
+  const newest = await project.json(["preflight", "db"]);
+  assertEquals(newest.blockers.map(({ key }) => key), [
+    "SUPABASE_URL",
+    "NEXT_PUBLIC_SUPABASE_PUBLISHABLE_KEY",
+  ]);
+  assertEquals(push(newest), "npx supabase db push --remote --skip-vault");
+  await project.write({ "package.json": '{"devDependencies":{"supabase":"^2.40.1"}}' });
+  assertEquals(push(await project.json(["preflight", "db"])), "npx supabase db push --linked");
 });

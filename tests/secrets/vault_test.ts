@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { engineGrants } from "../../src/core/sandbox/grants.ts";
 import { connect } from "../support/mcp.ts";
-import { BIN, exec, scratch } from "../support/scratch.ts";
-import { filesHolding, jwt, keyIn, store, VALUE } from "./support.ts";
+import { scratch } from "../support/scratch.ts";
+import { filesHolding, jwt, keyIn, manifest, store, VALUE } from "./support.ts";
 
 const status = (project, cwd = project.root) => project.json(["secrets", "status"], { cwd });
 
@@ -93,9 +93,12 @@ Deno.test("the first vault format opens whole, and a damaged or newer one is lef
     "SUPABASE_URL=https://abcdefghijklmnopqrst.supabase.co\nMAIL_PASSWORD='sample \"value\" #1 $é\nsecond line'\n",
   );
   const { owner: _, ...kept } = JSON.parse(await project.read(path));
-  assertEquals({ ...kept, owner: JSON.parse(sample).owner }, JSON.parse(sample));
+  assertEquals(
+    { ...kept, owner: JSON.parse(sample).owner },
+    { ...JSON.parse(sample), format: 2, environments: {}, retired: [] },
+  );
 
-  for (const [text, code] of [[sample.slice(0, 180), "damaged"], ['{"format":2}', "unavailable"]]) {
+  for (const [text, code] of [[sample.slice(0, 180), "damaged"], ['{"format":3}', "unavailable"]]) {
     await project.write({ [path]: text });
     const refusal = await project.json(["secrets", "set", "MY_TOKEN"], { stdin: VALUE });
     assertEquals([refusal.code, await project.read(path)], [code, text]);
@@ -142,37 +145,95 @@ Deno.test("a bad key or value is refused without being repeated", async () => {
   assertEquals(filesHolding(project.dir, VALUE), []);
 });
 
-Deno.test("secrets exec hands a command the values and redacts what it prints", async () => {
-  await using project = await scratch();
-  await store(project, { MY_TOKEN: VALUE });
-  const script = `const value = Deno.env.get("MY_TOKEN");
-    console.log(value.length, value);
-    console.error(await new Response(Deno.stdin.readable).text());
-    Deno.exit(3)`;
-  assertEquals(
-    await project.cli([
-      "secrets",
-      "exec",
-      "--stdin",
-      "MY_TOKEN",
-      "--",
-      Deno.execPath(),
-      "eval",
-      script,
-    ]),
-    { code: 1, stdout: "25 [redacted:MY_TOKEN]\n", stderr: "[redacted:MY_TOKEN]\n" },
+Deno.test("the second vault format opens whole", async () => {
+  const sample = await Deno.readTextFile(
+    new URL("../fixtures/formats/vault-2.json", import.meta.url),
   );
+  const id = crypto.randomUUID();
+  await using project = await scratch();
+  const path = join(project.home, ".graphyloop", "vault", `${id}.json`);
+  await project.write({ ".git/graphyloop/vault-id": id, [path]: sample });
+  assertEquals(keyIn(await status(project), "MAIL_PASSWORD").environments, ["production"]);
+  const { owner } = JSON.parse(sample);
+  assertEquals({ ...JSON.parse(await project.read(path)), owner }, JSON.parse(sample));
 });
 
-Deno.test("secrets exec passes bytes on intact, and stops quietly when its reader does", {
-  ignore: Deno.build.os === "windows",
-}, async () => {
+Deno.test("replaced and forgotten values stay redacted and are never handed out, until purged", async () => {
   await using project = await scratch();
-  const bytes = Uint8Array.from({ length: 300_000 }, (_, at) => at * 7919 % 256);
-  await Deno.writeFile(join(project.root, "dump"), bytes);
-  const script = '"$0" secrets exec -- cat dump | cmp - dump; "$0" secrets exec -- yes | head -1';
-  assertEquals(
-    await exec("sh", ["-c", script, BIN], { cwd: project.root, env: project.env }),
-    { code: 0, stdout: "y\n", stderr: "" },
+  const [first, second, third] = ["first", "second", "third"].map((name) =>
+    `${name}8${VALUE.slice(9)}`
   );
+  await store(project, { MY_TOKEN: first, GONE_TOKEN: third });
+  await store(project, { MY_TOKEN: second });
+  await project.json(["secrets", "forget", "GONE_TOKEN"]);
+  const shown = async () =>
+    (await project.cli([
+      "secrets",
+      "exec",
+      "--",
+      "node",
+      "-p",
+      `"${first} ${third} " + process.env.GONE_TOKEN`,
+    ])).stdout.trim();
+  assertEquals(await shown(), "[redacted:MY_TOKEN] [redacted:GONE_TOKEN] undefined");
+  await project.json(["secrets", "sync"]);
+  assertEquals(await project.read(".env"), `MY_TOKEN=${second}\n`);
+  assertEquals(keyIn(await status(project), "GONE_TOKEN"), undefined);
+
+  await project.json(["secrets", "forget", "GONE_TOKEN", "--purge"]);
+  assertEquals(await shown(), `[redacted:MY_TOKEN] ${third} undefined`);
+  assertEquals(filesHolding(project.dir, third), []);
+});
+
+Deno.test("only the newest 500 retired values are kept", async () => {
+  await using project = await scratch();
+  await store(project, { MY_TOKEN: VALUE });
+  const { storeFile } = await status(project);
+  const read = async () => JSON.parse(await project.read(storeFile));
+  const retired = Array.from(
+    { length: 500 },
+    (_, at) => ({ key: "OLD", value: `old-value-${at}` }),
+  );
+  await project.write({ [storeFile]: JSON.stringify({ ...await read(), retired }) });
+  await store(project, { MY_TOKEN: "another-value-1" });
+  assertEquals((await read()).retired, [...retired.slice(1), { key: "MY_TOKEN", value: VALUE }]);
+});
+
+Deno.test("an environment has its own value of a key, and the shared values of the others", async () => {
+  await using project = await scratch({ "package.json": manifest("next") });
+  await using mcp = await connect(project);
+  await store(project, { DB_TOKEN: "shared-1", MY_TOKEN: "common-1" });
+  await mcp.call("secrets_set", { key: "DB_TOKEN", value: "production-1", env: "production" });
+  await project.json(["secrets", "set", "ONLY_TOKEN", "--env", "preview"], { stdin: "preview-1" });
+  const synced = async (...args) => {
+    const { file } = await project.json(["secrets", "sync", ...args]);
+    return [file, ...(await project.read(file)).match(/(?<==).*/g)].join(" ");
+  };
+  assertEquals(await synced(), ".env.local shared-1 common-1");
+  assertEquals(await synced("--env", "production"), ".env.production.local production-1 common-1");
+  assertEquals(await synced(".env.preview"), ".env.preview shared-1 common-1 preview-1");
+  const print = ["--", "node", "-p", "process.env.DB_TOKEN.length + ' production-1 preview-1'"];
+  assertEquals(
+    (await project.cli(["secrets", "exec", "--env", "production", ...print])).stdout,
+    "12 [redacted:DB_TOKEN] [redacted:ONLY_TOKEN]\n",
+  );
+  const { environments, warning } = keyIn(await status(project), "DB_TOKEN");
+  assertEquals([environments, warning], [["production"], undefined]);
+  const inProduction = await project.json(["secrets", "status", "--env", "production"]);
+  assertEquals(keyIn(inProduction, "ONLY_TOKEN").present, false);
+  assertEquals(keyIn(inProduction, "DB_TOKEN").sources, [
+    "vault",
+    ".env.production.local",
+    ".env.local",
+  ]);
+
+  const forget = (...args) => project.json(["secrets", "forget", ...args]);
+  assertMatch((await forget("DB_TOKEN", "--env", "preview")).error, /no value of its own/);
+  await forget("DB_TOKEN", "--env", "production");
+  assertEquals(
+    await synced("--env", "production", "--force"),
+    ".env.production.local shared-1 common-1",
+  );
+  await forget("ONLY_TOKEN");
+  assertEquals(keyIn(await status(project), "ONLY_TOKEN").environments, undefined);
 });

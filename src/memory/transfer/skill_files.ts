@@ -10,7 +10,7 @@ import {
   statIfPresent,
 } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
-import { replaceFile } from "../../lib/replace_file.ts";
+import { createFile, replaceFile } from "../../lib/replace_file.ts";
 import type { SkillFile } from "../engine/transfer/skill_sync.ts";
 import { parseSkill, renderSkill, skillName } from "./skill_format.ts";
 import { auditImport, type ImportCounts } from "./transfer.ts";
@@ -36,7 +36,7 @@ export async function exportSkillFiles(
     refuseLinks(folder, path);
     Deno.mkdirSync(dirname(path), { recursive: true });
     const text = renderSkill(skill, basename(dirname(path)));
-    if (skill.path === undefined) Deno.writeTextFileSync(path, text, { createNew: true });
+    if (skill.path === undefined) createFile(path, text);
     else replaceFile(path, text);
     return shown(project, path);
   });

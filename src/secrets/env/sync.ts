@@ -1,9 +1,11 @@
-import { basename, join, posix } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { Refusal } from "../../core/errors.ts";
-import { ifPresent } from "../../lib/files.ts";
+import { entriesIfPresent, ifPresent, removeIfPresent, statIfPresent } from "../../lib/files.ts";
 import type { Location } from "../../core/project/location.ts";
 import { detectStack } from "../../core/project/stack.ts";
 import { isIgnored, isTracked } from "../../lib/git.ts";
+import { OWNER_ONLY, replaceFile, writeRefusal } from "../../lib/replace_file.ts";
+import { type Environment, environmentOfFile } from "../environments.ts";
 import { grantsServerAccess, kindOf, PUBLIC_PREFIX } from "../classify.ts";
 import { isVariableName, secretsAmong } from "./files.ts";
 import { appendLines, assign, beforeExpansion, parseEnv, quoteValue } from "./syntax.ts";
@@ -12,6 +14,10 @@ import { CATALOGUE, catalogueEntry, providerOf } from "../providers.ts";
 import { checkProvider } from "../key_status.ts";
 import { lockVaults, type StoredValue, storedValues, vaultPath, writeDurably } from "../vault.ts";
 
+/** How many earlier texts of a project's env files are kept. */
+const MAX_BACKUPS = 100;
+const DRAFTS = ".graphyloop-draft";
+
 /** Options of {@linkcode syncEnv}. */
 export interface SyncOptions {
   target?: string;
@@ -19,6 +25,8 @@ export interface SyncOptions {
   providers?: string[];
   /** Replace values that differ from the vault's. */
   force?: boolean;
+  /** Whose values to write. By default the file's name says, or else it is development. */
+  environment?: Environment;
 }
 
 /** What a sync did, by the names of variables. */
@@ -41,12 +49,14 @@ export interface SyncResult {
 /** Writes the vault's values to the env file that the project's framework reads. */
 export async function syncEnv(
   location: Location,
-  { target: typed, providers = [], force = false }: SyncOptions = {},
+  { target: typed, providers = [], force = false, environment }: SyncOptions = {},
 ): Promise<SyncResult> {
   const { root } = location;
-  const target = chooseTarget(root, detectStack(root), typed);
+  const target = chooseTarget(root, detectStack(root), typed, environment);
   const { path } = target;
-  const { wanted, skipped } = selectVariables(storedValues(location), providers, target);
+  const named = environmentOfFile(path);
+  const stored = storedValues(location, environment ?? (named === "test" ? undefined : named));
+  const { wanted, skipped } = selectVariables(stored, providers, target);
   if (isTracked(root, path)) {
     throw new Refusal(
       "denied",
@@ -61,6 +71,7 @@ export async function syncEnv(
 
   // Read again under the lock: another sync may have written while git was being asked.
   using _lock = lockVaults();
+  removeDrafts(join(root, path));
   const { text, changes, ...outcome } = compare();
   if (outcome.conflicts.length > 0) {
     return { ...untouched, conflicts: outcome.conflicts, gitignore };
@@ -143,7 +154,10 @@ async function ensureIgnored(root: string, path: string): Promise<string | undef
   if (resolveLink(root, rules) === rules) {
     const text = readExactly(root, rules);
     if (ignored === undefined && text.split(/\r?\n/).includes(basename(path))) return undefined;
-    Deno.writeTextFileSync(join(root, rules), appendLines(text, [basename(path)]));
+    {
+      using _lock = lockVaults();
+      replaceUnseen(join(root, rules), appendLines(readExactly(root, rules), [basename(path)]));
+    }
     if (await isIgnored(root, path) !== false) return rules;
   }
   throw new Refusal(
@@ -158,13 +172,42 @@ function backUp(location: Location, path: string, text: string): string {
   const stamp = new Date().toISOString().replace(/\D/g, "");
   const backup = join(folder, `${stamp}-${path.replaceAll("/", "_")}`);
   writeDurably(backup, text);
+  const names = entriesIfPresent(folder).map(({ name }) => name).filter((name) =>
+    /^\d{17}-/.test(name)
+  );
+  for (const name of names.sort().slice(0, -MAX_BACKUPS)) Deno.removeSync(join(folder, name));
   return backup;
 }
 
-// In place: a draft beside it would hold the values under a name that git does not ignore.
 function writePrivately(file: string, text: string): void {
-  if (Deno.build.os !== "windows") ifPresent(() => Deno.chmodSync(file, 0o600));
-  Deno.writeTextFileSync(file, text, { mode: 0o600 });
+  const isNew = !statIfPresent(file);
+  if (!isNew && Deno.build.os !== "windows") Deno.chmodSync(file, OWNER_ONLY);
+  replaceUnseen(file, text, isNew ? OWNER_ONLY : undefined);
+}
+
+/**
+ * Replaces a file by way of a folder that ignores itself. A draft must be on the file's own disk,
+ * and one that a kill left beside the file would hold values under a name that git takes.
+ */
+function replaceUnseen(file: string, text: string, mode?: number): void {
+  const folder = join(dirname(file), DRAFTS);
+  removeDrafts(file);
+  try {
+    Deno.mkdirSync(folder, { mode: 0o700 });
+    Deno.writeTextFileSync(join(folder, ".gitignore"), "*\n");
+    replaceFile(file, text, { mode, draft: join(folder, ".env") });
+  } catch (error) {
+    throw error instanceof Refusal ? error : writeRefusal(file, error);
+  } finally {
+    removeDrafts(file);
+  }
+}
+
+function removeDrafts(file: string): void {
+  const folder = join(dirname(file), DRAFTS);
+  // The draft goes before the rule that hides it.
+  if (ifPresent(() => Deno.lstatSync(folder))?.isDirectory) removeIfPresent(join(folder, ".env"));
+  removeIfPresent(folder, { recursive: true });
 }
 
 /** Lists the env file's names in `.env.example`, and empties any secret that is written there. */
@@ -188,6 +231,6 @@ function refreshExample(
   const edited = assign(text, new Map([...leaked, ...missing].map(({ key }) => [key, ""])));
   if (edited === text) return undefined;
   if (leaked.length > 0) backUp(location, path, text);
-  Deno.writeTextFileSync(join(location.root, path), edited);
+  replaceUnseen(join(location.root, path), edited);
   return path;
 }

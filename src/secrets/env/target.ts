@@ -10,6 +10,7 @@ import {
 } from "../../lib/files.ts";
 import type { Stack, StackPackage } from "../../core/project/stack.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
+import type { Environment } from "../environments.ts";
 import { isTemplateName } from "./files.ts";
 import type { Dialect } from "./syntax.ts";
 
@@ -54,9 +55,14 @@ export function applications(root: string, { packages }: Stack): StackPackage[] 
 
 /**
  * Chooses the env file. `target` may be a file's name, a package's folder or a file's path; without
- * it, the file is the one that the project's application reads.
+ * it, the file is the one that the project's application reads in that environment.
  */
-export function chooseTarget(root: string, stack: Stack, target = ""): EnvTarget {
+export function chooseTarget(
+  root: string,
+  stack: Stack,
+  target = "",
+  environment: Environment = "development",
+): EnvTarget {
   const refuse = (code: Refusal["code"], reason: string) =>
     new Refusal(code, `Cannot write ${target ? `"${target}"` : "the env file"}: ${reason}`);
   const typed = target.replaceAll("\\", "/");
@@ -82,7 +88,9 @@ export function chooseTarget(root: string, stack: Stack, target = ""): EnvTarget
     one.folder === "." || `${folder}/`.startsWith(`${one.folder}/`)
   );
   const loader = owner?.framework && LOADERS[owner.framework];
-  const wanted = posix.join(folder, name ?? loader?.file ?? ".env");
+  const usual = loader?.file ?? ".env";
+  const own = environment === "development" ? usual : usual.replace(".env", `.env.${environment}`);
+  const wanted = posix.join(folder, name ?? own);
   const path = resolveLink(root, wanted);
   if (path === undefined) {
     throw refuse(

@@ -3,7 +3,7 @@ import { legacySecrets } from "../../takeover/mod.ts";
 import { isFoundSecret, isInheritedSecret, isStoredSecret, kindOf } from "../classify.ts";
 import { findEnvFiles, isVariableName } from "../env/files.ts";
 import type { Secret } from "./value_matcher.ts";
-import { idFile, openVault, vaultPath } from "../vault.ts";
+import { currentValues, idFile, openVault, rememberedValues, vaultPath } from "../vault.ts";
 
 /**
  * Every value that must not be stored or shown: those of the vault, GraphyLoop 0.4's file, the env
@@ -15,8 +15,7 @@ export function knownSecrets(location: Location, beforeLooking = (_path: string)
   const path = vaultPath(location);
   if (path) beforeLooking(path);
   // A copy of a project cannot use the original's values, but its files may well hold them.
-  const stored = Object.entries(openVault(location)?.contents.values ?? {})
-    .map(([key, { value }]) => ({ key, value }));
+  const stored = rememberedValues(openVault(location)?.contents);
 
   const found = findEnvFiles(root, beforeLooking).flatMap(({ secrets }) => secrets)
     .flatMap(({ key, value }) => [{ key, value }, { key, value: value.replaceAll("\\$", "$") }]);
@@ -36,10 +35,10 @@ export function inheritedSecrets(): Secret[] {
 
 /** The names of the project's secret keys, in its vault and its env files. */
 export function secretKeyNames(location: Location): string[] {
-  const stored = Object.entries(openVault(location)?.contents.values ?? {})
-    .filter(([key, { value }]) => kindOf(key, value) !== "public");
+  const stored = currentValues(openVault(location)?.contents)
+    .filter(({ key, value }) => kindOf(key, value) !== "public");
   const found = findEnvFiles(location.root).flatMap(({ variables }) => variables)
     .filter(({ key, value }) => kindOf(key, value) === "secret" || isFoundSecret(key, value));
-  const names = [...stored.map(([key]) => key), ...found.map(({ key }) => key)];
+  const names = [...stored.map(({ key }) => key), ...found.map(({ key }) => key)];
   return [...new Set(names.filter(isVariableName))];
 }
