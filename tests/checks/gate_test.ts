@@ -5,7 +5,7 @@ import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
 import { engineContext } from "../support/engine.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
-import { team } from "../team/support.ts";
+import { readAndReview, team } from "../team/support.ts";
 
 const CONFIG = ".graphyloop/config.json";
 const USER_CONFIG = "../home/.graphyloop/config.json";
@@ -106,7 +106,7 @@ Deno.test("in a fresh clone an approval counts only from a trusted key or an add
   await ci.json(["team", "pull"]);
   assertEquals(await failing(ci, ...flags), []);
   const { items } = await admin.ask("list", { limit: 9 });
-  await admin.ask("review", { verdict: "quarantine", ids: items.map(({ id }) => id) });
+  await readAndReview(admin.ask, "quarantine", items.map(({ id }) => id));
   await ci.json(["team", "pull"]);
   assertEquals(await failing(ci, ...flags), both);
   await ci.write({ "src/a.txt": "ok, and changed again\n" });

@@ -45,11 +45,12 @@ onEachStorage("every role meets every endpoint, in its own tenant and in another
   await server.storage.query("UPDATE team_tokens SET expires_at = 1 WHERE id = $1", expired.id);
   Object.assign(tokens, { revoked: revoked.token, expired: expired.token });
   await admin.ask("push", { offers: [offer("seed")] });
+  const [seed] = (await admin.ask("list", { limit: 1 })).items;
   const inputs = {
     pull: { epoch: "", cursor: 0 },
     list: { limit: 5 },
     push: { offers: [offer("new")] },
-    review: { verdict: "quarantine", ids: ["seed"] },
+    review: { verdict: "quarantine", ids: ["seed"], read: [seed.digest] },
     retention: { days: 30 },
     token: { person: "new", role: "admin" },
     tokens: {},

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertRejects } from "@std/assert";
 import { DAY_MS } from "../../src/lib/time.ts";
 import { expire } from "../../src/team/server/review.ts";
 import { prepare } from "../../src/team/storage/open.ts";
-import { AUDIT_KEY, offer, onEachStorage, opener, team } from "./support.ts";
+import { AUDIT_KEY, offer, onEachStorage, opener, readAndReview, team } from "./support.ts";
 
 const START = { epoch: "", cursor: 0 };
 const outcomes = ({ receipts }) => receipts.map(({ outcome, reason }) => reason ?? outcome);
@@ -77,7 +77,7 @@ onEachStorage("review states bind contributors, and a new text is reviewed anew"
   const now = async () => ({
     item: (await bo.ask("pull", START)).items.find(({ id }) => id === "d"),
   });
-  const verdict = (verdict, ids = ["d"]) => admin.ask("review", { verdict, ids });
+  const verdict = (verdict, ids = ["d"]) => readAndReview(admin.ask, verdict, ids);
   const send = async ({ ask }, one) => outcomes(await ask("push", { offers: [one] }))[0];
   await ana.ask("push", { offers: [offer("d", "Use Redis", { type }), offer("l")] });
   assertEquals((await now()).item.state, "proposed");
@@ -121,7 +121,7 @@ onEachStorage("retention expires old records, but no invariant or approved one",
   const { ask } = await server.admit("root", "admin");
   const kinds = { old: "lesson", rule: "invariant", agreed: "decision" };
   await ask("push", { offers: Object.entries(kinds).map(([id, type]) => offer(id, id, { type })) });
-  await ask("review", { verdict: "approve", ids: ["agreed"] });
+  await readAndReview(ask, "approve", ["agreed"]);
   const after = (days) => expire(server.storage, "acme", Date.now() + days * DAY_MS);
   assertEquals(await after(999), 0);
   assertEquals((await ask("retention", { days: 30 })).expired, 0);

@@ -115,6 +115,13 @@ export async function member(ask?) {
   return self;
 }
 
+/** Gives a verdict as an admin who has just read the records. */
+export async function readAndReview(ask, verdict: string, ids: string[]) {
+  const { items } = await ask("list", { limit: 1000 });
+  const read = items.filter(({ id }) => ids.includes(id)).map(({ digest }) => digest);
+  return await ask("review", { verdict, ids, read });
+}
+
 /** An offer of a new memory, as a client would make it. */
 export function offer(id: string, content = `About ${id}`, more = {}) {
   const version = crypto.getRandomValues(new Uint8Array(8)).toHex();

@@ -4,7 +4,7 @@ import { importRecords } from "../../src/memory/engine/transfer/import_records.t
 import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
 import { saveUse } from "../../src/memory/engine/learning/track_record.ts";
 import { findMemory, updateMemory } from "../../src/memory/engine/records.ts";
-import { member, offer, onEachStorage, team } from "./support.ts";
+import { member, offer, onEachStorage, readAndReview, team } from "./support.ts";
 
 /** Changes a memory in place, as an import of an edited SKILL.md does. */
 function change({ context: { store } }, id: string, changes: object) {
@@ -126,7 +126,7 @@ Deno.test("a quarantine takes a memory out of use everywhere, and a release retu
   const { ana, bo, id } = await pair(server);
   const admin = await server.admit("root", "admin");
   const after = async (verdict) => {
-    await admin.ask("review", { verdict, ids: [id] });
+    await readAndReview(admin.ask, verdict, [id]);
     await Promise.all([ana.pull(), bo.pull()]);
     return [ana.row(id).retired, ana.row(id).shared, bo.rows().length];
   };

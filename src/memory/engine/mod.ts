@@ -1,4 +1,5 @@
 export { citeExistingPaths } from "./citations/capture.ts";
+export { type Citation, labelOf } from "./citations/citation.ts";
 export { type Health, health } from "./citations/check.ts";
 export { type Episode, episodeOf, recordEpisode } from "./learning/episodes.ts";
 export { isSkill, noteOffered, noteTaskOutcome, trackRecordOf } from "./learning/track_record.ts";

@@ -78,6 +78,7 @@ async function send({ url, token }: Server, path: string, input: object): Promis
   const retryAfter = Math.min(Number(headers.get("retry-after")) || 1, 60);
   throw new Refusal(CODES[status] ?? "unavailable", message, {
     status,
+    ...isRecord(reply) && Array.isArray(reply.unread) && { unread: reply.unread },
     ...status === 429 && { retryAfter },
     ...status >= 500 && { transient: true },
   });

@@ -1,16 +1,21 @@
 import * as z from "zod";
 import { recordAudit } from "../../audit/mod.ts";
+import { Refusal } from "../../core/errors.ts";
 import { type Operation, operation } from "../../core/operation.ts";
 import { alignColumns } from "../../lib/terminal/layout.ts";
 import { count } from "../../lib/text/phrases.ts";
 import { DAYS, VERDICTS } from "../identity.ts";
 import { connect, keepAuditHead } from "../member/connect.ts";
+import { digestsRead, noteRead } from "../member/read_records.ts";
+import type { ListedItem } from "../server/listing.ts";
+import { listedText } from "../wording.ts";
 
 const review = operation({
   command: "team review",
   summary: "As an admin, approve, reject, quarantine, release or delete the team's records",
   details: "Decisions and invariants are approved or rejected. What is rejected, quarantined or " +
-    "deleted leaves every member's memory at their next pull; the first two can be released.",
+    "deleted leaves every member's memory at their next pull; the first two can be released. " +
+    "A record that you have not read as it is now is shown, and gets no verdict until you ask again.",
   input: z.object({ verdict: z.enum(VERDICTS), ids: z.array(z.string().min(1)).min(1) }),
   positionals: ["verdict", "ids"],
   help: { verdict: "What to do", ids: `Ids from "team list"` },
@@ -18,14 +23,27 @@ const review = operation({
   network: true,
   async run({ verdict, ids }, call) {
     const { ask, team, membership } = await connect(call);
-    const result = await ask("review", { verdict, ids: ids.map(call.project.redact) });
+    const request = { verdict, ids: ids.map(call.project.redact), read: digestsRead(team, ids) };
+    const result = await ask("review", request).catch((error) => {
+      throw showingUnread(team, error);
+    });
+    noteRead(team, result.records);
     keepAuditHead(membership, result);
     const data = { ids: ids.join(" ") };
     await recordAudit(call.project, { action: `team ${verdict}`, subject: team, data });
-    return { records: result.records };
+    return { records: result.records.map(({ id, state }) => ({ id, state })) };
   },
   text: ({ records }) => records.map(({ id, state }) => `${id} is ${state}`).join("\n"),
 });
+
+/** A refusal with the records that it is about, which the admin has then read. */
+function showingUnread(team: string, error: unknown): unknown {
+  if (!(error instanceof Refusal) || !error.details.unread) return error;
+  const unread = error.details.unread as ListedItem[];
+  noteRead(team, unread);
+  const lines = [error.message, ...unread.map(listedText), "If your verdict stands, give it again"];
+  return new Refusal(error.code, lines.join("\n"), error.details);
+}
 
 const retention = operation({
   command: "team retention",

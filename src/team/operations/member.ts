@@ -17,7 +17,8 @@ import { pull as pullFrom, push as pushTo } from "../member/sync.ts";
 import { count } from "../../lib/text/phrases.ts";
 import { type Call, globalOperation, type Operation, operation } from "../../core/operation.ts";
 import { askSecret, connect } from "../member/connect.ts";
-import { mergeLines } from "../wording.ts";
+import { noteRead } from "../member/read_records.ts";
+import { listedText, mergeLines } from "../wording.ts";
 
 const MAX_TOKEN = 8192;
 
@@ -147,13 +148,15 @@ const list = operation({
   help: { state: `Only those in this state; "proposed" ones await review`, limit: "How many" },
   effect: "read",
   network: true,
-  run: async (options, call) => await (await connect(call)).ask("list", options),
+  async run(options, call) {
+    const { ask, team, membership } = await connect(call);
+    const listing = await ask("list", options);
+    if (membership.role === "admin") noteRead(team, listing.items);
+    return listing;
+  },
   text: ({ items, more }) =>
     [
-      ...items.map(({ id, type, state, author, content, retired }) =>
-        [id, type, state, author, retired && `retired: ${retired}`].filter(Boolean).join(" · ") +
-        (content ? `\n${content.replace(/^/gm, "  ")}` : "")
-      ),
+      ...items.map(listedText),
       ...more ? ["There are more: raise --limit"] : [],
     ].join("\n") || "No records",
 });

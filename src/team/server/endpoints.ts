@@ -8,8 +8,9 @@ import { changesSince } from "../storage/items.ts";
 import type { Storage } from "../storage/open.ts";
 import { changeTenant, readTenant, type TenantChange } from "../storage/tenants.ts";
 import { issueToken, listTokens, revokeToken } from "../storage/tokens.ts";
+import { listItems } from "./listing.ts";
 import { takeOffers } from "./push.ts";
-import { expire, listItems, review } from "./review.ts";
+import { expire, review } from "./review.ts";
 
 /** Who asks, and of what. An endpoint works only on the tenant of `who`. */
 export interface EndpointCall {
@@ -66,11 +67,15 @@ export const ENDPOINTS = {
   }),
   review: endpoint({
     role: "admin",
-    input: z.object({ verdict: z.enum(VERDICTS), ids: z.array(ID).min(1).max(BATCH_ITEMS) }),
-    run: ({ verdict, ids }, call) =>
+    input: z.object({
+      verdict: z.enum(VERDICTS),
+      ids: z.array(ID).min(1).max(BATCH_ITEMS),
+      read: z.array(ID).max(BATCH_ITEMS).default([]),
+    }),
+    run: ({ verdict, ids, read }, call) =>
       audited(
         call,
-        async (change) => ({ records: await review(change, verdict, ids) }),
+        async (change) => ({ records: await review(change, { verdict, ids, read }) }),
         () => ({ action: verdict, subject: ids.join(" "), data: {} }),
       ),
   }),

@@ -61,7 +61,8 @@ export function createHandler({ storage, authenticate, rateLimit }: HandlerOptio
   return (request: Request): Promise<Response> =>
     answer(request).catch((error) => {
       if (error instanceof Refusal) {
-        return failure(STATUS[error.code] ?? 400, error.code, error.message);
+        const { code, message, details } = error;
+        return Response.json({ ...details, code, error: message }, { status: STATUS[code] ?? 400 });
       }
       logFault(error);
       return failure(503, "unavailable", "it cannot answer now; its log says why");

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../core/errors.ts";
 import { isLive, type SharedItem } from "../engine/item.ts";
 import { parseItem } from "../engine/parse_item.ts";
@@ -59,7 +60,8 @@ function whyNot(
   if (state === "quarantined" || state === "rejected") return `an admin ${state} it`;
   if (role === "admin" || person === held.owner) return undefined;
   if (!isLive(item.state)) return `only ${held.owner} or an admin can delete it`;
-  const altersMeaning = !sameText(held.item, item) || memory?.retired !== item.memory?.retired;
+  const altersMeaning = !sameAsReviewed(held.item, item) ||
+    memory?.retired !== item.memory?.retired;
   return state === "approved" && altersMeaning
     ? `it is approved, so only ${held.owner} or an admin can change or retire it`
     : undefined;
@@ -68,10 +70,11 @@ function whyNot(
 /** The item with its author and state, for which the sender's word is never taken. */
 function stamped({ person }: Identity, item: SharedItem, held?: StoredItem): StoredItem {
   const type = item.memory?.type ?? held?.type ?? (item.approval ? "approval" : "event");
-  const review = held && sameText(held.item, item)
-    ? { author: held.item.author, state: held.item.state }
-    : { author: person, state: firstState(type) };
-  const next = { ...item, ...review };
+  const next = {
+    ...item,
+    author: held && sameText(held.item, item) ? held.item.author : person,
+    state: held && sameAsReviewed(held.item, item) ? held.item.state : firstState(type),
+  };
   return {
     item: isLive(item.state) ? next : withoutContent(next, "deleted"),
     type,
@@ -81,4 +84,10 @@ function stamped({ person }: Identity, item: SharedItem, held?: StoredItem): Sto
 
 function sameText({ memory: before }: SharedItem, { memory: after }: SharedItem): boolean {
   return before !== undefined && before.type === after?.type && before.content === after.content;
+}
+
+/** Metadata is read with the text, so an approval covers it. Citations only follow the code. */
+function sameAsReviewed(before: SharedItem, after: SharedItem): boolean {
+  return sameText(before, after) &&
+    isDeepStrictEqual(before.memory!.metadata ?? {}, after.memory!.metadata ?? {});
 }

@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/errors.ts";
 import { DAY_MS } from "../../lib/time.ts";
 import { isLive, type State, versionAfter } from "../engine/item.ts";
-import { clip } from "../../lib/text/phrases.ts";
-import type { Identity, ReviewVerdict } from "../identity.ts";
+import { quoteList } from "../../lib/text/phrases.ts";
+import type { ReviewVerdict } from "../identity.ts";
 import { appendAudit } from "../storage/audit.ts";
 import {
   findItems,
@@ -13,17 +13,24 @@ import {
 } from "../storage/items.ts";
 import type { Storage } from "../storage/open.ts";
 import { changeTenant, type Tenant, type TenantChange } from "../storage/tenants.ts";
+import { digestOf, listedWhole } from "./listing.ts";
 
 const EXPIRY_BATCH = 500;
-const LISTED_CHARACTERS = 2000;
+const UNREAD_CHARACTERS = 1_000_000;
 
 /** The state of a new text. Decisions and invariants bind the team, so they wait for review. */
 export function firstState(type: string): State {
   return type === "decision" || type === "invariant" ? "proposed" : "open";
 }
 
-/** Gives a verdict on all of some records, or on none. */
-export async function review(change: TenantChange, verdict: ReviewVerdict, ids: string[]) {
+/**
+ * Gives a verdict on all of some records, or on none. `read` has the digest of each as the admin
+ * read it. A refusal for those that are now otherwise holds them as `unread`.
+ */
+export async function review(
+  change: TenantChange,
+  { verdict, ids, read }: { verdict: ReviewVerdict; ids: string[]; read: string[] },
+) {
   const found = await findItems(change, ids);
   const changed = [...new Set(ids)].map((id) => {
     const held = found.get(id);
@@ -33,29 +40,21 @@ export async function review(change: TenantChange, verdict: ReviewVerdict, ids: 
       `Cannot ${verdict} "${id}": the team has no such record. Use an id from "graphyloop team list"`,
     );
   });
+  const unread = [...found.values()].filter((held) => !read.includes(digestOf(held)));
+  if (unread.length > 0) throw refusalOfUnread(verdict, unread);
   await saveItems(change, changed);
-  return changed.map(({ item: { id, state } }) => ({ id, state }));
+  return changed.map((held) => (
+    { id: held.item.id, state: held.item.state, digest: digestOf(held) }
+  ));
 }
 
-/** The latest records. What is withheld from members is shown only to an admin. */
-export async function listItems(
-  { query }: Storage,
-  { tenant, role }: Identity,
-  { state, limit }: { state?: State; limit: number },
-) {
-  const [filter, values] = state
-    ? ["state = $3", [state]]
-    : ["state NOT IN ('deleted', 'expired')", []];
-  const clause = `AND ${filter} ORDER BY seq DESC LIMIT $2`;
-  const found = await selectItems(query, tenant, clause, limit + 1, ...values);
-  const items = found.slice(0, limit).map(({ type, item }) => {
-    const { id, state, author, memory, approval } = item;
-    const content = memory?.content ?? (approval && `Run ${approval.run}, tree ${approval.tree}`);
-    const shown = content !== undefined && (isLive(state) || role === "admin");
-    const text = shown && { content: clip(content, LISTED_CHARACTERS), retired: memory?.retired };
-    return { id, type, state, author, ...text };
-  });
-  return { items, more: found.length > limit };
+function refusalOfUnread(verdict: ReviewVerdict, records: StoredItem[]): Refusal {
+  let size = 0;
+  const unread = records.map(listedWhole)
+    .filter((item) => (size += JSON.stringify(item).length) <= UNREAD_CHARACTERS);
+  const names = quoteList(records.map(({ item }) => item.id), 3);
+  const message = `Cannot ${verdict} ${names}: you have not read what the team holds now`;
+  return new Refusal("conflict", message, { unread });
 }
 
 /**
