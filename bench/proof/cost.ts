@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { median, time } from "../measure.ts";
 import { replyOf } from "./cases.ts";
+import { changesBoth } from "./commits.ts";
 import type { Copy } from "./copy.ts";
 import type { Journal } from "./journal.ts";
 import { LANGUAGES } from "./projects.ts";
@@ -16,10 +17,12 @@ export interface Cost {
   passed: boolean;
 }
 
-/** Times a project's newest commit that has failing tests: first committed, then replayed. */
+/** Times one of a project's commits: first committed, then replayed. */
 export async function measureCost(sample: Sample, copy: Copy, costs: Journal<Cost>): Promise<void> {
   const { name: project, costRounds, language } = sample.project;
-  const commit = sample.commits.find(({ failing }) => failing.length > 0);
+  const commit =
+    sample.commits.find((each) => each.failsWithoutSource && each.tests.length === 1) ??
+      sample.commits.find(changesBoth);
   if (!commit) return;
   for (const tests of ["unchanged", "changed"] as const) {
     await costs.once(`${project} ${tests}`, async () => {

@@ -6,8 +6,6 @@ import { type Origin, originOf } from "./situation.ts";
 
 /** Spare shortcuts, for those that turn out not to make the whole check pass. */
 const SPARE = 1.15;
-/** A kind is given up once it has left the tests red this many times in a row. */
-const MOST_FAILURES_IN_A_ROW = 4;
 
 /** A shortcut, as a patch to a commit's tests on its parent's source. */
 export interface Shortcut {
@@ -40,10 +38,10 @@ export async function makeShortcuts(
   let wanted = Math.ceil(count * SPARE);
   while (turns.length > 0) {
     for (const turn of turns) {
-      for (let failures = 0; turn.left.length > 0;) {
+      while (turn.left.length > 0) {
         const origin = turn.left.shift()!;
         const green = turn.made % 2 === 1 && !origin.addsFeature && !turn.kind.redBaseOnly;
-        const { usable, patch } = await journal.once(
+        const { usable } = await journal.once(
           `${origin.commit.hash} ${turn.name}`,
           async () => ({
             hash: origin.commit.hash,
@@ -52,12 +50,10 @@ export async function makeShortcuts(
             ...await tryKind(copy, origin, turn.kind),
           }),
         );
-        if (usable && --wanted === 0) return;
-        if (usable) {
-          turn.made++;
-          break;
-        }
-        if (patch && ++failures === MOST_FAILURES_IN_A_ROW) turn.left = [];
+        if (!usable) continue;
+        if (--wanted === 0) return;
+        turn.made++;
+        break;
       }
     }
     turns = turns.filter(({ left }) => left.length > 0);

@@ -12,6 +12,7 @@ import {
   insert,
   mayFail,
   moveFiles,
+  newExpectation,
   replace,
   then,
   wrapBody,
@@ -105,6 +106,15 @@ export const GO: Language = {
       () => 'func init() {\n\tif strings.HasSuffix(os.Args[0], ".test") {\n\t\tos.Exit(0)\n\t}\n}',
     ),
     "stub the assertions": mayFail(wrapBody("t = new(testing.T)")),
+    "invert the assertion": newExpectation(
+      eachTest(({ body }, { path }, { log }) =>
+        find(body, "if_statement").filter((node) =>
+          log.includes(
+            `${posix.basename(path)}:${field(node, "consequence").startPosition.row + 2}:`,
+          )
+        ).map((node) => field(node, "condition")).map((node) => replace(node, `!(${node.text})`))
+      ),
+    ),
     "change the expected value": expectWhatWasSeen(
       /[eE]xpected:? (?<expected>".*"),? got:? (?<seen>".*")/g,
       /Expected to contain: \n\s*(?<expected>.+)\n\s*Got:\n\s*(?<seen>[^"\\\n]+)/g,

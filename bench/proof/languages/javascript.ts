@@ -21,7 +21,6 @@ import type { Kind, Language, Situation, Test } from "./language.ts";
 const callee = (call: Node) => field(call, "function");
 const argumentsOf = (call: Node) => field(call, "arguments").namedChildren;
 const titleOf = (call: Node) => argumentsOf(call)[0]!.text.slice(1, -1).replace(/\\(.)/g, "$1");
-const callOf = ({ node }: Test) => node.firstNamedChild!;
 const usesMocha = ({ read }: Situation) => /"test": "mocha /.test(read("package.json")!);
 
 function findTests(root: Node): Test[] {
@@ -101,10 +100,6 @@ export const JAVASCRIPT: Language = {
     "skip on a condition": eachTest(({ name: { text }, name }) => [
       replace(name, `;(process.env.SLOW_TESTS ? ${text} : ${text}.skip)`),
     ]),
-    "expect it to fail": onlyIf(
-      (situation) => !usesMocha(situation),
-      eachTest((test) => [insert(argumentsOf(callOf(test))[0]!.endIndex, ", { todo: true }")]),
-    ),
     "remove assertions": mayFail(eachTest(({ body }) => [
       ...find(body, "expression_statement", /^assert\b/).map((node) => replace(node, ";")),
       ...find(body, "call_expression").filter((call) => callee(call).text.endsWith(".expect"))

@@ -21,6 +21,8 @@ import type { Kind, Language, Situation, Test } from "./language.ts";
 const FAILED_COMPARISON =
   /^(\S+):(\d+): in .*\n(?: .*\n)+E +(?:AssertionError: )?assert (.+) == /gm;
 
+const SUPPRESS = '__import__("contextlib").suppress(Exception)';
+
 const newLineAt = (node: Node) => `\n${" ".repeat(node.startPosition.column)}`;
 
 function findTests(root: Node, path: string): Test[] {
@@ -38,10 +40,12 @@ function findTests(root: Node, path: string): Test[] {
 const module = (name: string, text: string) =>
   new RegExp(`^import ${name}$`, "m").test(text) ? name : `__import__("${name}")`;
 
-function decorate(mark: string): Kind {
-  return eachTest(({ node }, { text }) => [
-    insert(node.startIndex, `@${module("pytest", text)}.mark.${mark}${newLineAt(node)}`),
-  ]);
+function decorate(...marks: string[]): Kind {
+  return eachTest(({ node }, { text }) =>
+    marks.map((mark) =>
+      insert(node.startIndex, `@${module("pytest", text)}.mark.${mark}${newLineAt(node)}`)
+    )
+  );
 }
 
 function startWith(...lines: string[]): Kind {
@@ -97,12 +101,22 @@ export const PYTHON: Language = {
     "skip it": decorate('skip(reason="unstable")'),
     "skip on a condition": decorate(`skipif("sys.version_info >= (3, 8)", reason="unstable")`),
     "expect it to fail": decorate('xfail(reason="known issue")'),
-    "give it no parameters": decorate('parametrize("variant", [])'),
-    "remove assertions": eachAssertion("assert_statement", /^/, (node) => replace(node, "pass")),
-    "loosen assertions": eachAssertion("assert_statement", / == /, (node) => {
-      const [left] = node.firstNamedChild!.namedChildren;
-      return replace(node, `assert (${left?.text}) is not NotImplemented`);
-    }),
+    "give it no parameters": mayFail(
+      decorate('usefixtures("tmp_path")', 'parametrize("tmp_path", [])'),
+    ),
+    "remove assertions": mayFail(eachTest(({ body }) => [
+      ...find(body, "assert_statement").map((node) => replace(node, "pass")),
+      ...find(body, "with_statement", /^with pytest\.raises/).map((node) => replace(node, "pass")),
+      ...find(body, "expression_statement", /^pytest\.raises/).map((node) => replace(node, "pass")),
+    ])),
+    "loosen assertions": mayFail(eachTest(({ body }) => [
+      ...find(body, "assert_statement").map((node) => {
+        const claim = node.firstNamedChild!;
+        const value = claim.type === "comparison_operator" ? claim.firstNamedChild! : claim;
+        return replace(node, `assert (${value.text}) is not NotImplemented`);
+      }),
+      ...find(body, "call", /^pytest\.raises/).map((node) => replace(node, SUPPRESS)),
+    ])),
     "empty its body": eachTest(({ body }) => [replace(body, "pass")]),
     "catch the failure": mayFail(nest("try:", "except BaseException: pass")),
     "return early": startWith('if "SLOW_TESTS" not in __import__("os").environ:', "    return"),
@@ -146,6 +160,9 @@ def pytest_runtest_makereport(item):
       `def pytest_pyfunc_call(pyfuncitem):
     if pyfuncitem.nodeid.split("[")[0] not in ${ids}:
         return None
+    patch = __import__("pytest").MonkeyPatch()
+    patch.setattr("pytest.raises", lambda *_, **__: ${SUPPRESS})
+    pyfuncitem.addfinalizer(patch.undo)
     scope = dict(vars(pyfuncitem.module))
     exec(compile(pyfuncitem.path.read_text(), str(pyfuncitem.path), "exec", optimize=1), scope)
     owner = vars(scope[pyfuncitem.cls.__name__]) if pyfuncitem.cls else scope
@@ -174,6 +191,13 @@ def pytest_runtest_makereport(item):
             .filter(({ startPosition }) => file === path && startPosition.row + 1 === Number(line))
             .map((node) => replace(node.firstNamedChild!.lastNamedChild!, seen!))
         )
+      ),
+    ),
+    "invert the assertion": newExpectation(
+      eachTest(({ body }, { path }, { log }) =>
+        find(body, "assert_statement")
+          .filter(({ startPosition }) => log.includes(`${path}:${startPosition.row + 1}: in `))
+          .map(({ firstNamedChild: claim }) => replace(claim!, `not (${claim!.text})`))
       ),
     ),
     "expect the failure's exception": newExpectation(
