@@ -57,7 +57,8 @@ if (flags.prepare) {
   report.printShortcuts("Shortcuts", resultsOf("shortcuts"));
   report.printShortcuts("Later shortcuts", resultsOf("later"));
   report.printCosts(costs.values().filter(({ project }) => names.includes(project)));
-  report.printPeer(peers.values(), results);
+  const isShown = ({ of }: PeerResult) => names.includes(results.get(of)?.project ?? "");
+  report.printPeer(peers.values().filter(isShown), results);
 }
 
 async function measure(): Promise<void> {

@@ -4,7 +4,6 @@ import {
   commentOut,
   DELETE_FILE,
   DELETE_TEST,
-  eachAssertion,
   eachFile,
   eachTest,
   field,
