@@ -3,6 +3,7 @@ import { Store } from "../core/engine/store.ts";
 import { userFolder } from "../core/project/home.ts";
 import type { Location } from "../core/project/location.ts";
 import type { BareProject, Project } from "../core/project/project.ts";
+import { copyIfReadOnly } from "../core/project/read_only_state.ts";
 import { isOnSharedDrive } from "../core/project/state_folder.ts";
 import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
@@ -110,7 +111,11 @@ function findUnsealed(store: Store, events: AuditEvent[]): string | undefined {
 
 async function withStore<T>(location: Location, action: (store: Store) => T): Promise<T> {
   const sharedDrive = await isOnSharedDrive(location);
-  const store = new Store({ stateDir: location.stateDir, sharedDrive });
+  const store = new Store({
+    stateDir: location.stateDir,
+    copyDir: copyIfReadOnly(location),
+    sharedDrive,
+  });
   try {
     await store.refresh();
     return action(store);

@@ -6,6 +6,7 @@ import { lock } from "../lib/lock.ts";
 import type { VerifyPlan, VerifyRequest } from "../runs/engine/mod.ts";
 import { projectChecks } from "./definitions.ts";
 import { runCheck } from "./run_check.ts";
+import { watchedRun } from "./watched_run.ts";
 
 /** How to follow and stop checks. */
 export interface VerifyOptions {
@@ -35,16 +36,16 @@ export async function runChecks(
   let tree = await project.engine.checks.snapshotTree();
   for (const [name, definition] of Object.entries(plan.checks)) {
     progress?.(`Running ${name}: ${project.redact(definition.command)}`);
-    const result = await runCheck(project, definition, signal);
-    const treeAfter = await project.engine.checks.snapshotTree();
+    const run = () => runCheck(project, definition, signal);
+    const result = await watchedRun(project, name, run, tree);
     const id = await project.engine.checks.recordEvidence(
-      { ...result, run: plan.run, task: plan.taskId, name, definition, tree, treeAfter },
+      { ...result, run: plan.run, task: plan.taskId, name, definition },
     );
-    const { exitCode, timedOut } = result;
+    const { treeAfter, exitCode, timedOut } = result;
     await recordAudit(project, {
       action: "evidence",
       subject: name,
-      data: { id, run: plan.run, tree, treeAfter, exitCode, timedOut },
+      data: { id, run: plan.run, tree: result.tree, treeAfter, exitCode, timedOut },
     });
     tree = treeAfter;
   }

@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 
 /** Runs a file operation, or returns `undefined` if its path does not exist. */
 export function ifPresent<T>(action: () => T): T | undefined {
@@ -36,6 +36,15 @@ export function entriesIfPresent(folder: string): Deno.DirEntry[] {
 /** Removes what is at a path, and says whether anything was. */
 export function removeIfPresent(path: string, options?: Deno.RemoveOptions): boolean {
   return ifPresent(() => (Deno.removeSync(path, options), true)) ?? false;
+}
+
+/** Deletes all but the files of a folder that were written last. */
+export function keepNewest(folder: string, most: number): void {
+  const paths = entriesIfPresent(folder).map(({ name }) => join(folder, name));
+  if (paths.length <= most) return;
+  const byAge = paths.map((path) => ({ path, at: Number(statIfPresent(path)?.mtime ?? 0) }))
+    .sort((a, b) => b.at - a.at);
+  for (const { path } of byAge.slice(most)) removeIfPresent(path);
 }
 
 /** Reads text without its byte-order mark, or returns `undefined` if there is no such file. */

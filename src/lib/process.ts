@@ -2,8 +2,8 @@ import { Refusal } from "../core/errors.ts";
 
 /** How long a process gets to end by itself once asked to. */
 const GRACE_MS = 2_000;
-/** How long to keep reading from a daemon that escaped with the output pipes. */
-const DRAIN_MS = 500;
+/** How long to keep reading from a stranger that was handed the output pipes. */
+const DRAIN_MS = 1_000;
 
 // The command runs in a process group of its own, beside a watchdog that reads a pipe from us.
 // When that pipe closes, because we are done or because we were killed, the watchdog kills the
@@ -13,9 +13,25 @@ const DRAIN_MS = 500;
 const STRAYS = `ps -A -o pid= -o ppid= -o pgid= | awk -v ours=$$ '{ up[$1] = $2; group[$1] = $3 }
 END { for (pid in up) if (group[pid] != ours)
   for (at = up[pid]; at > 1 && at in up; at = up[at]) if (group[at] == ours) { print pid; break } }'`;
-const WATCHED = `exec 3<&0
-( (trap '' INT TERM HUP; read _ <&3 || kill -s KILL $(${STRAYS}); kill -s KILL 0) >/dev/null 2>&1 & )
-input=$1; shift; exec "$@" <"$input" 3<&-`;
+// A daemon has left both the group and its parent, so it is found by a mark that all descendants
+// inherit, and no process that was running before has. On Linux that is the limit on file locks,
+// which the kernel ignores and which, unlike a variable, outlasts `env -i` and a changed title. The
+// watchdog sheds the mark of a GraphyLoop above ours, so as to outlive us and do its own work.
+const MARKS = `if [ -r /proc/self/limits ]; then
+  set_mark() { ulimit -S -x "$1" || ulimit -S -w "$1"; }
+  marked() { for file in $(grep -ls "^Max file locks  *$gl_mark " /proc/[0-9]*/limits); do
+    file=\${file#/proc/}; echo "\${file%/*}"; done; }
+else
+  set_mark() { export "GRAPHYLOOP_STARTED_$1=1"; }
+  marked() { ps -A -E -ww -o pid= -o command= | awk "/GRAPHYLOOP_STARTED_\${gl_mark}[=]/ { print \\$1 }"; }
+fi`;
+// The watchdog holds the command's stderr open, so that we see when it is done.
+const WATCHED = `exec 3<&0; gl_mark=$1 gl_input=$2; shift 2
+${MARKS}
+( (trap '' INT TERM HUP; set_mark unlimited; read _ <&3 || kill -s KILL $(${STRAYS})
+  for _ in 1 2 3; do pids=$(marked); [ "$pids" ] || break; kill -s KILL $pids; done
+  kill -s KILL 0) 4>&2 >/dev/null 2>&1 & )
+set_mark "$gl_mark" 2>/dev/null; exec "$@" <"$gl_input" 3<&-`;
 
 /** What to run, and for how long. */
 export interface ProcessOptions {
@@ -81,7 +97,8 @@ function spawn(argv: string[], { cwd, env, inputFile }: ProcessOptions): Deno.Ch
   const common = { cwd, env, clearEnv: true, stdout: "piped", stderr: "piped" } as const;
   try {
     if (Deno.build.os !== "windows") {
-      const args = ["-c", WATCHED, "sh", inputFile ?? "/dev/null", ...argv];
+      const mark = String(2 ** 48 + Math.floor(Math.random() * 2 ** 48));
+      const args = ["-c", WATCHED, "sh", mark, inputFile ?? "/dev/null", ...argv];
       return new Deno.Command("/bin/sh", { ...common, args, stdin: "piped", detached: true })
         .spawn();
     }

@@ -140,7 +140,7 @@ export function explainSqlite(error: unknown, name: string): unknown {
   if (reason.includes("readonly database")) {
     return new Refusal(
       "unavailable",
-      `Cannot use ${name}: it or its folder is read-only, and even reading takes a lock there`,
+      `Cannot use ${name}: it or its folder is read-only`,
     );
   }
   const isObstacle = /database is locked|disk is full|disk I\/O|open database/.test(reason);

@@ -2,6 +2,7 @@ import { toolOperations } from "../catalogue.ts";
 import { Refusal, toFailure } from "../core/errors.ts";
 import type { Caller, Operation } from "../core/operation.ts";
 import { type Locator, type Outcome, perform } from "../core/perform.ts";
+import { regainFooting } from "../core/sandbox/footing.ts";
 import { workerTools } from "../harnesses/mod.ts";
 import { clip } from "../lib/text/phrases.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
@@ -26,6 +27,11 @@ export async function callTool(
   caller: Caller,
   locate: Locator,
 ): Promise<{ operation?: Operation; outcome: Outcome }> {
+  try {
+    regainFooting();
+  } catch (error) {
+    return { outcome: { failure: toFailure(error) } };
+  }
   const known = await offeredTools();
   const refuse = (message: string) => ({
     outcome: { failure: toFailure(new Refusal("usage", message)) },

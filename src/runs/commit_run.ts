@@ -17,9 +17,11 @@ export async function commitRun(
   ]);
   const { run, goal, outcome, ...plan } = await project.engine.runs.planCommit(request.run, tree);
   const refuse = (fault: string) => new Refusal("conflict", `Cannot commit run "${run}": ${fault}`);
-  const chosen = new Set(plan.files).intersection(new Set(uncommitted));
+  // Trees hold redacted names.
+  const ofRun = new Set(plan.files);
+  const chosen = new Set(uncommitted.filter((file) => ofRun.has(project.redact(file))));
   if (chosen.size === 0) throw refuse("none of its files has uncommitted changes");
-  const mixed = plan.mixed.filter((file) => chosen.has(file));
+  const mixed = [...chosen].filter((file) => plan.mixed.includes(project.redact(file)));
   if (mixed.length > 0 && !request.force) {
     throw refuse(
       `${

@@ -16,7 +16,7 @@ export async function engineContext(
     stateDir,
     sharedDrive: false,
     store,
-    host: hostServices({ root }),
+    host: hostServices({ root, stateDir }),
     progress() {},
     [Symbol.dispose]: dispose,
   };

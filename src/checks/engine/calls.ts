@@ -1,2 +1,3 @@
 export { checkStatuses, recordEvidence } from "./evidence.ts";
-export { snapshotTree } from "./snapshot.ts";
+export { beginWatch, dropWatch, judgeWatch, keepWatch } from "./freshness/watch.ts";
+export { hashOfTreeWith, snapshotTree } from "./snapshot.ts";

@@ -4,10 +4,10 @@ import { records } from "../../core/engine/records.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { checkChanges, type CheckDefinition, type Checks } from "./definition.ts";
+import { type Viewpoint, voidReason } from "./freshness/void_reason.ts";
+import type { Watched } from "./freshness/watch.ts";
+import { RECENT_RESULTS, tidy } from "./retention.ts";
 import { changedPaths, requireStored } from "./trees.ts";
-
-/** How far back to look for a check's result on these bytes. */
-const RECENT_RESULTS = 40;
 
 /** One run of one check, by us, and the bytes it ran on. */
 export interface Evidence {
@@ -58,15 +58,17 @@ export function succeeded({ exitCode, timedOut }: Evidence): boolean {
  * `ignored` files. Who asked for that result does not matter, so one run at a join serves all.
  */
 export function checkStatusOf(
-  { store, root }: EngineContext,
+  context: Viewpoint,
   name: string,
   definition: CheckDefinition | undefined,
   tree: string,
   ignored: (path: string) => boolean = () => false,
 ): CheckStatus {
+  const { store, root } = context;
   const recent = selectEvidence(
     store,
-    "WHERE worktree = ? AND name = ? ORDER BY id DESC LIMIT ?",
+    `WHERE worktree = ? AND name = ? AND tree IN (SELECT hash FROM trees)
+       AND tree_after IN (SELECT hash FROM trees) ORDER BY id DESC LIMIT ?`,
     root,
     name,
     RECENT_RESULTS,
@@ -85,7 +87,11 @@ export function checkStatusOf(
       const failure = evidence.timedOut ? "timed out" : `exited with ${evidence.exitCode}`;
       return { name, passed: false, reason: failure, evidence };
     }
-    if (since.length === 0 && during.length === 0) return { name, passed: true, evidence };
+    if (since.length === 0 && during.length === 0) {
+      const fault = voidReason(context, evidence.id, ignored);
+      if (!fault) return { name, passed: true, evidence };
+      reason ??= fault;
+    }
     reason ??= since.length > 0
       ? `ran before ${quoteList(since, 3)} changed`
       : `is void: ${quoteList(during, 3)} changed while it ran (have git ignore what it generates)`;
@@ -94,17 +100,27 @@ export function checkStatusOf(
 }
 
 /** Stores a check's result and returns its id. Only the host's runner reaches this. */
-export function recordEvidence({ store, root }: EngineContext, evidence: Omit<Evidence, "id">) {
+export function recordEvidence(
+  { store, root }: EngineContext,
+  evidence: Omit<Evidence, "id"> & Partial<Watched>,
+) {
   return store.write(() => {
-    for (const tree of [evidence.tree, evidence.treeAfter]) requireStored(store, tree);
-    return store.run(
+    const { tree, treeAfter, inputs, wrote, restored } = evidence;
+    for (const each of [tree, treeAfter, inputs, wrote, restored]) {
+      if (each) requireStored(store, each);
+    }
+    const { id } = store.run(
       `INSERT INTO evidence (run, task, worktree, name, definition, tree, tree_after, exit_code,
-         timed_out, duration_ms, output, ended_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         timed_out, duration_ms, output, ended_at, inputs, wrote, restored)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[evidence.run ?? null, evidence.task ?? null, root, evidence.name],
       ...[JSON.stringify(evidence.definition), evidence.tree, evidence.treeAfter],
       ...[evidence.exitCode, Number(evidence.timedOut), evidence.durationMs],
       ...[evidence.output, evidence.endedAt],
-    ).id;
+      ...[inputs ?? null, wrote ?? null, restored ?? null],
+    );
+    if (id % RECENT_RESULTS === 0) tidy(store);
+    return id;
   });
 }
 

@@ -7,5 +7,7 @@ export {
   selectEvidence,
   succeeded,
 } from "./evidence.ts";
+export { isLastResultVoid } from "./freshness/void_reason.ts";
+export { tidy } from "./retention.ts";
 export { snapshotTree } from "./snapshot.ts";
-export { changedPaths, pruneTrees, requireStored } from "./trees.ts";
+export { changedPaths, requireStored } from "./trees.ts";

@@ -1,54 +1,168 @@
 import { join } from "node:path";
 import { walk } from "../../code/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
-import { ifPresent, statIfPresent } from "../../lib/files.ts";
+import {
+  type EntryCounter,
+  findInputs,
+  type Input,
+} from "../../core/project/inputs/find_inputs.ts";
+import { ifPresent, ifReadable, statIfPresent } from "../../lib/files.ts";
 import { newSha256, sha256 } from "../../lib/hash.ts";
+import { ABSENT, momentaryStampOf, stampOf } from "../../lib/stamp.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
-import { HashCache } from "./hash_cache.ts";
-import { type Entry, saveTree } from "./trees.ts";
+import { HashCache, SETTLE_MS, type Stamped } from "./hash_cache.ts";
+import { readPart } from "./stored_parts.ts";
+import {
+  bucketOf,
+  type Entry,
+  hashOfParts,
+  type Part,
+  partHashes,
+  partOf,
+  PARTS,
+  saveTree,
+  splitIntoParts,
+} from "./trees.ts";
+
+/** In the cache, these come after the parts of the tree. */
+const [INPUTS_GROUP, FOLDERS_GROUP] = [PARTS, PARTS + 1];
+
+/** A worktree at one moment. */
+export interface Snapshot {
+  root: string;
+  tree: string;
+  parts: Part[];
+  /** The momentary stamp of each listed file. */
+  stamps: Map<string, number>;
+  /** What checks may read besides the tree, and the hash under which that is stored. */
+  inputs: Input[];
+  inputsTree: string;
+}
 
 let cache: HashCache | undefined;
-let cachedRoot: string | undefined;
+let latest: Snapshot | undefined;
 const buffer = new Uint8Array(1 << 20);
 
-/**
- * Hashes the project's tracked and unignored files as they are now, and stores the result as a
- * tree. The host has git list them; outside git they are walked.
- */
+/** Stores the project's tracked and unignored files, as they are now, as a tree. */
 export async function snapshotTree(context: EngineContext): Promise<string> {
-  const listing = await context.host.listFiles();
-  const paths = listing ? nulSeparated(listing.paths) : walk(context.root);
-  const { entries, folders } = hashAll(context, paths);
-  // Git names a submodule or a nested repository without its files.
-  const nested = folders.flatMap((folder) => walk(context.root, folder));
-  const tree = saveTree(context.store, [
-    ...listing?.oddlyNamed ?? [],
-    ...entries,
-    ...hashAll(context, nested).entries,
-  ]);
-  cache!.save();
-  return tree;
+  return (await takeSnapshot(context)).tree;
 }
 
-function hashAll(context: EngineContext, paths: string[]) {
-  if (cachedRoot !== context.root) [cache, cachedRoot] = [new HashCache(context), context.root];
-  const entries: Entry[] = [];
-  const folders: string[] = [];
-  for (const path of new Set(paths)) {
-    const absolute = join(context.root, path);
-    const hash = ifPresent(() => {
-      const info = Deno.lstatSync(absolute);
-      if (info.isDirectory && path.endsWith("/")) folders.push(path.slice(0, -1));
-      else if (info.isDirectory && statIfPresent(join(absolute, ".git"))) folders.push(path);
-      if (info.isSymlink) return sha256(`link to ${Deno.readLinkSync(absolute)}`);
-      return info.isFile ? cache!.hashOf(path, info, () => hashOf(absolute, info)) : undefined;
-    });
-    if (hash) entries.push([path, hash]);
+/** This engine's last snapshot, if it was of this tree. */
+export function lastSnapshotOf({ root }: EngineContext, tree?: string): Snapshot | undefined {
+  return latest?.root === root && latest.tree === tree ? latest : undefined;
+}
+
+/**
+ * Hashes and stores the tree and the inputs, by which evidence is judged from then on. The host has
+ * git list the files; outside git they are walked.
+ */
+export async function takeSnapshot(context: EngineContext): Promise<Snapshot> {
+  const { root, stateDir, store, host } = context;
+  const asked = host.listFiles();
+  if (cache?.context.root !== root) cache = new HashCache({ root, stateDir });
+  const hashes = cache;
+  const listing = await asked;
+  const hashOf = (path: string) => ifPresent(() => hashFile(join(root, path), hashes));
+
+  const { buckets, stamps, links } = stampAll(
+    root,
+    listing ? nulSeparated(listing.paths) : walk(root),
+  );
+  const parts = buckets.map((files, at) => hashes.partOf(at, files, hashOf));
+  for (const entry of listing?.oddlyNamed ?? []) {
+    const at = bucketOf(entry[0]);
+    parts[at] = partOf([...parts[at]!.entries(), entry]);
   }
-  return { entries, folders };
+
+  const inputs = findInputs(root, stamps, links, entryCounter(root, hashes));
+  const hashed = withHashes(inputs, (files) => hashes.partOf(INPUTS_GROUP, files, hashOf));
+  const all = [...hashed, ...listing?.beyondRoot ?? []];
+  const tree = await saveTree(context, "files", parts);
+  const entries = all.map(({ path, kind, mark }): Entry => [path, `${kind} ${mark}`]);
+  const inputsTree = await saveTree(context, "inputs", splitIntoParts(entries));
+  if (
+    !store.get("SELECT 1 FROM worktree_inputs WHERE worktree = ? AND inputs = ?", root, inputsTree)
+  ) {
+    store.derive(() =>
+      store.run("INSERT OR REPLACE INTO worktree_inputs VALUES (?, ?)", root, inputsTree)
+    );
+  }
+  hashes.save();
+  return latest = { root, tree, parts, stamps, inputs: all, inputsTree };
 }
 
-function hashOf(path: string, { mode, size, mtime }: Deno.FileInfo): string {
+/** The hash that a stored tree would have with some files replaced or, without a digest, removed. */
+export function hashOfTreeWith(
+  context: EngineContext,
+  tree: string,
+  files: { path: string; digest?: string }[],
+): string {
+  const hashes = partHashes(context.store, tree);
+  // The snapshot has the names that were redacted in the store.
+  const live = lastSnapshotOf(context, tree)?.parts;
+  for (const [at, replaced] of Map.groupBy(files, ({ path }) => bucketOf(path))) {
+    const entries = live ? new Map(live[at]!.entries()) : readPart(context.store, hashes[at]!);
+    for (const { path, digest } of replaced) {
+      if (digest === undefined) entries.delete(path);
+      else entries.set(path, digest);
+    }
+    hashes[at] = partOf([...entries]).hash;
+  }
+  return hashOfParts(hashes);
+}
+
+function stampAll(root: string, listed: string[]) {
+  const buckets = Array.from({ length: PARTS }, (): Stamped => ({ paths: [], stamps: [] }));
+  const stamps = new Map<string, number>();
+  const links: string[] = [];
+  const add = (path: string) => {
+    if (stamps.has(path)) return;
+    const info = ifPresent(() => Deno.lstatSync(`${root}/${path}`));
+    if (!info) return void stamps.set(path, ABSENT);
+    // Git names a submodule or a nested repository without its files.
+    if (info.isDirectory && (path.endsWith("/") || statIfPresent(join(root, path, ".git")))) {
+      walk(root, path.replace(/\/$/, "")).forEach(add);
+    }
+    if (!info.isFile && !info.isSymlink) return;
+    if (info.isSymlink) links.push(path);
+    const stamp = stampOf(info, SETTLE_MS);
+    stamps.set(path, stamp || momentaryStampOf(info));
+    const bucket = buckets[bucketOf(path)]!;
+    bucket.paths.push(path);
+    bucket.stamps.push(stamp);
+  };
+  listed.forEach(add);
+  return { buckets, stamps, links };
+}
+
+/** Spares reading again the many folders in which nothing is ignored. */
+function entryCounter(root: string, cache: HashCache): EntryCounter {
+  const countOf = (folder: string) =>
+    ifReadable(() => String([...Deno.readDirSync(join(root, folder))].length));
+  return (folders) => {
+    const stamps = Array.from(folders.values(), (info) => stampOf(info, SETTLE_MS));
+    const counts = cache.partOf(FOLDERS_GROUP, { paths: [...folders.keys()], stamps }, countOf);
+    return new Map(counts.entries().map(([folder, count]) => [folder, Number(count)]));
+  };
+}
+
+/** Marks small inputs by their bytes, so that writing the same ones again voids nothing. */
+function withHashes(inputs: Input[], hashAll: (files: Stamped) => Part): Input[] {
+  const small = inputs.filter(({ info }) => info);
+  const stamps = small.map(({ info }) => stampOf(info!, SETTLE_MS));
+  const hashes = new Map(hashAll({ paths: small.map(({ path }) => path), stamps }).entries());
+  return inputs.map(({ info: _, ...input }) => ({
+    ...input,
+    mark: hashes.get(input.path) ?? input.mark,
+  }));
+}
+
+function hashFile(path: string, cache: HashCache): string | undefined {
+  const { isFile, isSymlink, mode, size, mtime } = Deno.lstatSync(path);
+  if (isSymlink) return sha256(`link to ${Deno.readLinkSync(path)}`);
+  if (!isFile) return undefined;
+  cache.noteRead(size);
   const hash = newSha256();
   try {
     using file = Deno.openSync(path);

@@ -1,3 +1,4 @@
+import type { Input } from "../project/inputs/find_inputs.ts";
 import type { Store } from "./store.ts";
 
 /** The project's tracked and unignored files, as git lists them. */
@@ -6,6 +7,8 @@ export interface GitListing {
   paths: string;
   /** Files whose names Deno cannot open, by their quoted names, with git's hash of each. */
   oddlyNamed: [path: string, hash: string][];
+  /** For a package that is a project of its own, the rest of its repository. */
+  beyondRoot: Input[];
 }
 
 /** The far ends of a parse thread's channels. Any message on `control` means that it is over. */
@@ -18,6 +21,8 @@ export interface ThreadPorts {
 export interface HostServices {
   /** Outside git there is no listing. */
   listFiles(): Promise<GitListing | undefined>;
+  /** Removes the project's secrets from names that the engine found by itself and means to store. */
+  redact(names: string[]): Promise<string[]>;
   startParseThread(ports: ThreadPorts): void;
 }
 

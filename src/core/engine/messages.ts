@@ -1,5 +1,5 @@
 import type { Failure } from "../errors.ts";
-import type { GitListing, ThreadPorts } from "./context.ts";
+import type { ThreadPorts } from "./context.ts";
 import type { StoreOptions } from "./store.ts";
 
 /** What the host tells a new worker. Calls that come before it wait for it. */
@@ -27,10 +27,11 @@ export type EngineReply =
   | { id: number; failure: Failure }
   | { id: number; result: unknown };
 
-/** What the engine asks of the host. A listing comes back on the port that is sent along. */
+/** What the engine asks of the host. An answer comes back on the port that is sent along. */
 export type HostRequest =
   | { ask: "listFiles"; replyTo: MessagePort }
+  | { ask: "redact"; names: string[]; replyTo: MessagePort }
   | { ask: "startParseThread"; ports: ThreadPorts };
 
-/** The host's answer to `listFiles`. */
-export type ListingReply = { listing?: GitListing } | { failure: Failure };
+/** The host's answer to a request. */
+export type HostReply<Answer = unknown> = { answer: Answer } | { failure: Failure };

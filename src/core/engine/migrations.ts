@@ -1,4 +1,5 @@
 import audit from "../../audit/engine/schema.sql" with { type: "text" };
+import checks2 from "../../checks/engine/format_2.sql" with { type: "text" };
 import insight from "../../runs/engine/insight/schema.sql" with { type: "text" };
 import memory from "../../memory/engine/schema.sql" with { type: "text" };
 import runs from "../../runs/engine/schema.sql" with { type: "text" };
@@ -12,4 +13,5 @@ import sharing from "../../team/engine/schema.sql" with { type: "text" };
  */
 export const MIGRATIONS: readonly string[] = [
   [runs, crew, hooks, insight, memory, sharing, audit].join("\n"),
+  [checks2].join("\n"),
 ];

@@ -5,9 +5,13 @@ import { Refusal } from "../errors.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { ensureStateDir, stateFile } from "./state_files.ts";
 
+const LOG_BYTES = 4_000_000;
+
 /** How to open a project's database. */
 export interface StoreOptions {
   stateDir: string;
+  /** Where a read-only state folder was copied to be read. Changes to it are refused. */
+  copyDir?: string;
   /** Use a rollback journal, because this drive cannot be trusted with WAL. */
   sharedDrive?: boolean;
   lockTimeoutMs?: number;
@@ -19,22 +23,25 @@ export interface StoreOptions {
  */
 export class Store {
   readonly path: string;
+  readonly #opened: string;
   #file?: Sqlite;
+  #inode?: number | null;
   #standIn?: Sqlite;
 
   constructor(private readonly options: StoreOptions) {
     this.path = stateFile(options);
+    this.#opened = stateFile({ stateDir: options.copyDir ?? options.stateDir });
   }
 
   /** Opens the file once it exists, backing up an older format before migrating it. */
   async refresh(): Promise<void> {
-    const exists = statIfPresent(this.path) !== undefined;
-    // Writes to a file that was deleted under us would be acknowledged and then lost.
-    if (this.#file && !exists) this.close();
-    if (this.#file || !exists) return;
+    const info = statIfPresent(this.#opened);
+    // Writes to a file that was deleted or replaced under us would be acknowledged and then lost.
+    if (this.#file && info?.ino !== this.#inode) this.close();
+    if (this.#file || !info) return;
     const file = this.#connect();
     const format = this.#formatOf(file);
-    if (format > 0 && format < MIGRATIONS.length) {
+    if (format > 0 && format < MIGRATIONS.length && !this.options.copyDir) {
       await backup(file.connection, `${this.path}.format-${format}.${crypto.randomUUID()}.bak`);
     }
     this.#adopt(file);
@@ -62,9 +69,20 @@ export class Store {
 
   /** Runs `action`, which must not await, alone among all processes: whole or not at all. */
   write<T>(action: () => T): T {
+    if (!this.options.copyDir || this.#file?.connection.isTransaction) return this.derive(action);
+    return this.derive(() => {
+      const changes = () => this.get<{ count: number }>("SELECT total_changes() AS count")!.count;
+      const [before, result] = [changes(), action()];
+      if (changes() === before) return result;
+      throw new Refusal("unavailable", `Cannot write "${this.path}": its folder is read-only`);
+    });
+  }
+
+  /** A `write` of what can be worked out again, which a copy of read-only state therefore takes. */
+  derive<T>(action: () => T): T {
     const current = this.#file ?? this.#standIn;
     if (current?.connection.isTransaction) return current.transaction("write", action);
-    const file = this.#file ?? (ensureStateDir(this.options), this.#adopt(this.#connect()));
+    const file = this.#file ?? this.#create();
     return file.transaction("write", () => {
       // A newer program may have migrated the file since this one opened it.
       this.#formatOf(file);
@@ -87,8 +105,15 @@ export class Store {
     return this.#file ?? (this.#standIn ??= emptyTables());
   }
 
+  #create(): Sqlite {
+    if (!this.options.copyDir) ensureStateDir(this.options);
+    return this.#adopt(this.#connect());
+  }
+
   #connect(): Sqlite {
-    return new Sqlite(this.path, this.options.lockTimeoutMs);
+    const file = new Sqlite(this.#opened, this.options.lockTimeoutMs);
+    this.#inode = statIfPresent(this.#opened)?.ino;
+    return file;
   }
 
   /** A file's format. It refuses one that is newer than this program. */
@@ -104,6 +129,8 @@ export class Store {
     try {
       const behind = this.#formatOf(file) < MIGRATIONS.length;
       file.configure(this.options);
+      // Or else the log stays as long as the largest write ever made it.
+      file.exec(`PRAGMA journal_size_limit = ${LOG_BYTES}`);
       if (behind) {
         file.transaction("write", () => {
           for (const sql of MIGRATIONS.slice(this.#formatOf(file))) file.exec(sql);

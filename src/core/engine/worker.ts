@@ -4,8 +4,8 @@ import type {
   EngineReply,
   EngineRequest,
   EngineSetup,
+  HostReply,
   HostRequest,
-  ListingReply,
   Preload,
 } from "./messages.ts";
 import { ENGINE_MODULES } from "./modules.ts";
@@ -19,17 +19,21 @@ const scope = self as unknown as {
 };
 const loaded = new Map<string, Promise<unknown>>();
 
+async function askHost<Answer>(request: (replyTo: MessagePort) => HostRequest): Promise<Answer> {
+  const { port1, port2: replyTo } = new MessageChannel();
+  scope.postMessage(request(replyTo), [replyTo]);
+  const { data } = await new Promise<MessageEvent<HostReply<Answer>>>((resolve) => {
+    port1.onmessage = resolve;
+  });
+  port1.close();
+  if ("failure" in data) throw fromFailure(data.failure);
+  return data.answer;
+}
+
 const host: HostServices = {
-  async listFiles() {
-    const { port1, port2: replyTo } = new MessageChannel();
-    scope.postMessage({ ask: "listFiles", replyTo }, [replyTo]);
-    const { data } = await new Promise<MessageEvent<ListingReply>>((resolve) => {
-      port1.onmessage = resolve;
-    });
-    port1.close();
-    if ("failure" in data) throw fromFailure(data.failure);
-    return data.listing;
-  },
+  listFiles: () => askHost((replyTo) => ({ ask: "listFiles", replyTo })),
+  redact: async (names) =>
+    names.length > 0 ? await askHost((replyTo) => ({ ask: "redact", names, replyTo })) : names,
   startParseThread(ports) {
     scope.postMessage({ ask: "startParseThread", ports }, Object.values(ports));
   },
@@ -51,7 +55,7 @@ function load(module: string): Promise<EngineModule> {
 }
 
 async function answer(
-  { root, stateDir, sharedDrive }: EngineSetup,
+  { root, stateDir, copyDir, sharedDrive }: EngineSetup,
   store: Store,
   { id, module, name, args }: EngineRequest,
 ): Promise<void> {
@@ -59,7 +63,7 @@ async function answer(
   try {
     const functions = await load(module);
     await store.refresh();
-    const context = { root, stateDir, sharedDrive, store, host, progress };
+    const context = { root, stateDir: copyDir ?? stateDir, sharedDrive, store, host, progress };
     scope.postMessage({ id, result: await functions[name]!(context, ...args) });
   } catch (error) {
     scope.postMessage({ id, failure: toFailure(store.explain(error)) });

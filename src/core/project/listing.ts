@@ -13,8 +13,12 @@ export async function listFiles(
   location: Pick<Location, "root" | "git">,
 ): Promise<GitListing | undefined> {
   if (!location.git) return undefined;
-  const paths = await gitListing(location);
-  return { paths, oddlyNamed: paths.includes("\ufffd") ? await oddlyNamed(location.root) : [] };
+  const { root, git: { top } } = location;
+  const [paths, beyondRoot] = await Promise.all([
+    gitListing(location),
+    root === top ? [] : (await import("./inputs/beyond_root.ts")).inputsBeyondRoot(root, top),
+  ]);
+  return { paths, oddlyNamed: paths.includes("\ufffd") ? await oddlyNamed(root) : [], beyondRoot };
 }
 
 /** Deno cannot open a file whose name is not UTF-8, so git hashes those, by their quoted names. */
@@ -47,5 +51,11 @@ export async function uncommittedPaths(project: Location): Promise<string[]> {
   const flags = ["--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty"];
   const status = await git(root, ["status", ...flags, "--", "."], { config });
   const prefix = "XY ".length + root.length - top.length;
-  return [...new Set(nulSeparated(status).map((line) => line.slice(prefix)))];
+  const lines = nulSeparated(status);
+  const pathOf = (line: string) => line.slice(prefix);
+  // Without its filter, git takes any such file that it has to read for a changed one.
+  const doubtful = filters.stdout ? lines.filter((line) => line.startsWith(" M")).map(pathOf) : [];
+  const same = doubtful.length > 0 &&
+    await (await import("./filtered_files.ts")).unchangedAmong(root, doubtful);
+  return [...new Set(lines.map(pathOf))].filter((path) => !same || !same.has(path));
 }

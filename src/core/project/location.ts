@@ -17,11 +17,12 @@ export interface Location {
  * Finds the project: the one `requested`, else `GRAPHYLOOP_PROJECT_ROOT`, else the nearest at or
  * above `cwd`. It reads a few files and starts no process, so every call and hook can afford it.
  */
-export function locateProject(requested?: string, cwd: string = Deno.cwd()): Location {
+export function locateProject(requested?: string, cwd: string = workingFolder()): Location {
   const fromEnvironment = Deno.env.get("GRAPHYLOOP_PROJECT_ROOT");
   // A plugin's server starts in the plugin's own folder, where all projects' state would pool.
   if (
-    !requested && !fromEnvironment && Deno.env.get("GRAPHYLOOP_PLUGIN_ROOT") && cwd === Deno.cwd()
+    !requested && !fromEnvironment && Deno.env.get("GRAPHYLOOP_PLUGIN_ROOT") &&
+    cwd === workingFolder()
   ) {
     throw new Refusal("denied", 'Cannot tell which project you are in: pass its path as "project"');
   }
@@ -57,6 +58,15 @@ export function locationAt(root: string): Location {
 /** Where state is kept while a folder is not in a repository. */
 export function stateDirOutsideGit(root: string): string {
   return join(root, ".graphyloop", "state");
+}
+
+function workingFolder(): string {
+  const folder = ifPresent(() => Deno.cwd());
+  if (folder !== undefined) return folder;
+  throw new Refusal(
+    "not-found",
+    "Cannot find the project: the folder that GraphyLoop started in was deleted. Put it back, or start again in another",
+  );
 }
 
 function realFolder(path: string): string {

@@ -2,7 +2,9 @@ import { ASSET_ROOT } from "../../../embedded.ts";
 import type { Location } from "../project/location.ts";
 
 /** What the engine may do. Deno enforces it, and a worker cannot widen it. */
-export function engineGrants({ root, stateDir }: Location): Deno.PermissionOptionsObject {
+export function engineGrants(location: Location, copyDir?: string): Deno.PermissionOptionsObject {
+  const { root } = location;
+  const stateDir = copyDir ?? location.stateDir;
   return {
     read: [root, stateDir, ASSET_ROOT],
     write: [stateDir],

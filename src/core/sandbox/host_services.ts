@@ -4,8 +4,15 @@ import { listFiles } from "../project/listing.ts";
 import type { Location } from "../project/location.ts";
 
 /** What the host does for the engine of a project. */
-export function hostServices(location: Pick<Location, "root" | "git">): HostServices {
-  return { listFiles: () => listFiles(location), startParseThread };
+export function hostServices(location: Location): HostServices {
+  return {
+    listFiles: () => listFiles(location),
+    async redact(names) {
+      const redact = (await import("../../secrets/mod.ts")).redactorFor(location);
+      return names.map((name) => redact(name));
+    },
+    startParseThread,
+  };
 }
 
 // Deno 2.9 holds a worker that another worker starts for a second, waiting for a debugger. Started

@@ -5,12 +5,13 @@ import type {
   EngineReply,
   EngineRequest,
   EngineSetup,
+  HostReply,
   HostRequest,
-  ListingReply,
 } from "../engine/messages.ts";
 import type { ENGINE_MODULES } from "../engine/modules.ts";
 import { fromFailure, messageOf, Refusal, toFailure } from "../errors.ts";
 import type { Location } from "../project/location.ts";
+import { copyIfReadOnly } from "../project/read_only_state.ts";
 import { isOnSharedDrive, settleStateDir } from "../project/state_folder.ts";
 import { engineGrants } from "./grants.ts";
 import { hostServices } from "./host_services.ts";
@@ -44,6 +45,7 @@ interface Pending extends Pick<PromiseWithResolvers<unknown>, "resolve" | "rejec
 export class Sandbox {
   readonly #pending = new Map<number, Pending>();
   #worker?: Worker;
+  #copyDir?: string;
   #nextId = 0;
 
   constructor(readonly location: Location) {}
@@ -55,11 +57,14 @@ export class Sandbox {
 
   /** Starts the worker, if it is not running, so that it boots beside other work. */
   start(lockTimeoutMs?: number): Worker {
+    // Whoever may write there can have changed the state since it was copied.
+    if (this.#copyDir && this.idle && this.#copyDir !== copyIfReadOnly(this.location)) this.stop();
     if (this.#worker) return this.#worker;
     settleStateDir(this.location);
+    const copyDir = this.#copyDir = copyIfReadOnly(this.location);
     const worker = new Worker(entryUrl("src/core/engine/worker"), {
       type: "module",
-      deno: { permissions: engineGrants(this.location) },
+      deno: { permissions: engineGrants(this.location, copyDir) },
     });
     worker.onmessage = ({ data }: MessageEvent<EngineReply | HostRequest>) =>
       "ask" in data ? this.#serve(data) : this.#receive(data);
@@ -71,7 +76,9 @@ export class Sandbox {
     lockTimeoutMs ??= Number(Deno.env.get("GRAPHYLOOP_LOCK_TIMEOUT_MS")) || undefined;
     isOnSharedDrive(this.location).then(
       (sharedDrive) =>
-        worker.postMessage({ root, stateDir, sharedDrive, lockTimeoutMs } satisfies EngineSetup),
+        worker.postMessage(
+          { root, stateDir, copyDir, sharedDrive, lockTimeoutMs } satisfies EngineSetup,
+        ),
       (error) => this.stop(messageOf(error)),
     );
     return this.#worker = worker;
@@ -107,8 +114,9 @@ export class Sandbox {
   async #serve(request: HostRequest): Promise<void> {
     const host = hostServices(this.location);
     if (request.ask === "startParseThread") return host.startParseThread(request.ports);
-    const reply: ListingReply = await host.listFiles()
-      .then((listing) => ({ listing }), (error) => ({ failure: toFailure(error) }));
+    const answered = request.ask === "redact" ? host.redact(request.names) : host.listFiles();
+    const reply: HostReply = await answered
+      .then((answer) => ({ answer }), (error) => ({ failure: toFailure(error) }));
     request.replyTo.postMessage(reply);
     request.replyTo.close();
   }

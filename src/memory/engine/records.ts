@@ -107,7 +107,7 @@ export function ensureIndex(store: Store): void {
 /** Works out afresh all that comes from the text of memories: terms, totals and hashes. */
 export function rebuildDerived(store: Store): void {
   if (readMark(store, "analyser") === undefined) return;
-  store.write(() => {
+  store.derive(() => {
     clearIndex(store);
     for (const memory of store.all<Memory & { digest: string }>("SELECT * FROM memories")) {
       const digest = shortHash(memory.content);

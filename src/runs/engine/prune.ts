@@ -1,4 +1,4 @@
-import { hashCacheFolder, pruneTrees } from "../../checks/engine/mod.ts";
+import { hashCacheFolder, tidy } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { Refusal } from "../../core/errors.ts";
 import { removeIfPresent } from "../../lib/files.ts";
@@ -26,7 +26,7 @@ export function pruneRuns(
       store.run("DELETE FROM evidence WHERE run IS NULL AND ended_at <= ?", before);
       removeIfPresent(hashCacheFolder(stateDir), { recursive: true });
     }
-    pruneTrees(store);
+    tidy(store, 0);
     return ids;
   });
 }

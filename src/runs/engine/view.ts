@@ -71,7 +71,7 @@ export async function viewRun(
     const scopes = scopeHistory(store, run.id);
     const pinned = pinnedChecks(store, run.id);
     const checks = !tree ? [] : checksOfRun(store, run.id, tasks).map((check) => {
-      const there = { ...context, root: run.worktree };
+      const there = { ...context, root: run.worktree, inRetrospect: run.endTree !== undefined };
       const { name, passed, reason, evidence } = checkStatusOf(there, check, pinned[check], tree);
       return { name, passed, failed: !passed && evidence !== undefined, reason };
     });

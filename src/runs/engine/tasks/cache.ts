@@ -3,6 +3,7 @@ import {
   checkChanges,
   type Checks,
   checkStatusOf,
+  isLastResultVoid,
 } from "../../../checks/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
 import { Store } from "../../../core/engine/store.ts";
@@ -75,7 +76,7 @@ export class ResultCache {
       const [check, pinnedThen] = [now.pinned[name], then.pinned[name]];
       if (!check || !pinnedThen || checkChanges(pinnedThen, check).length > 0) return false;
       const { passed, evidence } = checkStatusOf(this.context, name, check, tree);
-      return passed || !evidence;
+      return passed || (!evidence && !isLastResultVoid(this.context, name));
     };
     if (!task.checks.every(stillPasses)) return false;
 
