@@ -63,7 +63,7 @@ jobs:
           export GRAPHYLOOP_TEST_DATABASE_URL
           GRAPHYLOOP_TEST_POSTGRES_BIN=$(pg_config --bindir)
           export GRAPHYLOOP_TEST_POSTGRES_BIN
-          sudo apt-get install -y faketime
+          sudo apt-get install -y faketime junit5 phpunit ruby-rspec ruby-rspec-junit-formatter
           # Root, for the test that mounts a small disk.
           sudo -E env "PATH=$PATH" deno task test:tools
       - name: Test the real clients

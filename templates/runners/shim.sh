@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2123,SC2154,SC2317
 # Stands in for a program, and does with a call what GraphyLoop answers in "$_gl_call/step".
 # The `_gl_` variables and `_gl_is_wanted` are written above this text for each job.
 

@@ -52,6 +52,7 @@ mod outer { mod inner; }`,
   assertEquals([ran.exitCode, ran.endedEarly], [101, undefined]);
   const { message, place } = ran.test("src/lib.rs - total (2)");
   assertEquals([message, place], ["stale example", "src/lib.rs:4"]);
+  assertEquals((await observed(project.root, "cargo test -- accepts")).endedEarly, "cargo test");
 });
 
 test("cargo test runs what compiles in a workspace, within its command", async () => {

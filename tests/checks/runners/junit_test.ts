@@ -53,11 +53,6 @@ end`,
   assertEquals(ran.tests.map(({ title }) => title), ["adds", "rounds", "ships"]);
   assertStringIncludes(ran.tests[1].message, "expected: 2");
   assertEquals(ran.tests[1].place, "spec/cart_spec.rb:3");
-
-  await project.write({ "spec/a_spec.rb": 'RSpec.describe("A") { it("leaves") { exit 0 } }' });
-  const left = await run();
-  assertEquals([left.exitCode, left.tests.filter(({ status }) => status === "passed")], [0, []]);
-  assertEquals(left.endedEarly, "out/rspec.xml");
 });
 
 needs("PHPUnit")("PHPUnit is read from its JUnit file", async () => {

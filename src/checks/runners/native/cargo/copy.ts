@@ -16,14 +16,14 @@ const MOST_BORROWED_BYTES = 2 * 1024 ** 3;
 export function keepBuildInCopy(job: RunnerJob): string | undefined {
   const { env, root } = job;
   const given = TARGET_VARIABLES.map((name) => env[name]).find(Boolean);
-  const folders = manifests(job, /^Cargo\.toml$/).map((path) => join(root, dirname(path)));
-  for (let folder = root; !folders.includes(dirname(folder)) || folder === root;) {
-    folders.push(folder = dirname(folder));
-    if (folder === dirname(folder)) break;
-  }
+  const above = (folder: string): string[] =>
+    folder === dirname(folder) ? [] : [dirname(folder), ...above(dirname(folder))];
+  const folders = new Set(
+    manifests(job, /^Cargo\.toml$/).flatMap((path) => above(join(root, path))),
+  );
   const configs = [
     env.CARGO_HOME ?? join(env.HOME ?? env.USERPROFILE ?? root, ".cargo"),
-    ...folders.map((folder) => join(folder, ".cargo")),
+    ...[...folders].map((folder) => join(folder, ".cargo")),
   ].flatMap((folder) =>
     ["config.toml", "config"].map((name) => readTextIfPresent(join(folder, name)))
   )

@@ -39,18 +39,21 @@ export function errorsIn(output: string): string {
   return failureText(parts.filter((part) => part.startsWith("error")).join("") || output);
 }
 
-/** What the targets of a finished build printed. */
+/** What the targets of a finished build printed. With `docsFollow`, a failure keeps those from running. */
 export function readTests(
   job: RunnerJob,
   sources: RustSources,
   { artifacts, tests: output }: ReturnType<typeof splitOutput>,
+  docsFollow: boolean,
 ): Findings {
   const waiting = new Map<string, Target>();
   const libraries = new Map<string, Target>();
+  let hasDocs = false;
   for (const { manifest_path: manifest, target, profile, executable } of artifacts) {
     const built = targetOf(job, manifest, target);
     if (executable && profile.test) waiting.set(basename(executable), built);
     else if (built.kind === "lib" && inProject(job, manifest)) {
+      hasDocs ||= target.doctest;
       libraries.set(target.name.replaceAll("-", "_"), targetOf(job, manifest, target, "doc"));
     }
   }
@@ -77,6 +80,9 @@ export function readTests(
     findings.tests = findings.tests.concat(numbered(results));
     if (!isFinished) findings.endedEarly ??= target.suite;
     const hasFailed = lines.some((line) => /^error: (doc)?test failed/.test(line));
+    if (hasFailed && docsFollow && hasDocs && libraries.size > 0) {
+      findings.endedEarly ??= "cargo test";
+    }
     if (hasFailed && isFinished && !tests.some(({ status }) => status === "failed")) {
       const message = errorsIn(lines.join("\n"));
       if (target.kind === "doc") findings.unloaded.push({ suite: target.suite, message });

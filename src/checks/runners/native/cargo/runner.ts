@@ -99,7 +99,9 @@ async function run(job: RunnerJob, call: Call, originalBuild?: string) {
     call.show(output.tests);
     exitCode = Math.max(exitCode, ran.exitCode);
     if (!output.isBuilt) return { failure: plainLines(output.build).join("\n") };
-    runs.push(readTests(job, sources, output));
+    const chosen = parseArguments(choice, VALUED);
+    const isEverything = flagged(chosen, CHOOSES_TARGETS).length + operands(chosen).length === 0;
+    runs.push(readTests(job, sources, output, isEverything && !goesOn));
     return {};
   }
 

@@ -78,7 +78,7 @@ function withOwnEnds(events: GoEvent[]): GoEvent[] {
   const last = new Map(events.map((event) => [event.Package, event]));
   return events.map((event) => {
     const isResult = STATUS[event.Action] && last.get(event.Package) === event;
-    const isVerdict = /^(ok  |FAIL)\t/.test(event.Output ?? "");
+    const isVerdict = /^(ok {2}|FAIL)\t/.test(event.Output ?? "");
     return isResult || isVerdict ? { ...event, Test: undefined } : event;
   });
 }

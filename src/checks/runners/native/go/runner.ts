@@ -73,8 +73,9 @@ async function run(job: RunnerJob, call: Call) {
     packages = packagesOf(job, folders);
     if (packages.length === 0) return { exitCode: 0, findings: { tests: [], unloaded: [] } };
   }
+  // With `-v`, Go would not mark its own lines off from what tests print.
   const kept = (args: typeof flags) =>
-    wordsOf(without(job.carryOn ? without(args, FAIL_FAST) : args, /^--?json$/));
+    wordsOf(without(job.carryOn ? without(args, FAIL_FAST) : args, /^--?(json|(test\.)?v)$/));
   const { exitCode, output } = await call.run(
     [...move, "test", "-json", ...kept(before), ...packages, ...kept(after), ...forTests],
     env,
