@@ -8,6 +8,7 @@ import { isOnSharedDrive } from "../core/project/state_folder.ts";
 import { readTextIfPresent, statIfPresent } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
 import { mapStrings } from "../lib/map_strings.ts";
+import { decodeLossily } from "../lib/text/decode.ts";
 import { lockVaults, writeDurably } from "../secrets/mod.ts";
 import {
   type AuditEntry,
@@ -150,6 +151,6 @@ function headPath({ stateDir }: Location): string {
 }
 
 function readHead(location: Location): ChainHead | undefined {
-  const text = readTextIfPresent(headPath(location));
+  const text = readTextIfPresent(headPath(location), decodeLossily);
   return text === undefined ? undefined : JSON.parse(text);
 }

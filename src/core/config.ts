@@ -6,7 +6,8 @@ import { indexSettings } from "../code/settings.ts";
 import { crewSettings } from "../crew/settings.ts";
 import { readProjectText, readTextIfPresent } from "../lib/files.ts";
 import { isRecord } from "../lib/json.ts";
-import { parseJsonc } from "../lib/jsonc.ts";
+import { parseUnambiguous } from "../lib/jsonc.ts";
+import { decodeText } from "../lib/text/decode.ts";
 import { memorySettings } from "../memory/settings.ts";
 import { modelsSettings } from "../models/settings.ts";
 import { approvalSettings, runsSettings } from "../runs/settings.ts";
@@ -51,7 +52,7 @@ export function loadConfig(root?: string): Config {
   const user = parseLayer(readTextIfPresent(userPath), userPath);
   if (root === undefined) return CONFIG.parse(user);
   const projectPath = join(root, PROJECT_CONFIG);
-  const project = parseLayer(readProjectText(root, PROJECT_CONFIG), projectPath);
+  const project = parseLayer(readProjectText(root, PROJECT_CONFIG, decodeText), projectPath);
   const personal = PERSONAL_SETTINGS.find((path) => valueAt(project, path));
   if (personal) {
     throw new Refusal(
@@ -67,7 +68,7 @@ export function loadConfig(root?: string): Config {
 }
 
 function parseLayer(text: string | undefined, path: string): Layer {
-  const layer = text === undefined ? undefined : parseJsonc(text, path);
+  const layer = text === undefined ? undefined : parseUnambiguous(text, path);
   if (layer === undefined) return {};
   const issue = CONFIG.safeParse(layer).error?.issues[0];
   if (!issue) return layer as Layer;

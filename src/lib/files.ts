@@ -1,4 +1,5 @@
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { decodeLossily, decodeText } from "./text/decode.ts";
 
 /** Runs a file operation, or returns `undefined` if its path does not exist. */
 export function ifPresent<T>(action: () => T): T | undefined {
@@ -47,9 +48,9 @@ export function keepNewest(folder: string, most: number): void {
   for (const { path } of byAge.slice(most)) removeIfPresent(path);
 }
 
-/** Reads text without its byte-order mark, or returns `undefined` if there is no such file. */
-export function readTextIfPresent(path: string): string | undefined {
-  return ifPresent(() => new TextDecoder().decode(Deno.readFileSync(path)));
+/** Reads text, or returns `undefined` if there is no such file. What is not text is refused. */
+export function readTextIfPresent(path: string, decode = decodeText): string | undefined {
+  return ifPresent(() => decode(Deno.readFileSync(path), path));
 }
 
 /** Whether `path` is `folder` or lies below it. Both must be absolute. */
@@ -75,8 +76,16 @@ export function realPathWithin(root: string, path: string): string | undefined {
   return real !== undefined && isWithin(root, real) ? real : undefined;
 }
 
-/** Reads a regular file of the project as text. Links out of the project read as absent. */
-export function readProjectText(root: string, path: string): string | undefined {
+/**
+ * Reads a regular file of the project to look things up in it, which a comment in another encoding
+ * must not prevent. Pass `decodeText` if its text is to be run or kept. Links out of the project
+ * read as absent.
+ */
+export function readProjectText(
+  root: string,
+  path: string,
+  decode: typeof decodeText = decodeLossily,
+): string | undefined {
   const real = realPathWithin(root, path);
-  return real && statIfPresent(real)?.isFile ? readTextIfPresent(real) : undefined;
+  return real && statIfPresent(real)?.isFile ? readTextIfPresent(real, decode) : undefined;
 }

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { messageOf, Refusal } from "../core/errors.ts";
 import { ifPresent, readTextIfPresent, statIfPresent } from "./files.ts";
+import { decodeLossily } from "./text/decode.ts";
 
 /** The mode of a file that only its owner may read and write. */
 export const OWNER_ONLY = 0o600;
@@ -108,7 +109,8 @@ function write(path: string, bytes: Uint8Array, { mode, durable = true }: Replac
 export function writePage(path: string, page: string, signature: string): void {
   const present = statIfPresent(path);
   const taken = present?.isDirectory ||
-    (present?.isFile && present.size > 0 && !readTextIfPresent(path)?.includes(signature));
+    (present?.isFile && present.size > 0 &&
+      !readTextIfPresent(path, decodeLossily)?.includes(signature));
   if (taken) {
     throw new Refusal(
       "conflict",

@@ -3,6 +3,7 @@
 // by its text, where other harnesses got the same file.
 import { basename, dirname, join, relative } from "node:path";
 import { ifPresent, readTextIfPresent, statIfPresent } from "../lib/files.ts";
+import { decodeLossily } from "../lib/text/decode.ts";
 import { userFolder } from "../core/project/home.ts";
 import {
   type Command,
@@ -117,7 +118,10 @@ function hasLegacy({ machine, project }: InstallTarget): boolean {
 
 /** The copies of a file that differ from most. Of two that differ, either may be the edit. */
 function inMinority(copies: Found[]): Found[] {
-  const versions = Map.groupBy(copies, ({ path }) => hashOf(readTextIfPresent(path)!));
+  const versions = Map.groupBy(
+    copies,
+    ({ path }) => hashOf(readTextIfPresent(path, decodeLossily)!),
+  );
   return [...versions.values()].filter(({ length }) => length <= copies.length / 2).flat();
 }
 
@@ -153,7 +157,7 @@ function isLegacyCommand({ name }: Command): boolean {
 }
 
 function isLegacyRules(path: string): boolean {
-  const text = readTextIfPresent(path) ?? "";
+  const text = readTextIfPresent(path, decodeLossily) ?? "";
   return text.includes("agent-chadi") && /graphyloop/i.test(text);
 }
 

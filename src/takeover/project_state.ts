@@ -4,6 +4,7 @@ import type { Project } from "../core/project/project.ts";
 import { readProjectText } from "../lib/files.ts";
 import { isTracked } from "../lib/git.ts";
 import { isRecord, tryJson } from "../lib/json.ts";
+import { decodeText } from "../lib/text/decode.ts";
 
 const LISTS = ["memories", "agents", "taskQueue"] as const;
 
@@ -41,7 +42,7 @@ export async function importLegacyState(
 }
 
 function readState(root: string, path: string): LegacyState {
-  const text = readProjectText(root, path);
+  const text = readProjectText(root, path, decodeText);
   if (text === undefined) throw new Error("it links out of the project");
   const state = tryJson(text);
   // The parser's own message quotes the file, which may hold part of a credential.

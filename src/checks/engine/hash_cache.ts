@@ -3,6 +3,7 @@ import type { EngineContext } from "../../core/engine/context.ts";
 import { ifPresent, keepNewest, readTextIfPresent, removeIfPresent } from "../../lib/files.ts";
 import { newSha256, sha256 } from "../../lib/hash.ts";
 import { UNSETTLED } from "../../lib/stamp.ts";
+import { decodeLossily } from "../../lib/text/decode.ts";
 import { type Entry, type Part, partOf } from "./trees.ts";
 
 /** Evidence rests on these hashes, so a file is read again for longer than a clock needs. */
@@ -31,7 +32,8 @@ export class HashCache {
     this.#folder = hashCacheFolder(context.stateDir);
     this.#name = join(this.#folder, sha256(context.root).slice(0, 16));
     // A line without its end was cut short.
-    this.#lines = readTextIfPresent(`${this.#name}.txt`)?.split("\n").slice(0, -1) ?? [];
+    this.#lines = readTextIfPresent(`${this.#name}.txt`, decodeLossily)?.split("\n").slice(0, -1) ??
+      [];
   }
 
   /** The files of group number `group` as a part. A file that `hashOf` misses is left out. */

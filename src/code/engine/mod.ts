@@ -6,6 +6,6 @@ export type { FileFacts, SymbolFact } from "./languages/file_facts.ts";
 export { familyOf, languageOf } from "./languages/languages.ts";
 export { parseSource } from "./languages/parse.ts";
 export type { MapData } from "./map/data.ts";
-export { decodeText } from "./parsing/file_text.ts";
+export { sourceText } from "./parsing/file_text.ts";
 export { type FilePurpose, purposeOf } from "./search/file_purposes.ts";
 export { rankFiles } from "./search/rank.ts";

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Launch, LAUNCHES, type Transcript, type WorkerJob } from "../../harnesses/mod.ts";
 import { readTextIfPresent } from "../../lib/files.ts";
 import { runProcessTree } from "../../lib/process.ts";
+import { decodeLossily } from "../../lib/text/decode.ts";
 import { clip, count } from "../../lib/text/phrases.ts";
 import { sumUsage, type Usage } from "../../runs/engine/mod.ts";
 import { WORKER_VARIABLE } from "../../runs/mod.ts";
@@ -84,7 +85,8 @@ async function converse(request: WorkerRequest, inputFile: string, sideFile: str
     error !== undefined && `failed: ${said}`,
     !finished && `ended without finishing its turn${said && `: ${said}`}`,
   ].find((reason) => typeof reason === "string");
-  const sideUsage = finished && launch.usageFromSideFile && readTextIfPresent(sideFile);
+  const sideUsage = finished && launch.usageFromSideFile &&
+    readTextIfPresent(sideFile, decodeLossily);
   return {
     answer: answer.trim(),
     usage: sumUsage(sideUsage ? launch.usageFromSideFile!(sideUsage) : usage),

@@ -2,6 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
+import { decodeText } from "../../lib/text/decode.ts";
 import { ASSET_ROOT } from "../../../embedded.ts";
 import { splitFrontMatter } from "../../lib/text/front_matter.ts";
 
@@ -96,5 +97,5 @@ function namesIn(folder: string): string[] {
 
 /** A Windows checkout must install the same bytes as any other. */
 function readText(path: string): string {
-  return Deno.readTextFileSync(path).replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return decodeText(Deno.readFileSync(path), path).replaceAll("\r\n", "\n");
 }

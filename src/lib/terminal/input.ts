@@ -1,14 +1,20 @@
 import { Refusal } from "../../core/errors.ts";
+import { decodeText } from "../text/decode.ts";
 
-/** Reads standard input to its end, or refuses `action` as soon as it is longer than `limit`. */
+const MOST_BYTES_A_CHARACTER = 3;
+
+/** Reads standard input to its end, or refuses `action` if it is not text or is over `limit`. */
 export async function readStdin(limit: number, action: string): Promise<string> {
-  let text = "";
-  for await (const chunk of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {
-    text += chunk;
-    if (text.length > limit) {
-      throw new Refusal("limit", `Cannot ${action}: the input is longer than ${limit} characters`);
-    }
+  const tooLong = () =>
+    new Refusal("limit", `Cannot ${action}: the input is longer than ${limit} characters`);
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of Deno.stdin.readable) {
+    if ((size += chunk.length) > (limit + 1) * MOST_BYTES_A_CHARACTER) throw tooLong();
+    chunks.push(chunk);
   }
+  const text = decodeText(await new Blob(chunks).bytes(), "standard input");
+  if (text.length > limit) throw tooLong();
   return text;
 }
 

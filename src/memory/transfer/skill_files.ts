@@ -1,5 +1,4 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { decodeText } from "../../code/engine/mod.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
 import {
@@ -11,6 +10,7 @@ import {
 } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
 import { createFile, replaceFile } from "../../lib/replace_file.ts";
+import { decodeText } from "../../lib/text/decode.ts";
 import type { SkillFile } from "../engine/transfer/skill_sync.ts";
 import { parseSkill, renderSkill, skillName } from "./skill_format.ts";
 import { auditImport, type ImportCounts } from "./transfer.ts";
@@ -80,7 +80,7 @@ function readSkills(project: Project, place: string): SkillFile[] {
     if (Deno.statSync(absolute).size > MAX_SKILL_BYTES) {
       throw new Refusal("limit", `Cannot read "${path}": it is over 1 MB`);
     }
-    const record = parseSkill(decodeText(Deno.readFileSync(absolute)), path);
+    const record = parseSkill(decodeText(Deno.readFileSync(absolute), path), path);
     const twin = byId.get(record.id);
     if (twin) {
       throw new Refusal(

@@ -1,12 +1,12 @@
 import { basename, resolve } from "node:path";
 import { recordAudit } from "../../audit/mod.ts";
-import { decodeText } from "../../code/engine/mod.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
 import { statIfPresent } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
 import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 import { readStdin } from "../../lib/terminal/input.ts";
+import { decodeText } from "../../lib/text/decode.ts";
 import type { Imported } from "../engine/transfer/import_records.ts";
 
 const MAX_IMPORT_BYTES = 256 * 1024 * 1024;
@@ -87,5 +87,5 @@ export async function readImport(file: string): Promise<string> {
   if (info.size > MAX_IMPORT_BYTES) {
     throw new Refusal("limit", `Cannot import "${file}": it is over 256 MB. Split it by lines`);
   }
-  return decodeText(await Deno.readFile(file));
+  return decodeText(await Deno.readFile(file), file);
 }

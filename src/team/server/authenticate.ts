@@ -5,6 +5,7 @@ import {
   jwtVerify,
   type JWTVerifyGetKey,
 } from "jose";
+import { decodeText } from "../../lib/text/decode.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { IDENTITY, type Identity } from "../identity.ts";
 import { secretFromEnvironment } from "../member/own_files.ts";
@@ -63,7 +64,7 @@ export function authenticator(query: SqlQuery, checkJwt: Authenticate): Authenti
 function keySet(place: string): JWTVerifyGetKey {
   try {
     if (place.startsWith("https://")) return createRemoteJWKSet(new URL(place));
-    return createLocalJWKSet(JSON.parse(new TextDecoder().decode(Deno.readFileSync(place))));
+    return createLocalJWKSet(JSON.parse(decodeText(Deno.readFileSync(place), place)));
   } catch (error) {
     throw new Refusal(
       "invalid",

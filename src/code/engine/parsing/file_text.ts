@@ -1,3 +1,5 @@
+import { decodeLossily } from "../../../lib/text/decode.ts";
+
 /** How a file's bytes become text, and what is made of that text. */
 export type Format = "pdf" | "docx" | "prose" | "plain";
 
@@ -14,11 +16,9 @@ export function isDocument(format: Format): format is "pdf" | "docx" {
   return format === "pdf" || format === "docx";
 }
 
-/** Decodes a text file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = bytes[0]! << 8 | bytes[1]!;
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes);
+/** A source file's text, with the lines of classic Mac OS ended as parsers expect. */
+export function sourceText(bytes: Uint8Array): string {
+  const text = decodeLossily(bytes);
   return text.includes("\n") ? text : text.replaceAll("\r", "\n");
 }
 

@@ -1,7 +1,7 @@
 import { redactCredentials } from "../../../lib/text/credentials.ts";
 import { mapStrings } from "../../../lib/map_strings.ts";
 import { parseSource } from "../languages/parse.ts";
-import { decodeText, formatOf, isDocument } from "./file_text.ts";
+import { formatOf, isDocument, sourceText } from "./file_text.ts";
 import { sectionsOf } from "./sections.ts";
 import { MAX_TEXT_BYTES, skipByContent, type SkipReason } from "../index/skips.ts";
 import { FIELD, FIRST_KEY, foldName, keyOf, LINE, termStream } from "../index/term_keys.ts";
@@ -42,7 +42,7 @@ export function skipped(skip: SkipReason): ParsedFile {
 /** A file's text. That of a document is extracted, and is `undefined` if that fails. */
 export async function textOf(path: string, bytes: Uint8Array): Promise<string | undefined> {
   const format = formatOf(path);
-  if (!isDocument(format)) return decodeText(bytes);
+  if (!isDocument(format)) return sourceText(bytes);
   const { documentText } = await import("./documents.ts");
   // Damaged and encrypted files fail in as many ways as the libraries have errors.
   const text = await documentText(format, bytes).catch(() => undefined);

@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { Refusal } from "../../../core/errors.ts";
 import { ifPresent, projectPath, statIfPresent } from "../../../lib/files.ts";
 import { sha256 } from "../../../lib/hash.ts";
+import { decodeForEditing } from "../../../lib/text/decode.ts";
 
 /** One file's text before and after. Text that is absent means no file. */
 export interface FileChange {
@@ -31,13 +32,12 @@ export function readExactly(path: string): string | undefined {
   if (!info.isFile) throw refuse("it is not a regular file");
   if (info.size > MAX_MEGABYTES * 2 ** 20) throw refuse(`it is over ${MAX_MEGABYTES} MB`);
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
-      .decode(Deno.readFileSync(path));
+    return decodeForEditing(Deno.readFileSync(path), path);
   } catch (error) {
     if (error instanceof Deno.errors.PermissionDenied) {
       throw new Refusal("denied", `Cannot read "${path}": check its owner and its mode`);
     }
-    throw error instanceof TypeError ? refuse("it is not UTF-8 text, so save it as that") : error;
+    throw error;
   }
 }
 

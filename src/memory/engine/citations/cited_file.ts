@@ -1,4 +1,4 @@
-import { decodeText, familyOf, type FileFacts, parseSource } from "../../../code/engine/mod.ts";
+import { familyOf, type FileFacts, parseSource, sourceText } from "../../../code/engine/mod.ts";
 import { realPathWithin, statIfPresent } from "../../../lib/files.ts";
 import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
 import { shortHash } from "../short_hash.ts";
@@ -24,7 +24,7 @@ export class CitedFile {
   #facts?: Promise<FileFacts | undefined>;
 
   constructor(readonly path: string, bytes: Uint8Array) {
-    this.text = decode(bytes);
+    this.text = comparableText(bytes);
     this.hash = shortHash(this.text);
   }
 
@@ -100,8 +100,8 @@ export function markOf(text: string): number {
   return hash >>> 0;
 }
 
-function decode(bytes: Uint8Array): string {
-  const text = decodeText(bytes);
+function comparableText(bytes: Uint8Array): string {
+  const text = sourceText(bytes);
   // Bytes that are not UTF-8 all decode alike, which would hide a change among them.
   return text.includes("\ufffd") ? new TextDecoder("latin1").decode(bytes) : text;
 }
