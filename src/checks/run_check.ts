@@ -3,6 +3,7 @@ import { Refusal } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
 import { runProcessTree, shellCommand } from "../lib/process.ts";
 import { clip } from "../lib/text/phrases.ts";
+import { redactorFor } from "../secrets/mod.ts";
 import type { CheckDefinition } from "./engine/definition.ts";
 
 const KEPT_CHARACTERS = 8_000;
@@ -32,7 +33,7 @@ export async function runCheck(project: Project, check: CheckDefinition, signal?
     exitCode,
     timedOut: stopped === "timeout",
     durationMs: Math.round(performance.now() - start),
-    output: project.redact(stripVTControlCharacters(held)).split("\n").map((line) =>
+    output: redactorFor(project, "now")(stripVTControlCharacters(held)).split("\n").map((line) =>
       clip(line, LINE_CHARACTERS)
     ).join("\n").slice(-KEPT_CHARACTERS).toWellFormed(),
     endedAt: Date.now(),

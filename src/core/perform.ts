@@ -1,6 +1,7 @@
 import { mapStrings } from "../lib/map_strings.ts";
 import { redactCredentials } from "../lib/text/credentials.ts";
 import { keepingReportsCurrent } from "../pages/mod.ts";
+import { scrubLateSecrets } from "../secrets/mod.ts";
 import { onFirstUse } from "../takeover/mod.ts";
 import { type Failure, Refusal, toFailure } from "./errors.ts";
 import { parseInput } from "./input.ts";
@@ -40,6 +41,7 @@ export async function perform(
     const result = project && operation.effect !== "read"
       ? await keepingReportsCurrent(project, { server: caller.surface === "mcp" }, run)
       : await run();
+    if (project) await scrubLateSecrets(project);
     outcome = { result };
   } catch (error) {
     outcome = { failure: toFailure(error) };

@@ -1,4 +1,6 @@
-import { isPlaceholder, looksRandom, redactCredentials } from "../lib/text/credentials.ts";
+import { isServiceRoleToken, redactCredentials } from "../lib/text/credentials.ts";
+import { isPlaceholder, isStockValue, looksRandom } from "../lib/text/value_shapes.ts";
+import { partsOf, passwordsIn } from "./parts.ts";
 import { catalogueEntry } from "./providers.ts";
 
 /** A key's name in the vault. */
@@ -9,18 +11,23 @@ export const PUBLIC_PREFIX = /^(?:(?:NEXT_|NUXT_|EXPO_)?PUBLIC|VITE|REACT_APP|GA
 
 const NEVER_PUBLIC =
   /(?:^|_)(?:SECRET|PASSWORD|PASSWD|PASSPHRASE|PRIVATE_KEY|SERVICE_ROLE)(?:$|_(?:ACCESS_)?KEY|_TOKEN)/i;
-const SECRET_NAME =
-  /(?:SECRET|TOKEN|(?<!BY|COM)PASS(?:WORD|WD|PHRASE)?|_PWD|CREDENTIAL|SALT|PEPPER)S?(?:_|$)/i;
+const PASSWORD_WORD = "(?<!BY|COM|PROXY_)PASS(?:WORD|WD|PHRASE|CODE)?|_PWD|(?:^|_)(?:PW|PIN|PSK)";
+const SECRET_WORD = `${PASSWORD_WORD}|SECRET|TOKEN|CREDENTIALS?|CREDS|SALT|PEPPER`;
+const VARIANT = "(?:_?\\d+|_(?:PROD|DEV|STAG|TEST|LIVE|LOCAL|OLD|NEW|PREV|BACKUP)[A-Z]*)?$";
+const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})S?\\d*(?:_|$)`, "i");
+/** Names that end in what they hold, so that any value is a secret: not so `PASSWORD_HASHER`. */
+const HOLDER_NAME = new RegExp(`(?:${SECRET_WORD}|(?:SECRET|API|PRIVATE)_?KEY)${VARIANT}`, "i");
+const PASSWORD_NAME = new RegExp(`(?:${PASSWORD_WORD})${VARIANT}`, "i");
 const KEY_LIKE_NAME = /(?:KEY|DSN|AUTH)S?(?:_|$)/i;
 const PUBLISHED_NAME = /(?:^|_)(?:PUBLIC_KEY|PUBLISHABLE|ANON_KEY|SITE_KEY)/i;
 const SETTING_NAME =
   /(?:^|_)(?:ENV|REGION|PORT|HOST|DOMAIN|NAME|USER|MODE|LEVEL|MODEL|PATH|FILE|DIR|SOCK|TTL|TYPE|ENABLED|PROVIDER|BUCKET)$/i;
 /** Names that say something about a secret, such as `TOKEN_HEADER`, and do not hold one. */
 const ASPECT_NAME =
-  /_(?:EXPIR[A-Z]+(?:_IN|_AT)?|LIFETIME|TIMEOUT|AGE|MS|SECONDS|MINUTES|HOURS|DAYS|LENGTH|LIMIT|ROUNDS|HEADER|PREFIX|ALGO(?:RITHM)?|METHOD|STRATEGY|POLICY|SCOPES?|ISSUER|AUDIENCE|UR[LI]|ENDPOINT|ROUTE|TABLE)$/i;
+  /_(?:EXPIR[A-Z]+(?:_IN|_AT)?|LIFETIME|TIMEOUT|AGE|MS|SECONDS|MINUTES|HOURS|DAYS|LENGTH|LIMIT|ROUNDS|HEADER|PREFIX|ALGO(?:RITHM)?|METHOD|STRATEGY|POLICY|SCOPES?|ISSUER|AUDIENCE|UR[LI]|ENDPOINT|ROUTE|TABLE|HASHER|STORE|BACKEND|DRIVER)$/i;
 const IDENTIFIER_NAME = /(?:^|_)(?:ID|SHA|COMMIT|HASH|REF|REVISION|VERSION|RELEASE|TAG)$/i;
-const STAND_IN = /^(?:\$[A-Z_]+|(?:your|change|replace)(?:[_-][\w-]*|[a-z]*)|x+)$/i;
-const URL_WITH_PASSWORD = /^[\w+:.-]+:\/\/[^\s:/]*:([^\s/]+)@/;
+/** A host, with or without a port, or an email address. */
+const HOST = /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+[a-z]{2,12}(?::\d+)?$/;
 
 /** Whether a value may be shown. What the catalogue does not know is guarded like a secret. */
 export type Kind = "public" | "secret" | "unknown";
@@ -41,25 +48,20 @@ export function grantsServerAccess(value: string): boolean {
   if (/^(?:sb_secret_|sbp_|[rs]k_(?:live|test)_|sk-|whsec_|gh[ps]_|github_pat_)/.test(value)) {
     return redactCredentials(value) !== value;
   }
-  // Whole groups of four always decode, and the role is never in the last two bytes.
-  const payload = /^eyJ[\w-]+\.((?:[\w-]{4})+)/.exec(value)?.[1] ?? "";
-  const claims = new TextDecoder().decode(
-    Uint8Array.fromBase64(payload, { alphabet: "base64url" }),
-  );
-  return claims.includes("service_role") || value.includes("PRIVATE KEY-----") ||
-    !isOrdinary(passwordIn(value) ?? "");
+  return isServiceRoleToken(value) || value.includes("PRIVATE KEY-----") ||
+    !passwordsIn(value).every(isOrdinary);
 }
 
-/** The password in a connection string, as it is written there. */
-export function passwordIn(value: string): string | undefined {
-  return URL_WITH_PASSWORD.exec(value)?.[1];
-}
-
-/** Whether a value could as well be a word, number or address in any text, such as `true`. */
+/** Whether a value is in so much ordinary text that hiding it would hide nothing, such as `true`. */
 export function isOrdinary(value: string): boolean {
-  return value.length < 6 ||
-    /^(?:[A-Z]?[a-z]{1,12}|[A-Z]{1,12}|[\d.]{1,9}|127\.0\.0\.1|\$\{\w+\}|<[\w -]+>)$/.test(value) ||
+  return value.length < (/[a-z]/i.test(value) && /[\d!@#$%^&*]/.test(value) ? 5 : 6) ||
+    isStockValue(value) || /^\d+(?:\.\d+)+$|^10+$/.test(value) ||
     /^\w+:\/\/(?:localhost|127\.0\.0\.1)(?::\d+)?\/?$/.test(value);
+}
+
+/** Whether a value is one word or number. It is a secret only under a name that says so. */
+export function isWordLike(value: string): boolean {
+  return /^(?:[A-Z]?[a-z]{1,12}|[A-Z]{1,12}|\d{1,9}|.{0,5})$/.test(value);
 }
 
 /**
@@ -67,32 +69,40 @@ export function isOrdinary(value: string): boolean {
  * has it, it is a default that was copied from there, not a secret that leaked into it.
  */
 export function looksMadeUp(value: string): boolean {
-  return /^[a-z]{1,16}(?:[_ .-][a-z]{1,16})*[_-]?\d{0,4}!?$/.test(passwordIn(value) ?? value);
+  return /^[a-z]{1,16}(?:[_ .-][a-z]{1,16})*[_-]?\d{0,4}!?$/.test(passwordsIn(value)[0] ?? value);
 }
 
 /** Whether a value in the vault is redacted. Having been put there, it is unless it is harmless. */
 export function isStoredSecret(key: string, value: string): boolean {
-  return kindOf(key, value) !== "public" && !isOrdinary(value);
+  if (kindOf(key, value) === "public" || isOrdinary(value)) return false;
+  return !isWordLike(value) || (/^\d+$/.test(value) ? PASSWORD_NAME : HOLDER_NAME).test(key);
 }
 
 /** Whether a variable that lies among plain settings, as in an env file, is a secret. */
-export function isFoundSecret(key: string, value: string): boolean {
+export function isFoundSecret(name: string, value: string): boolean {
+  const key = name.replace(/[.-]|(?<=[a-z])(?=[A-Z])/g, "_");
   if (!isStoredSecret(key, value)) return false;
   if (grantsServerAccess(value)) return true;
   // An address is a secret only if a part of it is, as with a webhook's.
-  if (/^(?:[\w+]+:\/\/|[.~]?\/[\w.-]+\/[\w./-]+$)/.test(value)) {
-    const parts = value.replace(/^[\w+]+:\/\/(?:([^/@]*)@)?[^/]*/, "$1").split(/[/?&=]/);
-    return parts.some(looksRandom);
-  }
+  if (/^[\w+:]+:\/\//.test(value)) return partsOf(value).some((part) => !isOrdinary(part));
+  if (/^[.~]?\/[\w.-]+\/[\w./-]+$/.test(value)) return value.split("/").some(looksRandom);
+  if (HOLDER_NAME.test(key)) return true;
+  if (HOST.test(value)) return false;
   if (looksRandom(value)) return !IDENTIFIER_NAME.test(key);
-  if (ASPECT_NAME.test(key) || STAND_IN.test(value)) return false;
-  if (SECRET_NAME.test(key)) return true;
-  return KEY_LIKE_NAME.test(key) && !isPlaceholder(value) &&
-    (/\d/.test(value) || value.length >= 20);
+  if (ASPECT_NAME.test(key) || /\s/.test(value.replace(/^(?:Bearer|Basic) /, ""))) return false;
+  if (SECRET_NAME.test(key) && !looksMadeUp(value)) return /[\d!@#$%^&*]|[a-z][A-Z]/.test(value);
+  return (SECRET_NAME.test(key) || KEY_LIKE_NAME.test(key)) && !isPlaceholder(value) &&
+    (/\d/.test(value) && value.length > 8 || value.length >= 20);
+}
+
+/** Whether browsers get a variable that would else be a secret, such as `VITE_MAPS_API_KEY`. */
+export function isPublishedKey(key: string, value: string): boolean {
+  const name = key.replace(PUBLIC_PREFIX, "");
+  return name !== key && HOLDER_NAME.test(name) && !isWordLike(value) && isFoundSecret(name, value);
 }
 
 /** Whether a variable of our own process is a secret. Paths and session ids are not. */
 export function isInheritedSecret(key: string, value: string): boolean {
   const isNamed = SECRET_NAME.test(key) || KEY_LIKE_NAME.test(key);
-  return (isNamed || passwordIn(value) !== undefined) && isFoundSecret(key, value);
+  return (isNamed || passwordsIn(value).length > 0) && isFoundSecret(key, value);
 }

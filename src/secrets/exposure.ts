@@ -3,18 +3,13 @@ import type { Location } from "../core/project/location.ts";
 import { ifPresent } from "../lib/files.ts";
 import { git, isIgnored, isTracked } from "../lib/git.ts";
 import { redactCredentials } from "../lib/text/credentials.ts";
+import { decodeLossily } from "../lib/text/decode.ts";
 import { nulSeparated } from "../lib/text/nul_separated.ts";
-import {
-  grantsServerAccess,
-  isFoundSecret,
-  isOrdinary,
-  kindOf,
-  PUBLIC_PREFIX,
-} from "./classify.ts";
-import { findEnvFiles } from "./env/files.ts";
+import { isOrdinary, kindOf, PUBLIC_PREFIX } from "./classify.ts";
+import { allEnvFiles } from "./env/files.ts";
 import { catalogueEntry } from "./providers.ts";
+import { findSecrets } from "./redaction/find_secrets.ts";
 import { knownSecrets } from "./redaction/known_secrets.ts";
-import { ValueMatcher } from "./redaction/value_matcher.ts";
 import { currentValues, openVault } from "./vault.ts";
 
 /** Larger files are data or bundles. */
@@ -39,7 +34,7 @@ export interface Exposures {
 export async function findExposure(location: Location): Promise<Exposures> {
   const { root } = location;
   const secrets = knownSecrets(location);
-  const files = findEnvFiles(root);
+  const files = allEnvFiles(location);
   const findings: Exposures = { blockers: [], warnings: [] };
   const stored = currentValues(openVault(location)?.contents);
   for (const { path, variables } of [{ path: undefined, variables: stored }, ...files]) {
@@ -60,33 +55,28 @@ export async function findExposure(location: Location): Promise<Exposures> {
       });
     }
   }
-  for (const { path, variables } of location.git ? files : []) {
+  for (const { path } of files.filter(({ isText }) => !isText)) {
+    const fix = "Most loaders misread this file, because it is not UTF-8. Save it as UTF-8";
+    findings.warnings.push({ target: "all", code: "env-not-utf8", file: path, fix });
+  }
+  for (const { path, secrets } of location.git ? files : []) {
+    if (secrets.every(({ isDoubtful }) => isDoubtful) && !path.endsWith(".local")) continue;
     if (await isIgnored(root, path) || isTracked(root, path)) continue;
-    const holdsSecret = variables.some(({ key, value }) => isFoundSecret(key, value));
-    if (!holdsSecret && !path.endsWith(".local")) continue;
     const fix = `Add "${basename(path)}" to .gitignore`;
     findings.blockers.push({ target: "all", code: "env-not-gitignored", file: path, fix });
   }
-  // Frameworks expect `.env.test` to be committed, with made-up values.
-  const madeUp = files.filter(({ path }) => basename(path) === ".env.test")
-    .flatMap(({ variables }) => variables.map(({ value }) => value))
-    .filter((value) => !grantsServerAccess(value) && !stored.some((one) => one.value === value));
-  const real = secrets.filter(({ value }) => !madeUp.includes(value));
-  if (location.git) await scanTrackedFiles(root, new ValueMatcher(real), findings);
+  if (location.git) await scanTrackedFiles(location, findings);
   return findings;
 }
 
-async function scanTrackedFiles(
-  root: string,
-  matcher: ValueMatcher,
-  { blockers, warnings }: Exposures,
-) {
+async function scanTrackedFiles(location: Location, { blockers, warnings }: Exposures) {
+  const { root } = location;
+  const find = findSecrets(location);
   for (const path of new Set(nulSeparated(await git(root, ["ls-files", "-z"])))) {
     const info = ifPresent(() => Deno.lstatSync(join(root, path)));
     if (!info?.isFile || info.size > MAX_SCANNED_BYTES) continue;
-    const text = Deno.readTextFileSync(join(root, path));
-    const place = (at: number) => `${path}:${text.slice(0, at).split("\n").length}`;
-    const [known] = matcher.find(text);
+    const text = decodeLossily(Deno.readFileSync(join(root, path))).replaceAll("\0", "");
+    const known = find(path, text).find(({ key }) => key);
     if (known) {
       const fix =
         "Git tracks this secret. Take it out of the file, or untrack the file, and rotate it";
@@ -94,17 +84,18 @@ async function scanTrackedFiles(
         target: "all",
         code: "secret-in-tracked-file",
         key: known.key,
-        file: place(known.start),
+        file: `${path}:${known.line}`,
         fix,
       });
       continue;
     }
-    const clean = redactCredentials(text);
+    const clean = redactCredentials(text, path);
     if (clean === text) continue;
     let at = 0;
     while (clean[at] === text[at]) at++;
     const fix =
       "This looks like a credential, and git tracks it. If it is real, remove and rotate it";
-    warnings.push({ target: "all", code: "credential-in-tracked-file", file: place(at), fix });
+    const file = `${path}:${text.slice(0, at).split("\n").length}`;
+    warnings.push({ target: "all", code: "credential-in-tracked-file", file, fix });
   }
 }

@@ -2,14 +2,7 @@ import { Refusal } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
 import { importLegacySecrets } from "../takeover/mod.ts";
-import {
-  grantsServerAccess,
-  isOrdinary,
-  isStoredSecret,
-  KEY_NAME,
-  kindOf,
-  PUBLIC_PREFIX,
-} from "./classify.ts";
+import { grantsServerAccess, isStoredSecret, KEY_NAME, kindOf, PUBLIC_PREFIX } from "./classify.ts";
 import type { Environment } from "./environments.ts";
 import { catalogueEntry, providerOf } from "./providers.ts";
 import { scrub } from "./redaction/scrub.ts";
@@ -54,7 +47,7 @@ export async function storeSecret(
   });
   const kind = kindOf(key, value);
   const { cleaned, warnings } = await scrubStored(project, { [key]: entry });
-  if (kind !== "public" && isOrdinary(value)) {
+  if (kind !== "public" && !isStoredSecret(key, value)) {
     warnings.push("The value is too short or too like a word to be redacted from text");
   }
   if (value !== value.trim()) {

@@ -10,10 +10,20 @@ export interface OpenOptions extends Omit<EngineOptions, "redact"> {
   idsOnly?: boolean;
 }
 
+/** A call redacts thousands of strings in a row, but a crew's lasts for hours. */
+const REDACTOR_KEPT_MS = 50;
+
 /** Opens a project for one call. Nothing is read or started until it is used. */
 export function openBareProject(location: Location, options?: OpenOptions): BareProject {
-  let redactor: ((text: string) => string) | undefined;
-  const redact = (text: string) => (redactor ??= redactorFor(location))(text);
+  let redactor: (text: string) => string;
+  let expiry = -Infinity;
+  const redact = (text: string) => {
+    if (performance.now() > expiry) {
+      redactor = redactorFor(location);
+      expiry = performance.now() + REDACTOR_KEPT_MS;
+    }
+    return redactor(text);
+  };
   return {
     ...location,
     redact,

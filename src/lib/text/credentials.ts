@@ -1,3 +1,6 @@
+import { replacePasswords } from "./passwords.ts";
+import { isPlaceholder, looksRandom } from "./value_shapes.ts";
+
 /** What stands in for a credential. No shape matches it, so redacting twice changes nothing. */
 const REDACTED = "[redacted]";
 
@@ -65,37 +68,45 @@ const ASSIGNMENT = new RegExp(
   "g",
 );
 
-/** Stand-ins that examples and templates put where a password goes. */
-const PLACEHOLDER =
-  /^(?:[$<{[*]|%[s(]|#\{|\d+[?#]|(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)$|x+$)/i;
-
 /** The shortest text that any shape matches. */
 const SHORTEST = 8;
 
 /**
  * Replaces anything shaped like a credential: issuers' tokens, private keys, passwords in URLs,
- * authorization headers, and random values assigned to names such as `token`. Ordinary text and
- * code come back unchanged, and so does every line break.
+ * authorization headers, and values assigned to names such as `password`. Ordinary text and code
+ * come back unchanged, and so does every line break. `path` is that of the file that `text` is.
  */
-export function redactCredentials(text: string): string {
+export function redactCredentials(text: string, path?: string): string {
   if (text.length < SHORTEST) return text;
-  const shaped = text.replace(PRIVATE_KEY, hideKeyBody).replace(ISSUED_TOKEN, hideIssuedToken)
-    .replace(URL_PASSWORD, hideUrlPassword);
+  const keyless = text.replace(PRIVATE_KEY, hideKeyBody).replace(ISSUED_TOKEN, hideIssuedToken);
+  const shaped = replacePasswords(keyless, REDACTED, path).replace(URL_PASSWORD, hideUrlPassword);
   return ANNOUNCED.reduce((rest, shape) => rest.replace(shape, hideRandomValue), shaped)
     .replace(ASSIGNMENT, hideAssignedValue);
 }
 
-/** Whether text switches between digits, capitals and small letters more than words and names do. */
-export function looksRandom(text: string): boolean {
-  if (text.length < 16) return false;
-  const sample = text.slice(0, 64);
-  const switches = sample.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z][^a-z])/g)?.length ?? 0;
-  return switches >= Math.max(4, sample.length / 8);
+/** Where a text holds what can only be a credential: a private key, or a token that its issuer marked. */
+export function findSureCredentials(text: string): { start: number; what: string }[] {
+  const keys = text.matchAll(PRIVATE_KEY).filter(([, , body]) => KEY_LINE.test(body!))
+    .map(({ index }) => ({ start: index, what: "a private key" }));
+  const tokens = text.matchAll(ISSUED_TOKEN).filter(([token]) => isSure(token))
+    .map(({ index }) => ({ start: index, what: "an access token" }));
+  return [...keys, ...tokens];
 }
 
-/** Whether a value is a stand-in, such as `<password>` or `${DB_PASSWORD}`. */
-export function isPlaceholder(value: string): boolean {
-  return PLACEHOLDER.test(value);
+/** Whether a JSON web token is the kind that Supabase issues to servers. */
+export function isServiceRoleToken(token: string): boolean {
+  // Whole groups of four always decode, and the role is never in the last two bytes.
+  const payload = /^eyJ[\w-]+\.((?:[\w-]{4})+)/.exec(token)?.[1] ?? "";
+  const claims = atob(payload.replaceAll("-", "+").replaceAll("_", "/"));
+  // That of its local stack is printed in its manual.
+  return claims.includes("service_role") && !claims.includes('"supabase-demo"');
+}
+
+function isSure(token: string): boolean {
+  if (token.startsWith("eyJ")) return isServiceRoleToken(token);
+  // Google's keys are made to be put in web pages and apps. Manuals fill theirs with one letter.
+  if (/^AIza|EXAMPLE|(.)\1{7}/.test(token)) return false;
+  return /^A[KS]IA[A-Z0-9]{16}$/.test(token) || looksRandom(token) || looksRandom(token.slice(-24));
 }
 
 function hideKeyBody(all: string, header: string, body: string, footer?: string): string {

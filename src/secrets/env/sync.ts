@@ -5,6 +5,7 @@ import type { Location } from "../../core/project/location.ts";
 import { detectStack } from "../../core/project/stack.ts";
 import { isIgnored, isTracked } from "../../lib/git.ts";
 import { OWNER_ONLY, replaceFile, writeRefusal } from "../../lib/replace_file.ts";
+import { decodeForEditing } from "../../lib/text/decode.ts";
 import { type Environment, environmentOfFile } from "../environments.ts";
 import { grantsServerAccess, kindOf, PUBLIC_PREFIX } from "../classify.ts";
 import { isVariableName, secretsAmong } from "./files.ts";
@@ -140,10 +141,7 @@ function compareWithFile(
 
 /** A file's text with its byte-order mark, so that writing it back loses nothing. */
 function readExactly(root: string, path: string): string {
-  const bytes = ifPresent(() => Deno.readFileSync(join(root, path)));
-  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-  if (!/[\0\uFFFD]/.test(text)) return text;
-  throw new Refusal("invalid", `Cannot edit "${path}": it is not UTF-8 text. Save it as UTF-8`);
+  return ifPresent(() => decodeForEditing(Deno.readFileSync(join(root, path)), path)) ?? "";
 }
 
 async function ensureIgnored(root: string, path: string): Promise<string | undefined> {

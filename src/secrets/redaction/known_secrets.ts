@@ -1,7 +1,8 @@
 import type { Location } from "../../core/project/location.ts";
 import { legacySecrets } from "../../takeover/mod.ts";
 import { isFoundSecret, isInheritedSecret, isStoredSecret, kindOf } from "../classify.ts";
-import { findEnvFiles, isVariableName } from "../env/files.ts";
+import { findEnvFiles, isVariableName, secretsInFiles } from "../env/files.ts";
+import { findSecretFiles } from "../env/search.ts";
 import type { Secret } from "./value_matcher.ts";
 import { currentValues, idFile, openVault, rememberedValues, vaultPath } from "../vault.ts";
 
@@ -9,7 +10,11 @@ import { currentValues, idFile, openVault, rememberedValues, vaultPath } from ".
  * Every value that must not be stored or shown: those of the vault, GraphyLoop 0.4's file, the env
  * files and our environment. `beforeLooking` is told each path whose change could change them.
  */
-export function knownSecrets(location: Location, beforeLooking = (_path: string) => {}): Secret[] {
+export function knownSecrets(
+  location: Location,
+  beforeLooking = (_path: string) => {},
+  files = findSecretFiles(location),
+): Secret[] {
   const { root } = location;
   beforeLooking(idFile(location));
   const path = vaultPath(location);
@@ -17,14 +22,13 @@ export function knownSecrets(location: Location, beforeLooking = (_path: string)
   // A copy of a project cannot use the original's values, but its files may well hold them.
   const stored = rememberedValues(openVault(location)?.contents);
 
-  const found = findEnvFiles(root, beforeLooking).flatMap(({ secrets }) => secrets)
-    .flatMap(({ key, value }) => [{ key, value }, { key, value: value.replaceAll("\\$", "$") }]);
+  const found = secretsInFiles(location, files, beforeLooking);
   const earlier = legacySecrets(root, beforeLooking);
   return [
     ...[...stored, ...earlier].filter(({ key, value }) => isStoredSecret(key, value)),
     ...found,
     ...inheritedSecrets(),
-  ].map(({ key, value }) => ({ key: isVariableName(key) ? key : "SECRET", value }));
+  ].map((secret) => isVariableName(secret.key) ? secret : { ...secret, key: "SECRET" });
 }
 
 /** The secrets in our own environment. */

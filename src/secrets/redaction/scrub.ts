@@ -6,6 +6,7 @@ import { entriesIfPresent, ifPresent } from "../../lib/files.ts";
 import { tryJson } from "../../lib/json.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
 import { Sqlite } from "../../lib/sqlite.ts";
+import { tryDecodeText } from "../../lib/text/decode.ts";
 import { type Secret, ValueMatcher } from "./value_matcher.ts";
 
 const LOCK_TIMEOUT_MS = 10_000;
@@ -112,7 +113,7 @@ function scrubField(text: string, matcher: ValueMatcher): string {
 }
 
 function scrubFile(path: string, matcher: ValueMatcher): boolean {
-  const text = ifPresent(() => Deno.readTextFileSync(path)) ?? "";
+  const text = ifPresent(() => tryDecodeText(Deno.readFileSync(path))) ?? "";
   const clean = matcher.redact(text);
   // In place, so that a worker that is appending to a log keeps its file.
   if (clean !== text) Deno.writeTextFileSync(path, clean);

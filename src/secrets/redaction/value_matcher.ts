@@ -1,10 +1,14 @@
-import { looksRandom } from "../../lib/text/credentials.ts";
-import { isOrdinary, passwordIn } from "../classify.ts";
+import { isOrdinary, isWordLike } from "../classify.ts";
+import { partsOf } from "../parts.ts";
 
 /** A secret and the name that stands in for it. */
 export interface Secret {
   key: string;
   value: string;
+  /** It may be public or made up, so it is hidden, but nothing is refused or erased over it. */
+  isDoubtful?: boolean;
+  /** It was found in a file of the project, and not handed to us. */
+  isFromFile?: boolean;
 }
 
 /** Where a secret occurs in a text. */
@@ -61,7 +65,8 @@ export class ValueMatcher {
         const start = at - offset;
         let length = 0;
         while (text.charCodeAt(start + length) === spelling.charCodeAt(length)) length++;
-        if (length === spelling.length || (length >= MIN_CLIPPED && text[start + length] === "…")) {
+        const isWhole = length === spelling.length && standsAlone(text, start, spelling);
+        if (isWhole || (length >= MIN_CLIPPED && text[start + length] === "…")) {
           found.push({ key, start, end: start + length });
         }
       }
@@ -86,17 +91,19 @@ function gramAt(text: string, at: number): number {
     text.charCodeAt(at + 2) << 7 ^ text.charCodeAt(at + 3)) & 0x3fffffff;
 }
 
-function spellingsOf(value: string): string[] {
-  const password = passwordIn(value) ?? "";
-  // A key file or a JSON credential is often printed one line or field at a time.
-  const pieces = /[\n"]/.test(value) ? value.split(/\\n|[\s"]+/).filter(looksRandom) : [];
-  const wholes = new Set([value, value.trim(), password, percentDecoded(password)]);
-  return [...wholes.values().filter((whole) => !isOrdinary(whole)).flatMap(encodingsOf), ...pieces];
+/** Whether a word or number is not just a piece of a longer one, of a name or of a path. */
+function standsAlone(text: string, start: number, spelling: string): boolean {
+  if (!isWordLike(spelling)) return true;
+  const before = text.slice(Math.max(0, start - 2), start);
+  const after = text.slice(start + spelling.length, start + spelling.length + 2);
+  if (/^\d+$/.test(spelling)) return !/\d\.?$/.test(before) && !/^\.?\d/.test(after);
+  return !/^(?:[a-z_/]|\.[a-z])/.test(after) &&
+    (after[0] === "@" || !/[a-z]{2}$|[_/]$/.test(before));
 }
 
-/** Unlike `decodeURIComponent`, it lets a stray `%` through. */
-function percentDecoded(text: string): string {
-  return text && new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get("")!;
+function spellingsOf(value: string): string[] {
+  const wholes = new Set([value, value.trim(), ...partsOf(value)]);
+  return [...wholes].filter((whole) => !isOrdinary(whole)).flatMap(encodingsOf);
 }
 
 function encodingsOf(value: string): string[] {
@@ -105,11 +112,15 @@ function encodingsOf(value: string): string[] {
   const base64 = [0, 1, 2].map((shift) => base64Within(value, shift));
   return [
     value,
-    ...isOrdinary(value.toLowerCase()) ? [] : [value.toLowerCase()],
+    ...isWordLike(value.toLowerCase()) || isOrdinary(value.toLowerCase())
+      ? []
+      : [value.toLowerCase()],
     escape(value),
     escape(escape(value)),
     value.replaceAll("$", "\\$"),
     value.replaceAll("\n", "\r\n"),
+    // As `cat` prints a file of UTF-16.
+    value.split("").join("\0"),
     inUrl,
     new URLSearchParams({ "": value }).toString().slice(1),
     utf8.encode(value).toBase64(),

@@ -1,5 +1,6 @@
 import type { EngineContext, HostServices } from "../../../core/engine/context.ts";
 import { redactCredentials } from "../../../lib/text/credentials.ts";
+import { isSettingsPath } from "../../../lib/text/passwords.ts";
 import { clip } from "../../../lib/text/phrases.ts";
 import { tokenCost } from "../../../lib/text/tokens.ts";
 import type { CodeIndex } from "../index/code_index.ts";
@@ -36,7 +37,9 @@ export class SourceFile {
       : sourceText(bytes);
     if (text === undefined) return undefined;
     // The whole file is searched, since an excerpt could cut a key off from what marks it as one.
-    const safe = index.isClean(path) ? text : redactCredentials(text);
+    const safe = index.isClean(path) && !isSettingsPath(path)
+      ? text
+      : redactCredentials(text, path);
     return new SourceFile(path, safe, index.spans(path));
   }
 

@@ -1,4 +1,4 @@
-import { isEnvFileName, originalName } from "../../../lib/env_files.ts";
+import { secretFileKind } from "../../../lib/env_files.ts";
 
 /** Why a file is not in the index. */
 export type SkipReason =
@@ -17,18 +17,6 @@ export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
 /** PDF and Word files are mostly pictures and fonts, so they may be larger. */
 export const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
 
-const SOURCE_NAMED_ENV = /\.(md|[cm]?[jt]s|py|go|rs|rb)$/;
-const KEY_FILE = new RegExp(
-  [
-    /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|asc|tfvars(\.json)?|tfstate)$/,
-    /^id_(rsa|dsa|ecdsa|ed25519)/,
-    /^[._](npmrc|netrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|vault-token|s3cfg|my\.cnf)$/,
-    /^\.?(credentials|secrets?)((\.\w+)?\.(json|ya?ml|toml|ini|properties|txt))?$/,
-    /^(service[-_]?account|client_secret).*\.json$|^kubeconfig$/,
-  ].map(({ source }) => source).join("|"),
-);
-/** Paths that hold credentials under names that say nothing. */
-const SECRET_PATH = /(^|\/)(\.envs\/|\.docker\/config\.json$|\.kube\/config$)/;
 const BINARY_FILE =
   /\.(a?png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|psd|svg|mp[34]|mov|avi|webm|wav|ogg|flac|zip|[tx]?gz|xz|bz2|zst|7z|rar|tar|jar|whl|woff2?|[ot]tf|eot|exe|dll|so|dylib|[oa]|class|pyc|wasm|bin|mo|db|sqlite3?|parquet|onnx|npy|xlsx?|pptx?|doc)$/;
 const MINIFIED_FILE = /[.-]min\.(m?js|css)$|\.([cm]?[jt]s|css)\.map$/;
@@ -45,9 +33,7 @@ export function isNeverListed(path: string): boolean {
 /** The reason that a file's name alone gives for leaving it out. */
 export function skipByName(path: string): SkipReason | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
-  const original = originalName(name);
-  const isEnv = isEnvFileName(name) && !SOURCE_NAMED_ENV.test(original);
-  if (isEnv || KEY_FILE.test(original) || SECRET_PATH.test(path)) return "secret";
+  if (secretFileKind(path)) return "secret";
   if (BINARY_FILE.test(name)) return "binary";
   if (MINIFIED_FILE.test(name)) return "minified";
   return LOCKFILE.test(name) ? "lockfile" : undefined;

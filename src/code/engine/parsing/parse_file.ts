@@ -61,10 +61,11 @@ export async function parseFile(
   const skip = skipByContent(text, isProse);
   if (skip) return skipped(skip);
 
-  const safe = redactCredentials(text);
+  const safe = redactCredentials(text, path);
   const parsed = isProse ? undefined : await parse(path, text);
   const { symbols, imports = [], ...facts } =
-    (safe === text ? parsed : mapStrings(parsed, redactCredentials)) ?? { references: [] };
+    (safe === text ? parsed : mapStrings(parsed, (one) => redactCredentials(one))) ??
+      { references: [] };
   const spans = symbols ?? (isProse ? sectionsOf(safe) : []);
   const stream = termStream(safe);
 
