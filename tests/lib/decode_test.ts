@@ -63,3 +63,12 @@ Deno.test("a key that the config repeats is refused by name and line", async () 
   const siblings = '{"checks":{"a":{"command":"exit 0"},"b":{"command":"exit 0"}}}';
   assertEquals(await errorOf(siblings), undefined);
 });
+
+Deno.test("context finds code in a file that is not UTF-8, and says so", async () => {
+  await using project = await scratch({ "b.py": 'def marked():\n    return "\uFFFD"\n' });
+  const source = Buffer.from('def refund():\n    return "café"\n', "latin1");
+  Deno.writeFileSync(join(project.root, "a.py"), source);
+  const answer = async (name) => (await project.cli(["context", name])).stdout;
+  assertMatch(await answer("refund"), /## a\.py:1-2\nThe file is not UTF-8[^]*def refund/);
+  assertMatch(await answer("marked"), /## b\.py:1-2\n```/);
+});

@@ -37,7 +37,7 @@ export function excerptOf(
   const endLine = Math.min(passage.endLine, file.lines.length);
   const bodyLine = file.spans[span ?? -1]?.startLine ?? startLine;
   const costs = lineCosts(file);
-  const frame = tokenCost(render(file.path, startLine, endLine, "", ""));
+  const frame = tokenCost(render(file, startLine, endLine, "", ""));
   for (const first of new Set([startLine, bodyLine])) {
     if (costs.reach(first, endLine, allowance - frame) < endLine) continue;
     return finish(file, first, endLine, span, "");
@@ -109,7 +109,7 @@ function finish(
   while (startLine < endLine && !file.lines[startLine - 1]!.trim()) startLine++;
   while (endLine > startLine && !file.lines[endLine - 1]!.trim()) endLine--;
   const body = shorten(file.lines.slice(startLine - 1, endLine).join("\n"), room);
-  const text = render(file.path, startLine, endLine, note, body);
+  const text = render(file, startLine, endLine, note, body);
   return { file, startLine, endLine, span, partial: note !== "", text, cost: tokenCost(text) };
 }
 
@@ -122,10 +122,15 @@ export function shorten(text: string, room: number): string {
   return short;
 }
 
-function render(path: string, first: number, last: number, note: string, body: string): string {
+function render(file: SourceFile, first: number, last: number, note: string, body: string): string {
   const longest = (body.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
-  return `## ${showPath(path)}:${first}-${last}\n${note}${fence}\n${body}\n${fence}\n`;
+  const warning = file.isGarbled
+    ? "The file is not UTF-8: \uFFFD marks what could not be read.\n"
+    : "";
+  return `## ${
+    showPath(file.path)
+  }:${first}-${last}\n${warning}${note}${fence}\n${body}\n${fence}\n`;
 }
 
 /** Text for outside a code fence. A line break in a symbol's name must not start a line of ours. */

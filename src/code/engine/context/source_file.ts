@@ -1,5 +1,6 @@
 import type { EngineContext, HostServices } from "../../../core/engine/context.ts";
 import { redactCredentials } from "../../../lib/text/credentials.ts";
+import { tryDecodeText } from "../../../lib/text/decode.ts";
 import { isSettingsPath } from "../../../lib/text/passwords.ts";
 import { clip } from "../../../lib/text/phrases.ts";
 import { tokenCost } from "../../../lib/text/tokens.ts";
@@ -18,7 +19,12 @@ const documents = new Map<string, string>();
 export class SourceFile {
   readonly lines: string[];
 
-  private constructor(readonly path: string, readonly text: string, readonly spans: SectionSpan[]) {
+  private constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly spans: SectionSpan[],
+    readonly isGarbled: boolean,
+  ) {
     this.lines = text.split(text.includes("\r") ? /\r?\n/ : "\n");
     if (this.lines.length > 1 && this.lines.at(-1) === "") this.lines.pop();
   }
@@ -40,7 +46,9 @@ export class SourceFile {
     const safe = index.isClean(path) && !isSettingsPath(path)
       ? text
       : redactCredentials(text, path);
-    return new SourceFile(path, safe, index.spans(path));
+    const isGarbled = text.includes("\uFFFD") && !isDocument(formatOf(path)) &&
+      !tryDecodeText(bytes);
+    return new SourceFile(path, safe, index.spans(path), isGarbled);
   }
 
   /** The tokens that a line takes. Lines count from 1. */
