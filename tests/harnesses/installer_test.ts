@@ -52,7 +52,7 @@ Deno.test("OpenCode's rules and main agent mask nothing in a weaker file", async
     ".claude/CLAUDE.md": "Mine",
   });
   home.wire("opencode");
-  assertEquals(Object.keys(home.parsed(`${OPENCODE}c`)), ["mcp"]);
+  assertEquals(Object.keys(home.parsed(`${OPENCODE}c`)), ["mcp", "permission"]);
   assertEquals(home.parsed(OPENCODE).instructions, [
     "mine.md",
     home.at(".config/opencode/graphyloop.md"),

@@ -1,6 +1,6 @@
 import { executablePath } from "../../../embedded.ts";
 import { CLAUDE_DIALECT, claudeAgents, claudeEvents, mcpServers } from "../profile/conventions.ts";
-import { type Harness, NAME } from "../profile/harness.ts";
+import { type Harness, NAME, VAULT } from "../profile/harness.ts";
 import { flag, type Launch, toolLine } from "../profile/launch.ts";
 import { workerTools } from "../squad/tools.ts";
 
@@ -90,6 +90,11 @@ export const claude: Harness = {
     agents: { folder: "agents", format: claudeAgents() },
     commands: { folder: "commands", format: "markdown" },
     skills: ["skills"],
+    deny: {
+      files: ["settings.json"],
+      key: ["permissions", "deny"],
+      items: [`Read(${VAULT}/**)`, `Edit(${VAULT}/**)`],
+    },
     hooks: {
       files: ["settings.json"],
       events: claudeEvents("Edit|Write|MultiEdit|NotebookEdit", `mcp__.*${NAME}__.*`),

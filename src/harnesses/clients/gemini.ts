@@ -72,6 +72,14 @@ const GEMINI_AGENTS = toolListAgents({
   ourPrefix: `mcp_${NAME}_`,
 });
 
+const VAULT_POLICY = String.raw`[[rule]]
+toolName = ["read_file", "read_many_files", "list_directory", "glob", "grep_search", "write_file", "replace"]
+argsPattern = '"(?:file_path|dir_path|include)":(?:\[[^\]]*)?"[^"]*\.graphyloop[/\\]+vault'
+decision = "deny"
+priority = 999
+denyMessage = "The vault holds the user's secrets. Use secrets_status"
+`;
+
 /** Gemini CLI. */
 export const gemini: Harness = {
   id: "gemini",
@@ -87,6 +95,7 @@ export const gemini: Harness = {
     agents: { folder: "agents", format: GEMINI_AGENTS },
     commands: { folder: "commands", format: "toml" },
     skills: ["${GEMINI_CLI_HOME:-~}/.agents/skills", "skills"],
+    deny: { file: `policies/${NAME}.toml`, text: VAULT_POLICY },
     hooks: {
       files: ["settings.json"],
       events: {

@@ -1,5 +1,6 @@
 import {
   OPENCODE_AGENTS,
+  openCodeDeny,
   openCodeServer,
   PROJECT_SKILLS,
   SHARED_SKILLS,
@@ -18,6 +19,7 @@ export const kilo: Harness = {
   guarded: ["~/.config/kilo"],
   user: {
     server: openCodeServer(KILO_FILES),
+    deny: openCodeDeny(KILO_FILES),
     rules: { file: `${NAME}.md`, listedIn: { files: KILO_FILES } },
     agents: { folder: "agents", format: OPENCODE_AGENTS },
     commands: { folder: "commands", format: "markdown" },

@@ -1,5 +1,6 @@
 import {
   OPENCODE_AGENTS,
+  openCodeDeny,
   openCodeServer,
   PROJECT_SKILLS,
   SHARED_SKILLS,
@@ -74,6 +75,7 @@ export const opencode: Harness = {
   guarded: ["~/.config/opencode"],
   user: {
     server: openCodeServer(OPENCODE_FILES),
+    deny: openCodeDeny(OPENCODE_FILES),
     // Not AGENTS.md: once that exists, OpenCode stops reading the user's CLAUDE.md.
     rules: { file: `${NAME}.md`, listedIn: { files: OPENCODE_FILES } },
     agents: { folder: "agents", format: OPENCODE_AGENTS },

@@ -6,7 +6,7 @@ import { FORMATS } from "./edit/document.ts";
 
 const FORMAT = 1;
 
-const group = z.enum(["server", "rules", "agents", "commands", "skills", "hooks"]);
+const group = z.enum(["server", "rules", "agents", "commands", "skills", "hooks", "permissions"]);
 const skippable = z.enum([...group.options, "config"]);
 const key = z.array(z.string());
 /** The installations that need a thing. It goes when the last of them does. */
@@ -18,12 +18,13 @@ const part = z.strictObject({
   /**
    * `fields`: some fields of a table. `item`: one item of a list. `value`: a whole value.
    * `default`: a value set only when absent. `required`: one that stays while the file is in use.
+   * `rule`: a value among rules by pattern, where a word may stand for `{ "*": word }`.
    */
-  kind: z.enum(["fields", "item", "value", "default", "required"]),
+  kind: z.enum(["fields", "item", "value", "default", "required", "rule"]),
   key,
   value: z.unknown(),
   identity: z.string().optional(),
-  /** The fields that were replaced, if the table was there before. */
+  /** The fields that were replaced, if the table was there before. For a rule, the word. */
   previous: z.record(z.string(), z.unknown()).optional(),
 });
 

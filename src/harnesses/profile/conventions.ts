@@ -2,10 +2,12 @@
 import {
   type AgentFormat,
   BIN,
+  type DenyRules,
   type Hooks,
   NAME,
   type PathPattern,
   type Server,
+  VAULT,
 } from "./harness.ts";
 import type { HookDialect } from "./hook_dialect.ts";
 
@@ -40,6 +42,11 @@ export function mcpServers(file: PathPattern, fields = {}): Server {
 /** OpenCode's entry, which its forks share. */
 export function openCodeServer(files: PathPattern[]): Server {
   return { files, key: ["mcp", NAME], value: { type: "local", command: [BIN, "mcp"] } };
+}
+
+/** OpenCode's rule against the vault. Each of its file tools asks it before leaving the project. */
+export function openCodeDeny(files: PathPattern[]): DenyRules {
+  return { files, key: ["permission", "external_directory", `${VAULT}/*`], verdict: "deny" };
 }
 
 /** Agents that are restricted by a list of tools, given the harness's names for them. */

@@ -65,6 +65,15 @@ export interface Hooks extends ConfigFile {
   requires?: Record<string, unknown>;
 }
 
+/** The vault's folder, as harnesses' rules spell it. */
+export const VAULT = "~/.graphyloop/vault";
+
+/** How file tools are kept from the vault: items of a list, a rule by pattern, or a file of ours. */
+export type DenyRules =
+  | ConfigFile & { key: string[]; items: string[] }
+  | ConfigFile & { key: string[]; verdict: string }
+  | { file: PathPattern; text: string };
+
 /** Where a harness looks for each thing. It gets only those that are named. */
 export interface HarnessLayout {
   server?: Server;
@@ -79,6 +88,7 @@ export interface HarnessLayout {
   skills?: PathPattern[];
   noLibrary?: boolean;
   hooks?: Hooks;
+  deny?: DenyRules;
   /** A script that stands in for hooks, from `templates/`. */
   plugin?: { file: PathPattern; template: string };
   /** The setting that makes the conductor the main agent. It is set only when absent. */

@@ -45,8 +45,9 @@ export function putPart(
   if (!at) {
     // A default that was ours and is gone is one that the user does not want.
     if (kind === "default" && recorded) return {};
+    const previous = kind === "rule" ? spellOut(document, key) ?? recorded?.previous : undefined;
     document.set(kind === "item" ? [...key, document.list(key).length] : key, value);
-    return {};
+    return { previous };
   }
   const found = document.get(at);
   const unchanged = { previous: recorded?.previous };
@@ -59,7 +60,7 @@ export function putPart(
   }
   if (kind !== "fields") {
     document.set(at, value);
-    return {};
+    return unchanged;
   }
   if (!isRecord(found) || REMOTE_FIELDS.some((name) => name in found)) {
     if (!force) return "foreign";
@@ -73,6 +74,22 @@ export function putPart(
   }
   if (recorded) return unchanged;
   return { previous: Object.fromEntries(Object.entries(found).filter(([name]) => name in fields)) };
+}
+
+/** Makes room for a rule where one word on the way to it stands for all rules. */
+function spellOut(document: Document, key: string[]): Part["previous"] {
+  const depth = key.findIndex((_, at) => typeof document.get(key.slice(0, at)) === "string");
+  if (depth < 1) return undefined;
+  const word = document.get(key.slice(0, depth));
+  document.set(key.slice(0, depth), { "*": word });
+  return { depth, word };
+}
+
+/** Once a rule is out, brings back the word that was spelled out for it. */
+export function abbreviate(document: Document, { kind, key, previous }: Part): void {
+  if (kind !== "rule" || !previous) return;
+  const place = key.slice(0, Number(previous.depth));
+  if (same(document.get(place), { "*": previous.word })) document.set(place, previous.word);
 }
 
 /** Our entry within a group of hooks or plugins, if the user has added their own to the group. */
@@ -111,7 +128,10 @@ export function takePart(
   } else if (kind === "required") {
     const { [part.key[0]!]: _, ...others } = document.get([]) as Table;
     if (isEmpty(others)) document.remove(at);
-  } else if (kind === "fields" || matches(document.get(at), part) || (force && kind === "value")) {
+  } else if (
+    kind === "fields" || matches(document.get(at), part) ||
+    (force && (kind === "value" || kind === "rule"))
+  ) {
     document.remove(at);
   } else return kind === "default";
   return true;

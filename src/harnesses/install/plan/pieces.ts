@@ -102,7 +102,7 @@ export function promptFiles(
 /** Works out what a harness should have. The draft tells which of the user's files exist. */
 export function piecesFor(site: InstallTarget, squad: Squad, draft: Draft): Pieces {
   const { layout, locate } = layoutAt(site);
-  const { server, rules, hooks, plugin, defaultAgent } = layout;
+  const { server, rules, hooks, deny, plugin, defaultAgent } = layout;
   const pieces: Pieces = { files: promptFiles(layout, squad, locate), parts: [], notes: [] };
   const exists = (path: string) => draft.exists(path);
   const isFilled = (path: string) => draft.read(path)?.trim();
@@ -152,6 +152,16 @@ export function piecesFor(site: InstallTarget, squad: Squad, draft: Draft): Piec
     }
     for (const { event, ...item } of hookItems(site.harness.id, hooks, site.bin, site.machine.os)) {
       addPart(hooks, { group: "hooks", kind: "item", key: ["hooks", event], ...item });
+    }
+  }
+  const group = "permissions";
+  if (deny && "file" in deny) {
+    pieces.files.push({ group, path: locate(deny.file), text: deny.text });
+  } else if (deny && "verdict" in deny) {
+    addPart(deny, { group, kind: "rule", key: deny.key, value: deny.verdict });
+  } else if (deny) {
+    for (const value of deny.items) {
+      addPart(deny, { group, kind: "item", key: deny.key, value, identity: value });
     }
   }
   const script = plugin && readTextIfPresent(join(ASSET_ROOT, "templates", plugin.template));

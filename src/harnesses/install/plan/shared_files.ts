@@ -4,7 +4,7 @@ import { same } from "../edit/editor.ts";
 import type { Part, SharedFile } from "../manifest.ts";
 import { including, type Planning, release } from "./context.ts";
 import { hashOf } from "./draft.ts";
-import { putPart, takePart } from "./parts.ts";
+import { abbreviate, putPart, takePart } from "./parts.ts";
 import type { PartPiece } from "./pieces.ts";
 
 /** Whether an install leaves this part of a file alone. */
@@ -97,6 +97,7 @@ function takeOut(document: Document, file: SharedFile, parts: Part[], force: boo
     for (const key of file.containers.toSorted((a, b) => b.length - a.length)) {
       if (isEmpty(document.get(key))) document.remove(key);
     }
+    abbreviate(document, part);
     return taken;
   }).every(Boolean);
 }
