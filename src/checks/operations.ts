@@ -3,7 +3,7 @@ import { Refusal } from "../core/errors.ts";
 import { type Call, type Operation, operation } from "../core/operation.ts";
 import { green, red } from "../lib/terminal/colours.ts";
 import type { VerifyPlan, VerifyRequest } from "../runs/engine/mod.ts";
-import { askingIfNeeded, name, shortList } from "../runs/mod.ts";
+import { askingIfNeeded, hiddenSourceOf, name, shortList } from "../runs/mod.ts";
 import type { CheckStatus } from "./engine/evidence.ts";
 import { type Job, Jobs } from "./jobs.ts";
 import { planChecks, runChecks } from "./verify.ts";
@@ -80,11 +80,12 @@ const verify = operation({
       run: judged.run,
       outcome: judged.outcome,
       outsideScope: shortList(judged.outsideScope),
+      hiddenSource: await hiddenSourceOf(project, judged.run),
       warning: plan.warning,
     };
   },
   failed: ({ passed }) => !passed,
-  text({ passed, checks, run, outcome, outsideScope, warning }) {
+  text({ passed, checks, run, outcome, outsideScope, hiddenSource, warning }) {
     const lines = checks.map(({ name, passed, reason, command, durationMs, output }) => {
       const facts = [
         reason,
@@ -100,6 +101,7 @@ const verify = operation({
     return [
       ...lines,
       outsideScope && `Changed outside the scope: ${outsideScope.join(", ")}`,
+      hiddenSource,
       warning,
       `${passed ? "Passed" : "Failed"}${outcome ? `. Run ${run} is ${outcome}` : ""}`,
     ].filter(Boolean).join("\n");

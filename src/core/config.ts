@@ -11,6 +11,7 @@ import { decodeText } from "../lib/text/decode.ts";
 import { memorySettings } from "../memory/settings.ts";
 import { modelsSettings } from "../models/settings.ts";
 import { approvalSettings, runsSettings } from "../runs/settings.ts";
+import { secretsSettings } from "../secrets/settings.ts";
 import { teamSettings } from "../team/settings.ts";
 import { Refusal } from "./errors.ts";
 import { userFolder } from "./project/home.ts";
@@ -24,6 +25,7 @@ export const CONFIG = z.strictObject({
   index: indexSettings,
   memory: memorySettings,
   crew: crewSettings,
+  secrets: secretsSettings,
   models: modelsSettings,
   team: teamSettings,
   gate: gateSettings,
@@ -67,7 +69,8 @@ export function loadConfig(root?: string): Config {
   return CONFIG.parse(merged);
 }
 
-function parseLayer(text: string | undefined, path: string): Layer {
+/** The settings that one file gives, checked. */
+export function parseLayer(text: string | undefined, path: string): Layer {
   const layer = text === undefined ? undefined : parseUnambiguous(text, path);
   if (layer === undefined) return {};
   const issue = CONFIG.safeParse(layer).error?.issues[0];

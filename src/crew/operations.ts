@@ -170,13 +170,13 @@ const collect = operation({
       ...await writeSummary(project, status, { task, settings, signal }),
     };
   },
-  text: ({ summary, file, warning, fastForward, ...status }) =>
+  text: ({ summary, file, warning, isAsChecked, ...status }) =>
     [
       summary,
       warning,
       `Saved as ${file}`,
       (status.branch || status.state !== "succeeded") && statusText(status),
-      fastForward === false &&
+      isAsChecked === false &&
       'Your own commits were not part of its checks: run "graphyloop verify"',
     ].filter(Boolean).join("\n"),
 });

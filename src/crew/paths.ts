@@ -37,6 +37,8 @@ export function crewPathsOf(location: Location, run: string) {
     scratch: join(location.stateDir, "crews", run, "scratch"),
     /** Its worktrees. Clients refuse to edit inside `.git`, so these are in the user's folder. */
     worktrees: join(worktreeRoot(), `${run}-${sha256(location.stateDir).slice(0, 8)}`),
+    /** Workers' files that no commit holds. They may hold secrets, and are the user's to delete. */
+    kept: join(userFolder(), "kept", run),
     /** Holds only work that passed its checks. */
     branch: `graphyloop/${run}`,
     /** What the names of the branches with unmerged work start with. */

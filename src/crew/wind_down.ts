@@ -5,14 +5,14 @@ import { until } from "../lib/async.ts";
 import { statIfPresent } from "../lib/files.ts";
 import { tryGit } from "../lib/git.ts";
 import type { Project } from "../core/project/project.ts";
-import { quoteList } from "../lib/text/phrases.ts";
+import { describeSecrets, secretsAdded } from "../secrets/mod.ts";
 import { recoverIfIdle } from "./worktrees/cleanup.ts";
 import { isSupervised, requestStop, takeStopRequest } from "./supervision/control.ts";
-import { commitOf, conflictedFiles, crewGit, isMerged } from "./worktrees/git.ts";
+import { commitOf, crewGit, filesBetween, isMerged } from "./worktrees/git.ts";
 import { logFile } from "./log.ts";
 import { crewPathsOf, repositoryOf } from "./paths.ts";
 import { type CrewStatus, crewStatus } from "./crew_status.ts";
-import { fallbackIdentity } from "./worktrees/worktree.ts";
+import { mergeForUser } from "./worktrees/user_merge.ts";
 
 const STOP_PATIENCE_MS = 40_000;
 
@@ -60,30 +60,17 @@ export async function applyBranch(project: Project, status: CrewStatus, force: b
         `Switch back, or run "git cherry-pick ${base.slice(0, 12)}..${branch}"`,
     );
   }
-  // This is the user's own merge, so their hooks and signing apply.
-  const flags = [
-    "--ff",
-    "--no-edit",
-    "--no-autostash",
-    "--no-overwrite-ignore",
-    "--commit",
-    "--no-squash",
-  ];
-  const merge = await tryGit(top, [...await fallbackIdentity(top), "merge", ...flags, branch]);
-  if (merge.code !== 0) {
-    const conflicts = await conflictedFiles(top);
-    if (statIfPresent(join(dir, "MERGE_HEAD"))) await crewGit(top, ["merge", "--abort"]);
-    throw refuse(
-      conflicts.length > 0
-        ? `it conflicts with your commits in ${
-          quoteList(conflicts)
-        }. To resolve that, run "git merge ${branch}"`
-        : (merge.stderr || merge.stdout).trim(),
-    );
-  }
+  const fork = await crewGit(top, ["merge-base", "HEAD", branch]);
+  const secrets = await secretsAdded(project, { base: fork, tip: branch, worktree: top });
+  if (secrets.length > 0) throw refuse(`it adds ${describeSecrets(secrets)}`);
+  const fault = await mergeForUser({ top, dir }, branch);
+  if (fault !== undefined) throw refuse(fault);
   await project.engine.crew.handBack(run);
   const [head, tip] = await Promise.all([commitOf(top, "HEAD"), commitOf(top, branch)]);
-  return { fastForward: head === tip };
+  return {
+    fastForward: head === tip,
+    isAsChecked: (await filesBetween(top, "HEAD", branch)).length === 0,
+  };
 }
 
 /** Removes what a crew no longer needs, and returns what stays because it is unmerged. */

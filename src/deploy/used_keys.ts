@@ -36,7 +36,8 @@ const PLATFORM = new RegExp(
     ].join("|")
   })$`,
 );
-const STAND_IN = /^$|^<.*>$|^\[.*\]$|\byour|change.?(?:me|this)|replace|\bx{3}|\.\.\.|\btodo\b/i;
+const STAND_IN =
+  /^$|^<.*>$|\*{3}|^\[.*\]$|\byour|change.?(?:me|this)|replace|\bx{3}|\.\.\.|\btodo\b/i;
 
 /** The keys that the project's code reads and its env templates list, less the platform's own. */
 export async function usedKeys(location: Location): Promise<UsedKey[]> {

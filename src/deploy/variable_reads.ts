@@ -1,4 +1,4 @@
-/** How code reads a variable. `blank` falls back on empty text, which often only satisfies types. */
+/** How code reads a variable. `blank` falls back on nothing, which may only satisfy types. */
 export type Need = "required" | "blank" | "optional";
 
 /** One file's use of a variable, at its first line. */
@@ -33,7 +33,7 @@ const GIVES_UP = /\b(?:throw|raise|panic!?|abort|exit|Fatal\w*|fatal|die)\b/;
 const TESTED_AFTER =
   /^\s*(?:[=!]==?|&&|\?(?![?;)])|and\b|is\b|=(?!=)|\.(?:is_ok|is_err|ok|present\?|nil\?|unwrap_or_default))/;
 const TESTED_BEFORE =
-  /(?:\b(?:if|elif|unless|typeof|delete|not|Boolean|bool)\s*\(*|!|&&|[=!]==?)\s*(?:\w+\.)?$/;
+  /(?:\b(?:if|elif|unless|typeof|delete|not|Boolean|bool)\s*\(*|!|&&|\|\||[=!]==?)\s*(?:\w+\.)?$/;
 const ABSENT_BEFORE = /(?:(?<!!)!|\bnot|\bunless)\s*(?:\w+\.)?$/;
 const ABSENT_AFTER = /^\s*(?:===?\s*(?:""|''|undefined|null|nil)|is None)/;
 
@@ -84,7 +84,10 @@ function needAt(text: string, start: number, end: number): Need | "insisted" {
   // The test may be of the name that it is given.
   const name = /(\w+)(?:, \w+)?(?:: [\w |]+)? *:?= *(?:\w+\.)?$/.exec(before)?.[1];
   const test = name && new RegExp(String.raw`\b(?:if|unless)[ (]+(!|not )?${name}\b`).exec(after);
-  if (!test) return "required";
+  // A Python setting that is read in the way that allows for `None` is often meant to be that.
+  const isLenient = /^[A-Z_]+$/.test(name ?? "") &&
+    /^os\.(?:environ\.get|getenv)/.test(text.slice(start, end));
+  if (!test) return isLenient ? "blank" : "required";
   const rest = after.slice(test.index + test[0].length);
   return (test[1] || ABSENT_AFTER.test(rest)) && givesUp(rest) ? "insisted" : "optional";
 }

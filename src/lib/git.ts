@@ -34,13 +34,23 @@ export async function tryGit(
   args: string[],
   options: GitOptions = {},
 ): Promise<GitOutput> {
-  const { input } = options;
-  const child = startGit(cwd, args, options, (command) => command.spawn());
-  // Git may exit before reading everything; its exit code then tells the story.
-  if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
-  const { code, stdout, stderr } = await child.output();
+  const { code, stdout, stderr } = await outputOf(cwd, args, options);
   const decoder = new TextDecoder();
   return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+}
+
+/** Like {@linkcode git}, for output that is not text. */
+export async function gitBytes(
+  cwd: string,
+  args: string[],
+  options: GitOptions,
+): Promise<Uint8Array> {
+  const { code, stdout, stderr } = await outputOf(cwd, args, options);
+  if (code === 0) return stdout;
+  throw new Refusal(
+    "unavailable",
+    `Cannot run "git ${args[0]}": ${new TextDecoder().decode(stderr).trim()}`,
+  );
 }
 
 /** Runs git and returns its output, or refuses with git's own complaint. */
@@ -64,6 +74,14 @@ export async function isIgnored(root: string, path: string): Promise<boolean | u
   const args = ["check-ignore", "--quiet", "--", basename(path)];
   const { code } = await tryGit(join(root, dirname(path)), args);
   return code > 1 ? undefined : code === 0;
+}
+
+function outputOf(cwd: string, args: string[], options: GitOptions): Promise<Deno.CommandOutput> {
+  const { input } = options;
+  const child = startGit(cwd, args, options, (command) => command.spawn());
+  // Git may exit before reading everything; its exit code then tells the story.
+  if (input !== undefined) new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+  return child.output();
 }
 
 function startGit<T>(

@@ -4,6 +4,8 @@ import type { Project } from "../core/project/project.ts";
 import { git } from "../lib/git.ts";
 import { nulSeparated } from "../lib/text/nul_separated.ts";
 import { quoteList } from "../lib/text/phrases.ts";
+import { describeSecrets, secretsAdded } from "../secrets/mod.ts";
+import { hiddenSourceOf } from "./hidden_source.ts";
 
 /** Commits the files of a finished run, and nothing else that is changed or staged. */
 export async function commitRun(
@@ -20,6 +22,12 @@ export async function commitRun(
   // Trees hold redacted names.
   const ofRun = new Set(plan.files);
   const chosen = new Set(uncommitted.filter((file) => ofRun.has(project.redact(file))));
+  const hiddenSource = await hiddenSourceOf(project, run);
+  if (hiddenSource && !request.force) {
+    throw refuse(
+      `${hiddenSource}. To commit without it, run "graphyloop run commit ${run} --force"`,
+    );
+  }
   if (chosen.size === 0) throw refuse("none of its files has uncommitted changes");
   const mixed = [...chosen].filter((file) => plan.mixed.includes(project.redact(file)));
   if (mixed.length > 0 && !request.force) {
@@ -30,6 +38,8 @@ export async function commitRun(
     );
   }
   const files = [...chosen].sort();
+  const secrets = await secretsAdded(project, { files });
+  if (secrets.length > 0) throw refuse(`it adds ${describeSecrets(secrets)}`);
   const literal = (paths: string[]) => ({
     input: paths.map((path) => `:(literal)${path}\0`).join(""),
   });
@@ -54,5 +64,5 @@ export async function commitRun(
     throw error;
   }
   const commit = (await git(project.root, ["rev-parse", "--short", "HEAD"])).trim();
-  return { run, outcome, commit, files, leftOut: plan.leftOut };
+  return { run, outcome, commit, files, leftOut: plan.leftOut, hiddenSource };
 }

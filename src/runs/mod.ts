@@ -1,4 +1,5 @@
 export { askForApproval, grantApproval, WORKER_VARIABLE } from "./approval.ts";
+export { hiddenSourceOf } from "./hidden_source.ts";
 export { askingIfNeeded, shortList } from "./replies.ts";
 export { retryRun } from "./retry_run.ts";
 export { name, taskInput, text, toSpec } from "./task_input.ts";

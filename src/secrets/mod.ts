@@ -1,3 +1,4 @@
+export { describeSecrets, secretsAdded } from "./added_secrets.ts";
 export { kindOf } from "./classify.ts";
 export { isTemplateName } from "./env/files.ts";
 export { parseEnv } from "./env/syntax.ts";

@@ -20,12 +20,17 @@ const CASES = {
     'System.getenv("MY_KEY");',
     'url = env("MY_KEY")',
   ],
-  blank: ['process.env.MY_KEY ?? ""', "os.getenv('MY_KEY', '')"],
+  blank: [
+    'process.env.MY_KEY ?? ""',
+    "os.getenv('MY_KEY', '')",
+    "MY_KEY = os.environ.get('MY_KEY')",
+  ],
   optional: [
     'process.env.MY_KEY\n  || "default"',
     "Number(process.env.MY_KEY) || 20",
     'const { MY_KEY = "default" } = process.env;',
     'process.env.MY_KEY === "1"',
+    "Boolean(isTest ||\t process.env.MY_KEY)",
     "process.env.MY_KEY ? one : other",
     "process.env.MY_KEY?.split(',')",
     "if (process.env.MY_KEY) start(process.env.MY_KEY);",

@@ -1,6 +1,7 @@
 import { type Config, loadConfig } from "../../core/config.ts";
 import type { Project } from "../../core/project/project.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
+import { describeSecrets, secretsAdded } from "../../secrets/mod.ts";
 import { memberships, ownApprovals, teamName } from "../../team/mod.ts";
 import { projectChecks } from "../definitions.ts";
 import type { CheckStatus } from "../engine/evidence.ts";
@@ -47,6 +48,7 @@ export async function judgeGate(
   const vouchers =
     () => [...user.team.trustedKeys, ...options.trustKey, ...memberships().map(teamName)];
   const others = [
+    ...await secretsConditions(project),
     ...policy.approvedScope ? [await approvalCondition(project, tree, vouchers())] : [],
     ...policy.noStaleMemories ? [await stalenessCondition(project)] : [],
     ...await learningConditions(project, policy, vouchers),
@@ -90,6 +92,13 @@ function checkCondition({ name, passed, reason, evidence }: CheckStatus, options
     detail: passed ? evidence!.definition.command : reason + hint,
     output: passed ? undefined : evidence?.output.slice(-OUTPUT_CHARACTERS).toWellFormed(),
   };
+}
+
+/** It is listed only when it fails. */
+async function secretsConditions(project: Project, base?: string): Promise<Condition[]> {
+  const secrets = await secretsAdded(project, { base });
+  if (secrets.length === 0) return [];
+  return [{ name: "no secrets", passed: false, detail: `it adds ${describeSecrets(secrets)}` }];
 }
 
 async function approvalCondition(project: Project, tree: string, vouchers: string[]) {

@@ -69,10 +69,13 @@ async function produce(crew: Crew, assignment: TaskAssignment, role: Agent, boun
   const report = await work(crew, assignment, role, bounds, continues);
   assignment.onSpent(report.usage);
   const message = crew.project.redact(commitMessage(task, report.fault ?? report.answer));
-  const captured = await captureWork(crew, crew.unmerged, worktree.name, message).catch((error) => {
-    throw new AttemptFailure(`Its work cannot be committed: ${messageOf(error)}`);
-  });
+  const { work: captured, fault } = await captureWork(crew, crew.unmerged, worktree.name, message)
+    .catch((error) => {
+      throw new AttemptFailure(`Its work cannot be committed: ${messageOf(error)}`);
+    });
   try {
+    if (fault && !report.fault) throw new AttemptFailure(fault);
+    if (fault) crew.log.event(fault, task.id);
     await judge(crew, task, role, report, captured, isOutsideOwnership);
     if (captured && !crew.queue.isClearFor(base)) await checkAlone(crew, assignment, bounds.checks);
   } catch (error) {

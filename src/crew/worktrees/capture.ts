@@ -10,6 +10,7 @@ import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import type { CrewPaths } from "../paths.ts";
 import { crewGit } from "./git.ts";
+import { setAside } from "./set_aside.ts";
 import type { Unmerged } from "./unmerged.ts";
 import type { CrewContext } from "./worktree.ts";
 
@@ -50,16 +51,20 @@ export function vacate(crewPaths: CrewPaths, name: string): void {
 
 /**
  * Commits a worktree's files as they are, whatever the worker committed or left untracked, and
- * keeps the commit on a branch. If nothing changed there is no commit.
+ * keeps the commit on a branch. If nothing changed there is no commit. `fault` says what was
+ * set aside instead, and why.
  */
 export async function captureWork(
-  { crewPaths, worktreeSetup, identity }: CrewContext,
+  crewContext: CrewContext,
   unmerged: Unmerged,
   name: string,
   message: string,
-): Promise<Work | undefined> {
+): Promise<{ work?: Work; fault?: string }> {
+  const { crewPaths, worktreeSetup, identity } = crewContext;
   const { task, base } = occupancyOf(crewPaths, name)!;
   const path = join(crewPaths.worktrees, name);
+  const since = Number(Deno.statSync(noteFile(crewPaths, name)).mtime);
+  const fault = await setAside(crewContext, path, { task, base, since });
   await crewGit(path, ["add", "--all"]);
   if (worktreeSetup.included.length > 0) {
     // They are often secrets, and this worktree's ignore rules may not be the user's.
@@ -86,7 +91,7 @@ export async function captureWork(
     work = { commit, files, branch: await unmerged.keep(task, commit) };
   }
   vacate(crewPaths, name);
-  return work;
+  return { work, fault };
 }
 
 const SUBMODULE_MODE = "160000 ";

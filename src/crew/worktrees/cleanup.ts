@@ -44,12 +44,13 @@ export async function removeWorktrees(
       const task = occupancyOf(crewPaths, name)?.task;
       try {
         if (task !== undefined && statIfPresent(path)) {
-          const work = await captureWork(
+          const { work, fault } = await captureWork(
             crewContext,
             unmerged,
             name,
             `Unfinished work on ${task}\n`,
           );
+          if (fault) log.event(fault, task);
           if (work) log.event(`Its unfinished work is on ${work.branch}`, task);
         }
       } catch (error) {

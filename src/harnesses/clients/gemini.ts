@@ -74,7 +74,7 @@ const GEMINI_AGENTS = toolListAgents({
 
 const VAULT_POLICY = String.raw`[[rule]]
 toolName = ["read_file", "read_many_files", "list_directory", "glob", "grep_search", "write_file", "replace"]
-argsPattern = '"(?:file_path|dir_path|include)":(?:\[[^\]]*)?"[^"]*\.graphyloop[/\\]+vault'
+argsPattern = '"(?:file_path|dir_path|include)":\[?"[^"]*\.graphyloop[/\\]+vault'
 decision = "deny"
 priority = 999
 denyMessage = "The vault holds the user's secrets. Use secrets_status"

@@ -2,7 +2,7 @@ export { registerAgent, retireAgents } from "./tasks/agents.ts";
 export { approvalNeeded, approve } from "./approval/grant.ts";
 export { briefOf } from "./briefs/brief.ts";
 export { cancel } from "./cancel.ts";
-export { planCommit } from "./commit_plan.ts";
+export { planCommit, startOf } from "./commit_plan.ts";
 export { distribute } from "./tasks/distribute.ts";
 export { handOff, resumeTask, runNotes } from "./briefs/handoff.ts";
 export { addNote } from "./briefs/notes.ts";

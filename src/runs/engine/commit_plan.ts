@@ -1,9 +1,16 @@
+import { join } from "node:path";
 import { changedPaths } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { Refusal } from "../../core/errors.ts";
+import { statIfPresent } from "../../lib/files.ts";
 import { coveredBy } from "../../lib/globs.ts";
 import { currentScope, filesChanged } from "./approval/scope.ts";
 import { findRun, selectRuns, tasksOf } from "./rows.ts";
+
+/** When a run began. */
+export function startOf(context: EngineContext, id: string): number {
+  return findRun(context, id).createdAt;
+}
 
 /** Sorts what changed during a finished run into what is the run's to commit and what is not. */
 export function planCommit(context: EngineContext, id: string | undefined, tree: string) {
@@ -27,12 +34,19 @@ export function planCommit(context: EngineContext, id: string | undefined, tree:
     "SELECT mixed_files AS dirty FROM run_details WHERE run = ?",
     run.id,
   )!;
-  const others = new Set([...JSON.parse(dirty), ...changedPaths(store, run.endTree, tree)]);
+  const later = changedPaths(store, run.endTree, tree);
+  const others = new Set([...JSON.parse(dirty), ...later]);
+  // Git ignored these while the run wrote them, and has been told otherwise since.
+  const revealed = later.filter((file) => {
+    const written = Number(statIfPresent(join(root, file))?.mtime);
+    return isOurs(file) && !files.includes(file) && written >= run.createdAt &&
+      written <= run.endedAt!;
+  });
   return {
     run: run.id,
     goal: run.goal,
     outcome: run.outcome!,
-    files,
+    files: [...files, ...revealed],
     /** Files of the run that also hold edits from before or after it. */
     mixed: files.filter((file) => others.has(file)),
     leftOut: changed.filter((file) => !isOurs(file)),

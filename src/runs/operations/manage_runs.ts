@@ -180,14 +180,16 @@ export const commitCommand = operation({
   help: {
     run: "By default the newest run",
     message: "By default the run's goal",
-    force: "Include files that also hold edits from before or after the run",
+    force:
+      "Include files that also hold edits from before or after the run, and commit though git ignores new source",
   },
   effect: "destroy",
   run: (request, { project }) => commitRun(project, request),
-  text: ({ run, outcome, commit, files, leftOut }) =>
+  text: ({ run, outcome, commit, files, leftOut, hiddenSource }) =>
     [
       `Committed ${count(files.length, "file")} of ${outcome} run ${run} as ${commit}`,
       ...labelled({ "Left out, though the checks ran with them": leftOut }),
+      ...hiddenSource ? [hiddenSource] : [],
     ].join("\n"),
 });
 

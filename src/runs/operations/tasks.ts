@@ -3,6 +3,7 @@ import { setupOfNewRun } from "../../checks/mod.ts";
 import { type Call, type Operation, operation } from "../../core/operation.ts";
 import { MAX_TASKS } from "../engine/model.ts";
 import { AGENT_OF_TYPE } from "../engine/tasks/agent_types.ts";
+import { hiddenSourceOf } from "../hidden_source.ts";
 import { approvalReply, askingIfNeeded, shortList } from "../replies.ts";
 import { lane, name, RUN_HELP, taskInput, text, toSpec } from "../task_input.ts";
 
@@ -94,6 +95,7 @@ const record = operation({
       outcome: ending?.outcome,
       reason: ending?.reason,
       outsideScope: shortList(ending?.outsideScope),
+      hiddenSource: ending && await hiddenSourceOf(project, run),
       brief: status === "running" ? await project.engine.runs.briefOf({ run, taskId }) : undefined,
     };
   },
