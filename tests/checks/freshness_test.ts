@@ -197,16 +197,17 @@ Deno.test("the repository around a package is an input of its checks", async () 
   }
 });
 
-Deno.test("a nested repository's tracked file counts although its ignore rules match it", async () => {
+Deno.test("a submodule's tracked file counts although its ignore rules match it", async () => {
   await using project = await scratch(checks({ test: "true" }));
-  await project.write({ "sub/.gitignore": "*.gen", "sub/v.gen": "1" });
+  await project.write({ "sub/.gitignore": "*.log", "sub/expected.log": "1" });
   for (const args of [["init"], ["add", "-f", "."], ["commit", "-m", "Start"]]) {
     await project.git("-C", "sub", ...args);
   }
+  await project.git("submodule", "add", "./sub", "sub");
   await project.commit();
   await verify(project);
-  await project.write({ "sub/v.gen": "2" });
-  assertStringIncludes(await fault(project), '"sub/v.gen" changed');
+  await project.write({ "sub/expected.log": "2" });
+  assertStringIncludes(await fault(project), '"sub/expected.log" changed');
 });
 
 Deno.test("a task is not reused once its evidence is void, and its run's report stands", async () => {

@@ -75,7 +75,12 @@ export async function takeSnapshot(context: EngineContext): Promise<Snapshot> {
     parts[at] = partOf([...parts[at]!.entries(), entry]);
   }
 
-  const inputs = findInputs(root, stamps, links, entryCounter(root, hashes));
+  const hidden = nulSeparated(listing?.withSubmodules ?? "").filter((path) => !stamps.has(path));
+  const inputs = withTracked(
+    root,
+    findInputs(root, stamps, links, entryCounter(root, hashes)),
+    hidden,
+  );
   const hashed = withHashes(inputs, (files) => hashes.partOf(INPUTS_GROUP, files, hashOf));
   const all = [...hashed, ...listing?.beyondRoot ?? []];
   const tree = await saveTree(context, "files", parts);
@@ -134,6 +139,18 @@ function stampAll(root: string, listed: string[]) {
   };
   listed.forEach(add);
   return { buckets, stamps, links };
+}
+
+/** Adds files that a submodule tracks against its own ignore rules, whatever their names suggest. */
+function withTracked(root: string, inputs: Input[], paths: string[]): Input[] {
+  const tracked = new Set(paths);
+  const files = paths.flatMap((path): Input[] => {
+    const info = ifReadable(() => Deno.lstatSync(join(root, path)));
+    if (!info || info.isDirectory) return [];
+    const stamp = String(momentaryStampOf(info));
+    return [{ path, kind: "setting", mark: stamp, stamp, info }];
+  });
+  return [...inputs.filter(({ path }) => !tracked.has(path)), ...files];
 }
 
 /** Spares reading again the many folders in which nothing is ignored. */

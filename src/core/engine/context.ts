@@ -7,6 +7,8 @@ export interface GitListing {
   paths: string;
   /** Files whose names Deno cannot open, by their quoted names, with git's hash of each. */
   oddlyNamed: [path: string, hash: string][];
+  /** Where there are submodules, all that they and the project track, each path ended by a NUL. */
+  withSubmodules: string;
   /** For a package that is a project of its own, the rest of its repository. */
   beyondRoot: Input[];
 }

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { statIfPresent } from "../../lib/files.ts";
 import { git, tryGit } from "../../lib/git.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import type { GitListing } from "../engine/context.ts";
@@ -14,11 +16,15 @@ export async function listFiles(
 ): Promise<GitListing | undefined> {
   if (!location.git) return undefined;
   const { root, git: { top } } = location;
-  const [paths, beyondRoot] = await Promise.all([
+  const [paths, withSubmodules, beyondRoot] = await Promise.all([
     gitListing(location),
+    statIfPresent(join(top, ".gitmodules"))
+      ? tryGit(root, ["ls-files", "-z", "--recurse-submodules"]).then(({ stdout }) => stdout)
+      : "",
     root === top ? [] : (await import("./inputs/beyond_root.ts")).inputsBeyondRoot(root, top),
   ]);
-  return { paths, oddlyNamed: paths.includes("\ufffd") ? await oddlyNamed(root) : [], beyondRoot };
+  const odd = paths.includes("\ufffd") ? await oddlyNamed(root) : [];
+  return { paths, oddlyNamed: odd, withSubmodules, beyondRoot };
 }
 
 /** Deno cannot open a file whose name is not UTF-8, so git hashes those, by their quoted names. */
