@@ -1,0 +1,48 @@
+import { delimiter, join } from "node:path";
+import { readProjectText, statIfPresent } from "../../../lib/files.ts";
+import type { RunnerJob } from "../runner.ts";
+
+const PYTHON_PROGRAMS =
+  /\b(python[\d.]*|pytest|py\.test|coverage|django-admin|uv|poetry|pdm|pipenv|hatch)\b/g;
+
+/**
+ * Writes stand-ins for the programs that the environment alone cannot reach, and returns their
+ * folder. Most commands need none, and then PATH stays as it is.
+ */
+export function writeShims(
+  job: RunnerJob,
+  folder: string,
+  settings: Record<"preload" | "hooks" | "root" | "original", string | undefined>,
+): string | undefined {
+  if (Deno.build.os === "windows") return undefined;
+  const programs = new Set(programsToShim(job).filter((name) => isOnPath(job, name)));
+  if (programs.size === 0) return undefined;
+  const assignments = Object.entries(settings)
+    .map(([name, value = ""]) => `${name}='${value.replaceAll("'", "'\\''")}'\n`);
+  Deno.writeTextFileSync(join(folder, "settings.sh"), assignments.join(""));
+  const shims = join(folder, "bin");
+  Deno.mkdirSync(shims);
+  Deno.chmodSync(join(folder, "shim.sh"), 0o755);
+  for (const name of programs) Deno.linkSync(join(folder, "shim.sh"), join(shims, name));
+  return shims;
+}
+
+function programsToShim({ commands, root, original }: RunnerJob): string[] {
+  const scripts = commands.flatMap((command) =>
+    command.match(/[\w./-]+\.(sh|bash)\b|\.\/[\w./-]+/g) ?? []
+  )
+    .map((path) => readProjectText(root, path) ?? "");
+  const text = [...commands, ...scripts, readProjectText(root, "Makefile") ?? ""].join("\n");
+  const python = text.match(PYTHON_PROGRAMS) ?? [];
+  return [
+    ...text.includes("NODE_OPTIONS") ? ["node"] : [],
+    ...text.includes("PYTHONPATH") ? ["python", "python3", ...python] : [],
+    ...original ? python.filter((name) => name === "uv" || name === "poetry") : [],
+  ];
+}
+
+function isOnPath({ env }: RunnerJob, name: string): boolean {
+  return (env.PATH ?? "").split(delimiter).some((folder) =>
+    statIfPresent(join(folder, name))?.isFile
+  );
+}
