@@ -1,13 +1,13 @@
 // In a copy of the project, the borrowed packages really lie in the original, and may lead back to it.
 "use strict";
-const { existsSync, lstatSync, unlinkSync } = require("fs");
+const { existsSync, readdirSync, unlinkSync } = require("fs");
 const Module = require("module");
 const { dirname, join, resolve, sep } = require("path");
 const { fileURLToPath } = require("url");
 const { job, realPath } = require("./job.cjs");
 const { around } = require("./patch.cjs");
 
-const CACHES = [".cache", ".vite", ".vite-temp", ".vitest"];
+const CACHE = /^\.(cache|vite)/;
 
 const isWithin = (folder, path) => (path + sep).startsWith(folder + sep);
 
@@ -25,14 +25,19 @@ function stayInCopy() {
   });
   for (let folder = process.cwd(); isWithin(job.root, folder); folder = dirname(folder)) {
     const packages = join(folder, "node_modules");
-    if (!isWithin(job.root, realPath(packages))) continue;
-    for (const cache of CACHES.map((name) => join(packages, name))) {
-      try {
-        if (lstatSync(cache).isSymbolicLink()) unlinkSync(cache);
-      } catch (error) {
-        if (error.code !== "ENOENT") throw error;
-      }
+    if (!existsSync(packages) || !isWithin(job.root, realPath(packages))) continue;
+    for (const entry of readdirSync(packages, { withFileTypes: true })) {
+      if (CACHE.test(entry.name) && entry.isSymbolicLink()) unlink(join(packages, entry.name));
     }
+  }
+}
+
+function unlink(path) {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    // Another process of the same command was first.
+    if (error.code !== "ENOENT") throw error;
   }
 }
 

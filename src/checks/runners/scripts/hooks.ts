@@ -8,7 +8,6 @@ import { writeShims } from "./shims.ts";
 const LEAVE_ORIGINAL_ALONE = {
   PYTHONDONTWRITEBYTECODE: "1",
   UV_NO_SYNC: "1",
-  PIP_DRY_RUN: "1",
   pnpm_config_verify_deps_before_run: "false",
 };
 
@@ -48,6 +47,8 @@ export function installHooks(job: RunnerJob): HookJob {
   // In a copy, the Python processes that tests start need their imports redirected too.
   if (original) Object.assign(job.env, LEAVE_ORIGINAL_ALONE);
   else additions.push(pythonPath);
+  // Tests may install into environments of their own, so this one stops at the runner.
+  if (original && !job.env.PIP_DRY_RUN) additions.push(prepend(job.env, "PIP_DRY_RUN", "1", " "));
   if (shims) additions.push(prepend(job.env, "PATH", shims, delimiter));
 
   const hookJob: HookJob = {
