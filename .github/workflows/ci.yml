@@ -64,6 +64,7 @@ jobs:
           GRAPHYLOOP_TEST_POSTGRES_BIN=$(pg_config --bindir)
           export GRAPHYLOOP_TEST_POSTGRES_BIN
           sudo apt-get install -y faketime junit5 phpunit ruby-rspec ruby-rspec-junit-formatter
+          deno run -A scripts/install_script_runners.ts
           # Root, for the test that mounts a small disk.
           sudo -E env "PATH=$PATH" deno task test:tools
       - name: Test the real clients

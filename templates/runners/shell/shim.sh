@@ -1,8 +1,9 @@
 #!/bin/sh
 # Stands first on PATH under the name of a program, and starts the real one. It is there for commands
 # that overwrite NODE_OPTIONS or PYTHONPATH, and for those that would alter a borrowed environment.
-# `settings` gives `preload`, `hooks`, `root` and `original`.
 shims=${0%/*} name=${0##*/} program='' passed=''
+preload='' hooks='' root='' original=''
+# shellcheck source=/dev/null
 . "$shims/../settings.sh"
 
 set -f

@@ -52,7 +52,8 @@ for (const [label, dialect] of Object.entries(DIALECTS)) {
     await using home = await withFiles({ other: passing });
     const steady = ({ exitCode, output }) => [
       exitCode,
-      output.replace(/ \(\d+ ?ms\)|, estimated.*|Duration .*/g, "").replace(/\d[\d.]*(m?s)?/g, "0").split("\n")
+      output.replace(/ \(\d+ ?ms\)|, estimated.*|Duration .*/g, "").replace(/\d[\d.]*(m?s)?/g, "0")
+        .split("\n")
         .sort(),
     ];
     assertEquals(steady(await home.run(command)), steady(await home.run(command, { bare: true })));
