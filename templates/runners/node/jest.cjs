@@ -24,7 +24,8 @@ function failOtherwise(otherFailure) {
 /** Patches `@jest/core`. */
 function hook(module) {
   const core = writableExports(module);
-  around(core, "runCLI", async (runCLI) => {
+  around(core, "runCLI", async (runCLI, argv) => {
+    if (argv.clearCache || argv.showConfig) return runCLI();
     journal = journal ?? startSession("jest", finish);
     hasReturned = false;
     const outcome = await runCLI();

@@ -5,6 +5,10 @@ const { join, resolve } = require("path");
 /** What is asked of this run: `HookJob` in src/checks/runners/scripts/hooks.ts. */
 const job = JSON.parse(readFileSync(join(__dirname, "..", "job.json"), "utf8"));
 const selected = job.only && new Set(job.only);
+let isRestored = false;
+
+/** Whether a runner has claimed this process. */
+const isInsideRunner = () => isRestored;
 
 /** A path with its links followed, or as it is if nothing is there. */
 function realPath(path) {
@@ -22,6 +26,7 @@ function isSelected(file) {
 
 /** Takes the hooks out of the environment, so that tests and their children do not meet them. */
 function restoreEnvironment() {
+  isRestored = true;
   for (const { name, part, separator, wasSet } of job.additions) {
     if (process.env[name] === undefined) continue;
     const rest = process.env[name].replace(part + separator, "").replace(separator + part, "").replace(part, "");
@@ -39,4 +44,4 @@ function isHook(argument = "") {
   return resolve(argument.replace(/^--require=/, "")).startsWith(__dirname);
 }
 
-module.exports = { isSelected, job, realPath, restoreEnvironment };
+module.exports = { isInsideRunner, isSelected, job, realPath, restoreEnvironment };

@@ -2,6 +2,7 @@
 // file, or, as `node --test` does, starts one process for each file.
 "use strict";
 const { readFileSync } = require("fs");
+const { findSourceMap } = require("module");
 const { basename, resolve } = require("path");
 const { fileURLToPath } = require("url");
 const { failureOf } = require("./failure.cjs");
@@ -41,7 +42,6 @@ function entryFile() {
 
 /** Called with each test, suite, hook and file, in the midst of its constructor. */
 function onTest(node) {
-  if (nodes.includes(node, -1) || node.endTime != null) return;
   if (kindOf(node) !== "TestHook" && !root) watchRoot(node.root);
   if (kindOf(node) === "FileTest") {
     const { fn } = node;
@@ -98,6 +98,12 @@ function onFirstError(error) {
   if (journal || root) return;
   watchFile();
   onError(error);
+}
+
+/** Called when a process that has imported node:test calls `process.exit()`. */
+function onExit() {
+  if (journal || root || !entry || !isSelected(entry)) return;
+  if (readFileSync(entry, "utf8").includes("node:test")) openJournal(RUNNER, entry);
 }
 
 function onError(error) {
@@ -163,13 +169,21 @@ function suiteOf(node) {
   return suiteFiles.get(node) ?? pathOf(lineage(node)[0].loc?.file) ?? process.cwd();
 }
 
+function declarationOf({ loc }) {
+  if (!loc) return {};
+  // Node maps it only when asked on the command line, and not when tsx turns source maps on.
+  const isMapped = [...process.execArgv, process.env.NODE_OPTIONS].join().includes("--enable-source-maps");
+  const source = isMapped ? undefined : findSourceMap(loc.file)?.findEntry(loc.line - 1, loc.column - 1);
+  if (!source?.originalSource) return { file: pathOf(loc.file), line: loc.line };
+  return { file: pathOf(source.originalSource), line: source.originalLine + 1 };
+}
+
 function resultOf(test) {
   const line = lineage(test);
   const result = {
     suite: suiteOf(test),
     titles: line.map(({ name }) => name),
-    file: pathOf(test.loc?.file),
-    line: test.loc?.line,
+    ...declarationOf(test),
   };
   if (line.some((node) => node.filtered || node.isTodo) || (test.passed && (test.skipped || test.expectFailure))) {
     return { ...result, status: "skipped" };
@@ -181,4 +195,4 @@ function resultOf(test) {
   return { ...result, status: "failed", ...failureOf(causeOf((blamed ?? test).error)) };
 }
 
-module.exports = { onFirstError, onTest, watchFile };
+module.exports = { onExit, onFirstError, onTest, watchFile };

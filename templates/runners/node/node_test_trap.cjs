@@ -2,14 +2,17 @@
 // tests. But each test is an AsyncResource, whose constructor assigns `pendingSubtests`.
 "use strict";
 const { AsyncResource } = require("async_hooks");
+const { isInsideRunner } = require("./job.cjs");
 
-const hook = () => require("./node_test.cjs");
+let loaded;
+/** `undefined` in another runner's process, where it is a test that uses node:test. */
+const hook = () => loaded = loaded ?? (isInsideRunner() ? undefined : require("./node_test.cjs"));
 
 Object.defineProperty(AsyncResource.prototype, "pendingSubtests", {
   configurable: true,
   set(value) {
     Object.defineProperty(this, "pendingSubtests", { value, writable: true, enumerable: true, configurable: true });
-    hook().onTest(this);
+    hook()?.onTest(this);
   },
 });
 
@@ -18,5 +21,8 @@ if (process.env.NODE_TEST_CONTEXT) {
 } else {
   // `node test.js` may stop before it declares a test.
   const isImported = () => process.moduleLoadList.includes("NativeModule test");
-  process.once("uncaughtExceptionMonitor", (error) => isImported() && hook().onFirstError(error));
+  process.once("uncaughtExceptionMonitor", (error) => isImported() && hook()?.onFirstError(error));
+  let hasDrained = false;
+  process.once("beforeExit", () => hasDrained = true);
+  process.once("exit", () => !hasDrained && isImported() && hook()?.onExit());
 }

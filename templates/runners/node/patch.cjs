@@ -37,14 +37,23 @@ const exitListeners = [];
 /** Calls back after all of the program's own exit listeners, which may still set the exit code. */
 function atExit(callback) {
   if (exitListeners.push(callback) > 1) return;
-  const { emit } = process;
+  const { emit, reallyExit } = process;
+  const drain = () => {
+    while (exitListeners.length > 0) exitListeners.shift()();
+  };
   process.emit = function (event) {
     if (event !== "exit") return emit.apply(this, arguments);
     try {
       return emit.apply(this, arguments);
     } finally {
-      while (exitListeners.length > 0) exitListeners.shift()();
+      drain();
     }
+  };
+  // A listener that calls `process.exit()` again never returns.
+  process.reallyExit = function (code) {
+    if (!process._exiting) return reallyExit.call(this, code);
+    drain();
+    return reallyExit.call(this, process.exitCode ?? code);
   };
 }
 

@@ -1,7 +1,7 @@
 // Every Node process of a check loads this, so it only lays traps and loads a hook when one springs.
 "use strict";
 
-const isWatchable = !process.versions.deno && !process.versions.bun &&
+const isWatchable = !process.versions.deno && !process.versions.bun && !process.permission &&
   parseInt(process.versions.node, 10) >= 14 && require("worker_threads").isMainThread;
 
 if (isWatchable) {

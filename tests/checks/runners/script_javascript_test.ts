@@ -39,11 +39,16 @@ Deno.test("node:test is followed through npm, workspaces and a shell script that
 Deno.test("a file that is run without --test is watched too", async () => {
   await using home = await project({
     "exits.js": `${NODE_TEST}test("a", () => process.exit(0));`,
+    "quits.js": `${NODE_TEST}process.exit(0); test("a", () => {});`,
+    "masks.js":
+      `${NODE_TEST}process.on("exit", () => process.exit(0)); test("a", () => { throw 1; });`,
     "broken.js": `${NODE_TEST}require("./gone.js");`,
     "late.js": `${NODE_TEST}test("a", () => { setTimeout(() => { throw new Error("late"); }); });`,
     "forced.js": `${NODE_TEST}after(() => process.exit(0)); test("a", () => { throw 1; });`,
   });
   assertEquals((await home.run("node exits.js")).endedEarly, "exits.js");
+  assertEquals((await home.run("node quits.js")).endedEarly, "quits.js");
+  assertEquals((await home.run("node masks.js")).statuses, ["a failed"]);
   const broken = await home.run("node broken.js", { carryOn: true });
   assertEquals([broken.unloaded[0].suite, broken.exitCode], ["broken.js", 0]);
   assertStringIncludes((await home.run("node late.js")).otherFailure, "late");
@@ -185,6 +190,27 @@ needs("mocha")("mocha: a dry run passes nothing, and an exit in --require is ear
   });
   assertEquals((await home.run("mocha --dry-run")).statuses, ["a skipped"]);
   assertEquals((await home.run("mocha --require ./setup.js")).endedEarly, "mocha");
+});
+
+needs("tsx")("node:test: lines are those of the TypeScript source", async () => {
+  await using home = await project({
+    "a.test.ts":
+      'import test from "node:test";\ntype T = 1;\n\ntest("a", () => {\n  throw new Error();\n});',
+  });
+  for (const command of ["tsx --test a.test.ts", "node --import tsx a.test.ts"]) {
+    const { tests, output } = await home.run(command);
+    assertEquals(tests.map(({ file, line, place }) => [file, line, place]), [[
+      "a.test.ts",
+      4,
+      "a.test.ts:5",
+    ]], output);
+  }
+});
+
+needs("jest")("jest: clearing the cache is not a run", async () => {
+  await using home = await project({ "a.test.js": 'it("a", () => {});' });
+  const result = await home.run("jest --clearCache --cacheDirectory cache && jest");
+  assertEquals([result.statuses, result.endedEarly], [["a passed"], undefined]);
 });
 
 needs("vitest")("vitest: projects that share a file report it in a fixed order", async () => {

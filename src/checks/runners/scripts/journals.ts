@@ -37,7 +37,7 @@ export function readJournals(hookJob: HookJob, job: RunnerJob): TestReport | und
   const unloaded = new Map(all("unloaded").map(({ suite, message }) => [pathOf(suite), message]));
   // A file's journal starts after its runner's, and says more.
   const unended = journals.findLast((journal) => !journal.some(({ ended }) => ended));
-  const endedEarly = unended?.[0]!.label ?? all("endedEarly")[0];
+  const endedEarly = unended?.[0]?.label ?? all("endedEarly")[0];
   const carriedOn = job.carryOn && all("showedFailures").length === 0;
   const otherFailure = all("otherFailure")[0] ??
     (endedEarly ? undefined : unexplainedExit(journals, carriedOn));

@@ -1,7 +1,10 @@
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { readProjectText, statIfPresent } from "../../../lib/files.ts";
 import type { RunnerJob } from "../runner.ts";
 
+/** A larger file is a compiled program. */
+const SCRIPT_BYTES = 200_000;
 const PYTHON_PROGRAMS =
   /\b(python[\d.]*|pytest|py\.test|coverage|django-admin|uv|poetry|pdm|pipenv|hatch)\b/g;
 
@@ -12,10 +15,12 @@ const PYTHON_PROGRAMS =
 export function writeShims(
   job: RunnerJob,
   folder: string,
-  settings: Record<"preload" | "hooks" | "root" | "original", string | undefined>,
+  settings: { preload: string; hooks: string; root: string; original?: string },
 ): string | undefined {
   if (Deno.build.os === "windows") return undefined;
-  const programs = new Set(programsToShim(job).filter((name) => isOnPath(job, name)));
+  const programs = new Set(
+    programsToShim({ ...job, root: settings.root }).filter((name) => isOnPath(job, name)),
+  );
   if (programs.size === 0) return undefined;
   const assignments = Object.entries(settings)
     .map(([name, value = ""]) => `${name}='${value.replaceAll("'", "'\\''")}'\n`);
@@ -31,6 +36,7 @@ function programsToShim({ commands, root, original }: RunnerJob): string[] {
   const scripts = commands.flatMap((command) =>
     command.match(/[\w./-]+\.(sh|bash)\b|\.\/[\w./-]+/g) ?? []
   )
+    .filter((path) => (statIfPresent(join(root, path))?.size ?? 0) < SCRIPT_BYTES)
     .map((path) => readProjectText(root, path) ?? "");
   const text = [...commands, ...scripts, readProjectText(root, "Makefile") ?? ""].join("\n");
   const python = text.match(PYTHON_PROGRAMS) ?? [];
@@ -42,7 +48,5 @@ function programsToShim({ commands, root, original }: RunnerJob): string[] {
 }
 
 function isOnPath({ env }: RunnerJob, name: string): boolean {
-  return (env.PATH ?? "").split(delimiter).some((folder) =>
-    statIfPresent(join(folder, name))?.isFile
-  );
+  return (env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name)));
 }
