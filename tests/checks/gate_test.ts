@@ -159,12 +159,14 @@ Deno.test("a team's memory that cites changed code is stale for the gate", async
   await using author = await scratch(FILES);
   await author.json(["memory", "store", "It says ok", "--files", "src/a.txt", "--share"]);
   const bundle = join(author.dir, "bundle");
-  await author.json(["team", "export", bundle]);
+  const { signer } = await author.json(["team", "export", bundle, "--sign"]);
   await using ci = await scratch(FILES);
   await ci.json(["team", "import", bundle]);
-  assertEquals(await failing(ci, "--verify", "--no-stale-memories"), []);
+  const flags = ["--verify", "--no-stale-memories"];
+  assertEquals(await failing(ci, ...flags, "--trust-key", signer), []);
   await ci.write(CHANGE);
-  assertEquals(await failing(ci, "--verify", "--no-stale-memories"), ["no stale memories"]);
+  assertEquals(await failing(ci, ...flags, "--trust-key", signer), ["no stale memories"]);
+  assertEquals(await failing(ci, ...flags), []);
 });
 
 Deno.test("the project's text stays text in the Markdown summary", () => {

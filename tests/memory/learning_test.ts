@@ -1,5 +1,6 @@
 import { assertAlmostEquals, assertEquals, assertStringIncludes } from "@std/assert";
-import { health } from "../../src/memory/engine/citations/check.ts";
+import { count } from "../../src/memory/engine/changes.ts";
+import { teamHealth } from "../../src/team/engine/standings.ts";
 import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
 import { listSkills, trial } from "../../src/memory/engine/learning/skills.ts";
 import {
@@ -58,7 +59,7 @@ Deno.test("recording a run again replaces its episode and repeats no lesson", as
   await using memory = await memoryProject();
   recordEpisode(memory.context, { ...EPISODE, outcome: "failed" });
   recordEpisode(memory.context, EPISODE);
-  const { memories, episodes } = await health(memory.context);
+  const [memories, { episodes }] = [count(memory.context), teamHealth(memory.context, [])];
   assertEquals([memories, episodes], [2, { verified: 1, unverified: 0, failed: 0 }]);
 });
 
@@ -126,7 +127,7 @@ Deno.test("only verified successes in distinct runs prove a skill", async () => 
   assertEquals(standing(memory, id).class, "correctable");
   memory.use(id, "e", "failed", "verified");
   assertEquals(standing(memory, id).class, "proven");
-  assertEquals((await health(memory.context)).provenSkills, 1);
+  assertEquals(teamHealth(memory.context, []).provenSkills, 1);
 });
 
 Deno.test("a score is bounded and fades, and proof lapses with it", async () => {

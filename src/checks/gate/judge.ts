@@ -50,7 +50,7 @@ export async function judgeGate(
   const others = [
     ...await secretsConditions(project),
     ...policy.approvedScope ? [await approvalCondition(project, tree, vouchers())] : [],
-    ...policy.noStaleMemories ? [await stalenessCondition(project)] : [],
+    ...policy.noStaleMemories ? [await stalenessCondition(project, vouchers())] : [],
     ...await learningConditions(project, policy, vouchers),
   ];
   const hasChecks = Object.keys(checks).length > 0;
@@ -124,8 +124,8 @@ async function approvalCondition(project: Project, tree: string, vouchers: strin
   );
 }
 
-async function stalenessCondition({ engine }: Project): Promise<Condition> {
-  const stale = await engine.memory.staleMemories({ withShared: true });
+async function stalenessCondition({ engine }: Project, vouchers: string[]): Promise<Condition> {
+  const stale = await engine.team.staleMemories(vouchers);
   const detail = stale.length > 0 ? `the code changed under ${quoteList(stale)}` : "none is stale";
   return { name: "no stale memories", passed: stale.length === 0, detail };
 }

@@ -1,4 +1,4 @@
-export { checkMemories, health, staleMemories } from "./citations/check.ts";
+export { checkMemories } from "./citations/check.ts";
 export { count, forget, reindex, restore, share } from "./changes.ts";
 export { exportRecords } from "./transfer/portable.ts";
 export { remember } from "./remember.ts";

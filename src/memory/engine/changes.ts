@@ -3,13 +3,17 @@ import type { Store } from "../../core/engine/store.ts";
 import type { Memory } from "./model.ts";
 import { deleteMemory, rebuildDerived, requireMemory, updateMemory } from "./records.ts";
 import { totals } from "./search/term_index.ts";
+import { settleStanding, settleUse } from "./standing.ts";
 
 /** Deletes a memory so that no file holds its text any longer. */
 export function forget(
   { store }: EngineContext,
   id: string,
 ): { removed: string; totalMemories: number } {
-  changeEach(store, [id], "forget", (memory) => deleteMemory(store, memory));
+  changeEach(store, [id], "forget", (memory) => {
+    deleteMemory(store, memory);
+    settleStanding(store, id);
+  });
   store.get("PRAGMA wal_checkpoint(TRUNCATE)");
   return { removed: id, totalMemories: totals(store).memories };
 }
@@ -30,7 +34,9 @@ export function share(
 
 /** Puts retired memories back in use. */
 export function restore({ store }: EngineContext, ids: string[]): void {
-  changeEach(store, ids, "restore", (memory) => updateMemory(store, memory, { retired: null }));
+  changeEach(store, ids, "restore", (memory) => {
+    settleUse(store, updateMemory(store, memory, { retired: null }));
+  });
 }
 
 /** Rebuilds all that is derived from the text of memories, leaving no old term behind. */

@@ -1,6 +1,6 @@
 export { citeExistingPaths } from "./citations/capture.ts";
 export { type Citation, labelOf } from "./citations/citation.ts";
-export { type Health, health } from "./citations/check.ts";
+export { staleAmong } from "./citations/check.ts";
 export { type Episode, episodeOf, recordEpisode } from "./learning/episodes.ts";
 export { isSkill, noteOffered, noteTaskOutcome, trackRecordOf } from "./learning/track_record.ts";
 export { readMark, writeMark } from "./marks.ts";
@@ -8,6 +8,13 @@ export { isMemoryType, LIMITS, type Memory } from "./model.ts";
 export { deleteMemory, findDuplicate, findMemory, insertMemory, updateMemory } from "./records.ts";
 export { type Recalled, recallFor, type Topic } from "./search/recall.ts";
 export { shortHash } from "./short_hash.ts";
+export {
+  holdStanding,
+  idsWithStanding,
+  ownOutcome,
+  ownStanding,
+  type Standing,
+} from "./standing.ts";
 export { columnsOf, type PortableRecord, supersede, toRecord } from "./transfer/portable.ts";
 
 /** Loads what checks records from outside. Hooks load this file, and must not wait for zod. */

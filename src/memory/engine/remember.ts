@@ -15,6 +15,7 @@ import {
   updateMemory,
 } from "./records.ts";
 import { totals } from "./search/term_index.ts";
+import { settleStanding, settleUse } from "./standing.ts";
 
 /** A memory as its writer gives it. */
 export interface MemoryInput {
@@ -73,7 +74,10 @@ export async function remember({ root, store }: EngineContext, note: MemoryInput
       )
       : insertMemory(store, { type, content, agent, metadata, shared, author }, citations);
     const retires = old && old.id !== memory.id ? old : undefined;
-    if (retires) updateMemory(store, retires, { retired: `replaced by ${memory.id}` });
+    settleStanding(store, memory.id);
+    if (retires) {
+      settleUse(store, updateMemory(store, retires, { retired: `replaced by ${memory.id}` }));
+    }
     const evicted = cap === undefined ? 0 : evictPast(store, cap, memory);
     return {
       id: memory.id,
@@ -121,16 +125,27 @@ function mergedMetadata(same: Memory | undefined, { metadata }: MemoryInput): st
   );
 }
 
-/** Retires the oldest events, then tasks and episodes, then the rest. Rules and shared ones stay. */
+/**
+ * Retires untrusted imports, then the oldest events, then tasks and episodes, then the rest. Rules
+ * and shared ones stay, and no untrusted memory pushes out a trusted one.
+ */
 function evictPast(store: Store, cap: number, newest: Memory): number {
-  const excess = totals(store).memories - cap;
-  if (excess <= 0) return 0;
-  const evicted = store.all<Pick<Memory, "seq">>(
-    `SELECT seq FROM memories WHERE retired IS NULL AND type != 'invariant' AND NOT shared AND seq != ?
-     ORDER BY type != 'event', type NOT IN ('task', 'episode'), updated_at, seq LIMIT ?`,
-    newest.seq,
-    excess,
-  );
-  for (const memory of evicted) updateMemory(store, memory, { retired: `over the cap of ${cap}` });
-  return evicted.length;
+  const evict = (trust: string, excess: number) => {
+    const evicted = excess <= 0 ? [] : store.all<Pick<Memory, "seq">>(
+      `SELECT seq FROM memories WHERE retired IS NULL AND type != 'invariant' AND NOT shared
+         AND seq != ? AND ${trust}
+       ORDER BY type != 'event', type NOT IN ('task', 'episode'), updated_at, seq LIMIT ?`,
+      ...[newest.seq, excess],
+    );
+    for (const memory of evicted) {
+      updateMemory(store, memory, { retired: `over the cap of ${cap}` });
+    }
+    return evicted.length;
+  };
+  const imports = evict("trust = 'untrusted'", totals(store).memories - cap);
+  if (totals(store).memories <= cap) return imports;
+  const { trusted } = store.get<{ trusted: number }>(
+    "SELECT count(*) AS trusted FROM memories WHERE retired IS NULL AND trust != 'untrusted'",
+  )!;
+  return imports + evict("trust != 'untrusted'", trusted - cap);
 }

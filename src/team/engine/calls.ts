@@ -1,5 +1,6 @@
 export { approvalsOfTree } from "./approvals.ts";
-export { retrievalCases, teamHealth } from "./shared_facts.ts";
+export { retrievalCases } from "./shared_facts.ts";
+export { staleMemories, teamHealth } from "./standings.ts";
 export {
   bundleItems,
   countUnsent,

@@ -1,8 +1,15 @@
 import type { Store } from "../../core/engine/store.ts";
 import { findMemory, type Memory, toRecord } from "../../memory/engine/mod.ts";
 import { type FieldHashes, hashFields } from "./fields.ts";
-import { type Lineage, type SharedItem, type SharedMemory, versionAfter } from "./item.ts";
+import {
+  type Lineage,
+  type SharedItem,
+  type SharedMemory,
+  versionAfter,
+  withStanding,
+} from "./item.ts";
 import { ownFacts, receivedFacts } from "./shared_facts.ts";
+import { standingOf } from "./standings.ts";
 
 /** A row of `shared_heads`: this project's latest version of a shared memory. */
 export interface Head extends Lineage {
@@ -64,12 +71,17 @@ export function sharedForm(store: Store, memory: Memory, mine: 0 | 1): SharedMem
   return { ...record, facts: (mine ? ownFacts : receivedFacts)(store, memory) };
 }
 
-/** A head as it travels. */
-export function itemOf(store: Store, { id, version, ancestors, mine }: Head): SharedItem {
+/** A head as it travels. It vouches for what this project believes on the word of `vouchers`. */
+export function itemOf(store: Store, head: Head, vouchers: string[]): SharedItem {
+  const { id, version, ancestors, mine, detached } = head;
   const memory = findMemory(store, id);
-  if (!memory?.shared) return { id, version, ancestors, state: "deleted" };
-  const author = memory.author ?? undefined;
-  return { id, version, ancestors, state: "open", author, memory: sharedForm(store, memory, mine) };
+  const standing = standingOf(store, id, vouchers) ?? null;
+  if (!memory?.shared) {
+    const left = detached ? { inUse: false, outcome: standing?.outcome } : standing;
+    return withStanding({ id, version, ancestors, state: "deleted" }, left);
+  }
+  const [author, form] = [memory.author ?? undefined, sharedForm(store, memory, mine)];
+  return withStanding({ id, version, ancestors, state: "open", author, memory: form }, standing);
 }
 
 /** Gives a new version to each shared memory that changed here, inside the caller's write. */

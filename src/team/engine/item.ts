@@ -1,5 +1,10 @@
 import { sha256 } from "../../lib/hash.ts";
-import type { Episode, PortableRecord } from "../../memory/engine/mod.ts";
+import {
+  type Episode,
+  isSkill,
+  type PortableRecord,
+  type Standing,
+} from "../../memory/engine/mod.ts";
 
 /** How an item stands on a server. Only the first three travel with their content. */
 export const STATES = [
@@ -57,6 +62,26 @@ export interface SharedItem {
   author?: string;
   memory?: SharedMemory;
   approval?: SharedApproval;
+  /**
+   * How its sender believes that it stands, where that is not what `memory` says: an import that
+   * nobody vouched for may have changed it. `null` means that the sender vouches for nothing.
+   */
+  standing?: Standing | null;
+}
+
+/** What an item's sender vouches for. */
+export function standingIn({ memory, standing }: SharedItem): Standing | null {
+  if (standing !== undefined) return standing;
+  const outcome = memory?.type === "episode" ? memory.facts?.outcome : undefined;
+  if (!memory || memory.retired !== undefined) return { inUse: false, outcome };
+  const proven = isSkill(memory) ? memory.facts?.proven : undefined;
+  return { inUse: true, citations: memory.citations, proven, outcome };
+}
+
+/** An item that vouches for a standing, which it spells out only if it must. */
+export function withStanding({ standing: _, ...item }: SharedItem, standing: Standing | null) {
+  const isImplied = JSON.stringify(standingIn(item)) === JSON.stringify(standing);
+  return (isImplied ? item : { ...item, standing }) as SharedItem;
 }
 
 /** Whether an item in this state travels with its content. */

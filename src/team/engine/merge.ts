@@ -4,6 +4,7 @@ import {
   columnsOf,
   deleteMemory,
   findMemory,
+  holdStanding,
   insertMemory,
   LIMITS,
   type Memory,
@@ -23,6 +24,7 @@ import {
 } from "./heads.ts";
 import { isApprovalId, type SharedItem, type SharedMemory, versionAfter } from "./item.ts";
 import { saveFacts } from "./shared_facts.ts";
+import { saveWord } from "./standings.ts";
 
 /** Where items come from. */
 export interface MergeOrigin {
@@ -67,6 +69,7 @@ class Merge {
       if (voucher === undefined) return "skipped";
       return saveApproval(store, item, voucher) ? "approvals" : "unchanged";
     }
+    if (voucher !== undefined) saveWord(store, item, voucher, isServer);
     const [head, local] = [headOf(store, item.id), findMemory(store, item.id)];
     if (head ? head.detached && !head.mine : local) return "skipped";
     const { id, version, ancestors } = item;
@@ -75,25 +78,22 @@ class Merge {
     if (!head) return this.#adopt({ ...theirs, unsent: 0 }, item, local);
 
     const isKnown = head.ancestors.includes(version) || fieldsAt(store, id, version) !== undefined;
-    if (isKnown || head.detached) return this.#keep(head, item, local);
+    if (isKnown || head.detached) return this.#keep(head, item);
     const follows = ancestors.includes(head.version) || isServer && head.version === head.remote;
     // What only passes through here in a bundle is not this member's to send on.
     const next = { ...theirs, unsent: isServer ? 0 : head.unsent } as const;
     if (follows) return this.#adopt(next, item, local);
-    if (!local?.shared) return this.#keep(head, item, local);
+    if (!local?.shared) return this.#keep(head, item);
     return this.#reconcile({ ...head, remote }, next, item, local);
   }
 
   /** Leaves the head as it is, since it follows the item or is a deletion. */
-  #keep(head: Head, { id, version, memory }: SharedItem, local?: Memory): Action {
-    const { store, source: { isServer, voucher } } = this;
+  #keep(head: Head, { id, version }: SharedItem): Action {
+    const { store, source: { isServer } } = this;
     const isHead = head.version === version;
     if (isServer) {
       const unsent = isHead ? 0 : head.unsent | head.mine;
       store.run("UPDATE shared_heads SET remote = ?, unsent = ? WHERE id = ?", version, unsent, id);
-    }
-    if (isHead && local && !head.mine && voucher !== undefined) {
-      saveFacts(store, local, memory?.facts, voucher);
     }
     return "unchanged";
   }
@@ -123,10 +123,12 @@ class Merge {
 
   /** Makes the memory say what the item says. `conflicted` means that ours lost and is reported. */
   #adopt(head: Head, item: SharedItem, local: Memory | undefined, conflicted = false): Action {
-    const { store } = this;
+    const { store, source: { isServer } } = this;
+    // Only at the gate is it known whether a bundle's key is trusted.
+    const isHeld = (!isServer || item.standing !== undefined) && holdStanding(store, item.id);
     if (!item.memory) {
       // Nobody else can erase what was written, confirmed or changed here.
-      if (local && (local.trust === "trusted" || conflicted)) {
+      if (local && (local.trust === "trusted" || conflicted || isHeld)) {
         // Expiry is no judgement of it, so it stays in use here.
         const retired = item.state === "expired" ? local.retired : `${item.state} by the team`;
         updateMemory(store, local, { shared: 0, retired });
@@ -135,7 +137,7 @@ class Merge {
       return local ? "removed" : "unchanged";
     }
     const memory = this.#write(item, item.memory, local, conflicted);
-    if (!head.mine) saveFacts(store, memory, item.memory.facts, this.source.voucher);
+    if (!head.mine) saveFacts(store, memory, item.memory.facts);
     saveHead(store, head, sharedForm(store, memory, head.mine));
     return local ? "updated" : "added";
   }

@@ -12,7 +12,7 @@ import {
   STATES,
 } from "./item.ts";
 
-const { NATURAL, parseRecord, RECORD_ID, text } = await loadRecordParser();
+const { CITATIONS, NATURAL, parseRecord, RECORD_ID, text } = await loadRecordParser();
 
 const MAX_ITEM_CHARACTERS = 400_000;
 /** Redaction recurses, and a record that overflowed its stack would stop every pull. */
@@ -20,9 +20,15 @@ const MAX_DEPTH = 100;
 
 const hex = (length: number) => z.string().check(z.regex(new RegExp(`^[0-9a-f]{${length}}$`)));
 
-const FACTS = z.object({
+const FARED = {
   proven: z.optional(z.literal(true)),
   outcome: z.optional(z.enum(["verified", "unverified", "failed"])),
+};
+
+const STANDING = z.object({ inUse: z.boolean(), citations: z.optional(CITATIONS), ...FARED });
+
+const FACTS = z.object({
+  ...FARED,
   case: z.optional(z.object({
     // A redaction may have made it longer.
     query: text(2 * MAX_CASE_QUERY),
@@ -37,6 +43,7 @@ const FIELDS = {
   state: z.enum(STATES),
   author: z.optional(text(LIMITS.name)),
   memory: z.optional(z.object({ facts: z.optional(FACTS) })),
+  standing: z.nullish(STANDING),
   approval: z.optional(z.object({ run: text(LIMITS.name), tree: hex(64), approvedAt: NATURAL })),
 };
 
@@ -49,7 +56,8 @@ export function parseItem(value: unknown, what: string): SharedItem {
   if (wrong) throw refuse(`"${wrong[0]}" is not as GraphyLoop writes it`);
   const { id, version, ancestors, state, author, memory, approval } =
     value as unknown as SharedItem;
-  const item = { id, version, ancestors, state, author };
+  const standing = FIELDS.standing.parse(value.standing);
+  const item = { id, version, ancestors, state, author, ...standing !== undefined && { standing } };
   if (!isLive(state)) return item;
   if (!isApprovalId(id)) {
     const { id: _id, author: _author, history: _history, ...record } = parseRecord(memory, what);

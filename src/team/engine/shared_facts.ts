@@ -1,14 +1,7 @@
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { clip } from "../../lib/text/phrases.ts";
-import {
-  episodeOf,
-  type Health,
-  health,
-  isSkill,
-  type Memory,
-  trackRecordOf,
-} from "../../memory/engine/mod.ts";
+import { episodeOf, isSkill, type Memory, trackRecordOf } from "../../memory/engine/mod.ts";
 import { type Facts, MAX_CASE_FILES, MAX_CASE_QUERY, type RetrievalCase } from "./item.ts";
 
 /** How a skill or an episode has fared in this project. */
@@ -31,11 +24,10 @@ export function receivedFacts(store: Store, { seq }: Memory): Facts | undefined 
   return row && JSON.parse(row.facts);
 }
 
-/** Keeps what came with another member's memory, and who vouched for it. */
-export function saveFacts(store: Store, { seq }: Memory, facts?: Facts, voucher?: string): void {
+/** Keeps what came with another member's memory. */
+export function saveFacts(store: Store, { seq }: Memory, facts?: Facts): void {
   if (!facts) return void store.run("DELETE FROM shared_facts WHERE memory = ?", seq);
-  const values = [seq, JSON.stringify(facts), voucher ?? null];
-  store.run("INSERT OR REPLACE INTO shared_facts VALUES (?, ?, ?)", ...values);
+  store.run("INSERT OR REPLACE INTO shared_facts VALUES (?, ?)", seq, JSON.stringify(facts));
 }
 
 /** The retrieval cases of this project's verified runs, and of those that the team shared. */
@@ -44,21 +36,4 @@ export function retrievalCases({ store }: EngineContext): RetrievalCase[] {
     store.all<Memory>("SELECT * FROM memories WHERE type = 'episode' AND retired IS NULL")
       .flatMap((memory) => (ownFacts(store, memory) ?? receivedFacts(store, memory))?.case ?? [])
   );
-}
-
-/** This project's health, plus the successes of the team's that one of `vouchers` vouched for. */
-export async function teamHealth(context: EngineContext, vouchers: string[]): Promise<Health> {
-  const { store } = context;
-  const total = await health(context);
-  const vouched = store.all<Memory & { facts: string }>(
-    `SELECT memories.*, facts FROM shared_facts JOIN memories ON seq = memory
-     WHERE retired IS NULL AND voucher IN (SELECT value FROM json_each(?))`,
-    JSON.stringify(vouchers),
-  );
-  for (const memory of vouched.filter((memory) => !ownFacts(store, memory))) {
-    const { proven, outcome }: Facts = JSON.parse(memory.facts);
-    if (proven && isSkill(memory)) total.provenSkills++;
-    if (outcome && memory.type === "episode") total.episodes[outcome]++;
-  }
-  return total;
 }

@@ -66,7 +66,7 @@ export function nextOffers(context: EngineContext, approvals: SharedApproval[]):
       .map((item) => ({ item, expected: null }));
     let size = 0;
     for (const head of selectHeads(store, "WHERE unsent LIMIT ?", BATCH_ITEMS - offers.length)) {
-      const item = itemOf(store, head);
+      const item = itemOf(store, head, [link(context)!.team]);
       offers.push({ item, expected: head.remote });
       if ((size += JSON.stringify(item).length) > BATCH_CHARACTERS) break;
     }
@@ -125,11 +125,15 @@ export async function takePage(context: EngineContext, from: TeamLink, page: Ite
 }
 
 /** Everything that is shared, and this project's own deletions, for a bundle. */
-export function bundleItems({ store }: EngineContext, approvals: SharedApproval[]): SharedItem[] {
+export function bundleItems(
+  { store }: EngineContext,
+  approvals: SharedApproval[],
+  vouchers: string[] = [],
+): SharedItem[] {
   return store.write(() => {
     commitChanges(store);
     const heads = selectHeads(store, "WHERE mine OR NOT detached");
-    return [...heads.map((head) => itemOf(store, head)), ...approvals.map(approvalItem)];
+    return [...heads.map((head) => itemOf(store, head, vouchers)), ...approvals.map(approvalItem)];
   });
 }
 
@@ -149,4 +153,5 @@ function startOver(store: Store, team: string): void {
   store.run("INSERT OR REPLACE INTO shared_link VALUES (1, ?, '', 0)", team);
   store.run("UPDATE shared_heads SET remote = NULL, unsent = unsent OR mine");
   store.run("DELETE FROM shared_approvals WHERE voucher = ?", team);
+  store.run("DELETE FROM shared_standings WHERE voucher = ?", team);
 }

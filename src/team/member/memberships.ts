@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { loadConfig } from "../../core/config.ts";
 import { Refusal } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../lib/files.ts";
 import { tryJson } from "../../lib/json.ts";
@@ -26,6 +27,11 @@ export function teamName({ url, tenant }: Pick<Membership, "url" | "tenant">): s
 /** The teams that the user added. A token is only ever sent to the URL that is stored with it. */
 export function memberships(): Membership[] {
   return parse(readTextIfPresent(filePath()));
+}
+
+/** The servers that the user added and the keys that they trust, whose word a gate takes. */
+export function trustedVouchers(): string[] {
+  return [...loadConfig().team.trustedKeys, ...memberships().map(teamName)];
 }
 
 /** The one membership of a server, and of a tenant if one is named, or a refusal. */

@@ -9,6 +9,7 @@ import { exportPath, jsonLine, readImport } from "../../memory/mod.ts";
 import { ownApprovals } from "../member/approvals.ts";
 import { ownSigner, readBundle, writeBundle } from "../member/bundle.ts";
 import { askSecret, auditMerge } from "../member/connect.ts";
+import { trustedVouchers } from "../member/memberships.ts";
 import { mergeLines } from "../wording.ts";
 
 const PASSPHRASE = "GRAPHYLOOP_BUNDLE_PASSPHRASE";
@@ -52,7 +53,10 @@ const exportAll = operation({
     const path = exportPath(file, force);
     const passphrase = encrypt ? await choosePassphrase(call) : undefined;
     const signer = sign ? await ownSigner() : undefined;
-    const items = await project.engine.team.bundleItems(await ownApprovals(project));
+    const items = await project.engine.team.bundleItems(
+      await ownApprovals(project),
+      trustedVouchers(),
+    );
     const lines = mapStrings(items, project.redact).map(jsonLine);
     replaceFile(path, await writeBundle(lines, { signer, passphrase }), { mode: OWNER_ONLY });
     return { file: path, records: items.length, signer: signer?.key, encrypted: encrypt };

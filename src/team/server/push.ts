@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../core/errors.ts";
-import { isLive, type SharedItem } from "../engine/item.ts";
+import { isLive, type SharedItem, standingIn, withStanding } from "../engine/item.ts";
 import { parseItem } from "../engine/parse_item.ts";
 import type { Receipt } from "../engine/sync.ts";
 import type { Identity } from "../identity.ts";
@@ -75,11 +75,15 @@ function stamped({ person }: Identity, item: SharedItem, held?: StoredItem): Sto
     author: held && sameText(held.item, item) ? held.item.author : person,
     state: held && sameAsReviewed(held.item, item) ? held.item.state : firstState(type),
   };
-  return {
-    item: isLive(item.state) ? next : withoutContent(next, "deleted"),
-    type,
-    owner: held?.owner ?? person,
-  };
+  const owner = held?.owner ?? person;
+  const kept = isLive(item.state) ? next : withoutContent(next, "deleted");
+  if (type === "approval") return { item: kept, type, owner };
+  const before = held ? standingIn(held.item) : null;
+  const said = standingIn(item);
+  const standing = said ?? before;
+  // How a run ended is for its owner to say, and only an admin can strike it from the record.
+  const outcome = (person === owner ? said?.outcome : undefined) ?? before?.outcome;
+  return { item: withStanding(kept, standing && { ...standing, outcome }), type, owner };
 }
 
 function sameText({ memory: before }: SharedItem, { memory: after }: SharedItem): boolean {

@@ -68,7 +68,8 @@ export async function expire(storage: Storage, name: string, now = Date.now()): 
       const old = days === null ? [] : await selectItems(
         change.query,
         name,
-        "AND changed_at < $2 AND state IN ('open', 'proposed') AND type != 'invariant' LIMIT $3",
+        `AND changed_at < $2 AND type != 'invariant' AND (state IN ('open', 'proposed')
+           OR state = 'deleted' AND item LIKE '%"standing":%') LIMIT $3`,
         ...[now - days * DAY_MS, EXPIRY_BATCH],
       );
       if (old.length === 0) return 0;

@@ -79,7 +79,7 @@ export async function changesSince(
 
 /** An item as members may see it. */
 export function visible(item: SharedItem): SharedItem {
-  return isLive(item.state) ? item : withoutContent(item, item.state);
+  return isLive(item.state) || item.state === "deleted" ? item : withoutContent(item, item.state);
 }
 
 /** An item in a state in which it has no content. */

@@ -5,6 +5,7 @@ import { Judge } from "../citations/judge.ts";
 import { changeEach } from "../changes.ts";
 import { type Memory, SKILL_CLASSES, type SkillClass, type Trust } from "../model.ts";
 import { citationsOf, updateMemory } from "../records.ts";
+import { settleStanding } from "../standing.ts";
 import { type TrackRecord, trackRecordOf } from "./track_record.ts";
 
 /** A lesson or a pattern, with how it has fared here. */
@@ -87,6 +88,7 @@ export function trial({ store }: EngineContext, ids: string[], { stop }: { stop:
     const trust = memory.trust === "trusted" ? "trusted" : stop ? "untrusted" : "trial";
     // Trust is this project's own view, so it must not make the record look newer to a merge.
     updateMemory(store, memory, { trust, updated_at });
+    if (!stop) settleStanding(store, id);
     return { id, content, origin, trust };
   });
 }

@@ -5,6 +5,7 @@ import { saveEpisode } from "../learning/episodes.ts";
 import { saveUse } from "../learning/track_record.ts";
 import { LIMITS, type Memory } from "../model.ts";
 import { findDuplicate, findMemory, insertMemory, updateMemory } from "../records.ts";
+import { holdStanding, settleStanding } from "../standing.ts";
 import { parseRecord } from "./parse_record.ts";
 import { columnsOf, type PortableRecord, supersede } from "./portable.ts";
 
@@ -73,6 +74,9 @@ function merge(store: Store, record: PortableRecord, options: ImportOptions): Im
   }
 
   const sameText = local.type === type && local.content === content;
+  if (record.updatedAt > local.updated_at) {
+    (options.trusted ? settleStanding : holdStanding)(store, local.id);
+  }
   if (record.updatedAt <= local.updated_at) {
     if (!sameText || local.trust !== "untrusted" || provenance.trust === "untrusted") {
       return { id: local.id, action: "unchanged" };

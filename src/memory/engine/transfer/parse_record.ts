@@ -48,6 +48,9 @@ const CITATION = z.object({
   at: TIME,
 }).check(z.refine((cited) => NEEDED_FOR_KIND[cited.kind].every((key) => cited[key] !== undefined)));
 
+/** What a memory cites. */
+export const CITATIONS = z.array(CITATION).check(z.maxLength(LIMITS.citations));
+
 const HISTORY = z.object({
   origin: text(LIMITS.name),
   trust: z.enum(["trusted", "trial", "untrusted"]),
@@ -82,7 +85,7 @@ const FIELDS: Record<keyof PortableRecord, readonly [z.ZodMiniType, string]> = {
     z.custom((value) => isRecord(value) && JSON.stringify(value).length <= LIMITS.metadata),
     `an object of at most ${LIMITS.metadata} characters`,
   ],
-  citations: [z.array(CITATION).check(z.maxLength(LIMITS.citations)), "as an export writes them"],
+  citations: [CITATIONS, "as an export writes them"],
   retired: A_NAME,
   history: [HISTORY, "as an export writes it"],
 };
