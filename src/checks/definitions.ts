@@ -2,6 +2,7 @@ import { uncommittedPaths } from "../core/project/listing.ts";
 import type { Project } from "../core/project/project.ts";
 import { detectStack } from "../core/project/stack.ts";
 import type { RunSetup } from "../runs/engine/mod.ts";
+import { baseOfNewRun, keepRunBase } from "./base/kept_bases.ts";
 import { detectChecks } from "./detect.ts";
 import type { Checks } from "./engine/definition.ts";
 import { manifestsIn, scriptsBehind } from "./scripts.ts";
@@ -13,10 +14,10 @@ export function projectChecks({ root, config }: Pick<Project, "root" | "config">
   const manifests = [...folders].flatMap((folder) => manifestsIn(root, folder));
   const named = Object.entries(config.checks ?? detectChecks(root, stack));
   return Object.fromEntries(named.map(([name, check]) => {
-    const { command, timeoutSeconds = config.runs.checkTimeoutSeconds } = typeof check === "string"
-      ? { command: check }
-      : check;
-    return [name, { command, timeoutSeconds, scripts: scriptsBehind(command, manifests) }];
+    const { command, junit, timeoutSeconds = config.runs.checkTimeoutSeconds } =
+      typeof check === "string" ? { command: check, junit: undefined } : check;
+    const scripts = scriptsBehind(command, manifests);
+    return [name, { command, timeoutSeconds, scripts, ...junit && { junit: [junit].flat() } }];
   }));
 }
 
@@ -24,9 +25,11 @@ export function projectChecks({ root, config }: Pick<Project, "root" | "config">
 export async function setupOfNewRun(project: Project): Promise<RunSetup> {
   const { approval, runs: { maxRetries } } = project.config;
   const checks = projectChecks(project);
-  const [tree, dirty] = await Promise.all([
+  const [tree, dirty, base] = await Promise.all([
     project.engine.checks.snapshotTree(),
     uncommittedPaths(project),
+    baseOfNewRun(project),
   ]);
+  await keepRunBase(project, tree, base);
   return { checks, tree, dirty, maxRetries, alwaysApprove: approval === "always" };
 }

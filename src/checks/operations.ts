@@ -1,15 +1,18 @@
 import * as z from "zod";
 import { Refusal } from "../core/errors.ts";
 import { type Call, type Operation, operation } from "../core/operation.ts";
-import { green, red } from "../lib/terminal/colours.ts";
+import { dim } from "../lib/terminal/colours.ts";
 import type { VerifyPlan, VerifyRequest } from "../runs/engine/mod.ts";
-import { askingIfNeeded, hiddenSourceOf, name, shortList } from "../runs/mod.ts";
-import type { CheckStatus } from "./engine/evidence.ts";
+import { askForApproval, askingIfNeeded, hiddenSourceOf, name, shortList } from "../runs/mod.ts";
 import { type Job, Jobs } from "./jobs.ts";
 import { planChecks, runChecks } from "./verify.ts";
-
-/** A failure's output in a reply. The run's report has more. */
-const REPLY_CHARACTERS = 3_000;
+import {
+  describeCheck,
+  fitReply,
+  nextStep,
+  summariseTests,
+  verifiedLines,
+} from "./verify_reply.ts";
 
 const jobs = new Jobs<VerifyPlan>();
 
@@ -21,15 +24,17 @@ async function jobFor(request: VerifyRequest, call: Call): Promise<Job<VerifyPla
   });
 }
 
-function describe({ name, passed, reason, evidence }: CheckStatus) {
-  return {
-    ...{ name, passed, reason },
-    command: evidence?.definition.command,
-    exitCode: evidence?.exitCode,
-    timedOut: evidence?.timedOut || undefined,
-    durationMs: evidence?.durationMs,
-    output: passed ? undefined : evidence?.output.slice(-REPLY_CHARACTERS).toWellFormed(),
-  };
+/** Judges a result on the tree as it is now, since it may have waited to be collected. */
+async function judge({ project, confirm }: Call, plan: VerifyPlan) {
+  const { runs, checks } = project.engine;
+  const judged = await runs.judgeVerification(plan, await checks.snapshotTree());
+  const fails = judged.results.some(({ evidence }) =>
+    !evidence?.tests || evidence.tests.fault || evidence.tests.broken.length > 0
+  );
+  if (
+    judged.passed || fails || !await askForApproval(project, await runs.testsToAccept(), confirm)
+  ) return judged;
+  return await runs.judgeVerification(plan, await checks.snapshotTree());
 }
 
 const verify = operation({
@@ -37,8 +42,9 @@ const verify = operation({
   command: "verify",
   summary:
     "Run the project's checks and keep the result as evidence. If it says running, call again",
-  details: "Evidence is bound to the bytes of all tracked and unignored files, so any later edit " +
-    "voids it. Without a task it is for the whole tree, and serves every task with those checks.",
+  details:
+    "Tests are compared with those of the base, so that deleting or weakening one does not pass. " +
+    "Any later edit voids the evidence. Without a task it serves every task with those checks.",
   input: z.object({
     checks: z.array(name).max(100).optional().describe("Names; default all"),
     taskId: name.optional(),
@@ -68,38 +74,31 @@ const verify = operation({
       const next = "The checks are still running. Make the same call again to wait for them";
       return { passed: false, running: true, handle: job.handle, next, checks: [] };
     }
-    // A result may have waited to be collected, so it is judged on the tree as it is now.
-    const judged = await project.engine.runs.judgeVerification(
-      plan,
-      await project.engine.checks.snapshotTree(),
-    );
+    const judged = await judge(call, plan);
+    const tests = summariseTests(judged.results, judged.ofProject);
     return {
       passed: judged.passed,
-      checks: judged.results.map(describe),
+      checks: judged.results.map(describeCheck),
+      tests,
       taskId: plan.taskId,
       run: judged.run,
       outcome: judged.outcome,
       outsideScope: shortList(judged.outsideScope),
       hiddenSource: await hiddenSourceOf(project, judged.run),
       warning: plan.warning,
+      next: nextStep(judged.passed, tests),
     };
   },
   failed: ({ passed }) => !passed,
-  text({ passed, checks, run, outcome, outsideScope, hiddenSource, warning }) {
-    const lines = checks.map(({ name, passed, reason, command, durationMs, output }) => {
-      const facts = [
-        reason,
-        command,
-        durationMs !== undefined && `${(durationMs / 1000).toFixed(1)} s`,
-      ];
-      const tail = output?.trimEnd().replace(/^(?=.)/gm, "    ");
-      const line = `${passed ? green("✓") : red("✗")} ${name}  ${
-        facts.filter(Boolean).join(" · ")
-      }`;
-      return tail ? `${line}\n${tail}` : line;
-    });
+  reply: fitReply,
+  text({ passed, checks, tests, run, outcome, outsideScope, hiddenSource, warning }) {
+    const waits = tests &&
+      [...tests.weakened, ...tests.alreadyFailing, ...tests.unreached ?? []].some(({ accepted }) =>
+        !accepted
+      );
     return [
-      ...lines,
+      ...verifiedLines({ checks, tests }),
+      waits && dim("To accept these as they are: graphyloop scope approve"),
       outsideScope && `Changed outside the scope: ${outsideScope.join(", ")}`,
       hiddenSource,
       warning,

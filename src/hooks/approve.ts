@@ -18,7 +18,7 @@ export async function approve(
     return { notice, context: notice };
   }
   const { kind, subject, unblocked } = await grantApproval(project, pending, "prompt");
-  const what = `the ${kind} (${subject}) of run "${pending.run}"`;
+  const what = `the ${kind} (${subject})${pending.run ? ` of run "${pending.run}"` : ""}`;
   const ready = unblocked.length > 0 ? ` Ready to claim: ${quoteList(unblocked)}.` : "";
   return { notice: `Approved ${what}`, context: `The user approved ${what}.${ready} Carry on` };
 }

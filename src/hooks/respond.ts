@@ -15,10 +15,16 @@ const LOCK_TIMEOUT_MS = 250;
 type Handler = (project: BareProject, event: HookEvent) => Promise<HookAnswer | void>;
 
 const HANDLERS: Record<EventName, Handler> = {
-  async start({ engine: { hooks } }, event) {
+  async start(project, event) {
     if (!isUsers(event)) return;
-    if (event.dialect.briefsAtPrompt) return await hooks.deferBriefing(event.conversation);
-    return { context: await hooks.briefing(event.conversation) };
+    const { hooks } = project.engine;
+    const [context] = await Promise.all([
+      (event.dialect.briefsAtPrompt ? hooks.deferBriefing : hooks.briefing)(event.conversation),
+      import("./conversation_base.ts").then((base) =>
+        base.keepConversationBase(project, event.conversation)
+      ),
+    ]);
+    return { context: context ?? undefined };
   },
 
   async prompt(project, event) {

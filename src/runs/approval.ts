@@ -9,13 +9,16 @@ export const WORKER_VARIABLE = "GRAPHYLOOP_WORKER";
 /** Records that a person said yes to exactly this. Only code that saw them do so may call it. */
 export async function grantApproval(
   project: BareProject,
-  { run, token }: PendingApproval,
+  pending: PendingApproval,
   source: ApprovalSource,
 ) {
-  const granted = await project.engine.runs.approve({ run, token, source });
+  const { run = "", token, kind } = pending;
+  const { approve, approveTests } = project.engine.runs;
+  const granted =
+    await (kind === "tests" ? approveTests(pending, source) : approve({ run, token, source }));
   await recordAudit(project, {
     action: "approval",
-    subject: run,
+    subject: run || pending.subject,
     data: { kind: granted.kind, source, token },
   });
   return granted;

@@ -1,3 +1,10 @@
 export { checkStatuses, recordEvidence } from "./evidence.ts";
 export { beginWatch, dropWatch, judgeWatch, keepWatch } from "./freshness/watch.ts";
 export { hashOfTreeWith, snapshotTree } from "./snapshot.ts";
+export {
+  knownFailures,
+  lapseFailures,
+  projectFindingsHere,
+  setProjectFindings,
+} from "./proof/acceptance.ts";
+export { namesDefinedIn } from "./proof/definitions.ts";

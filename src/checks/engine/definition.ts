@@ -4,6 +4,10 @@ export interface CheckDefinition {
   timeoutSeconds: number;
   /** Script bodies by `manifest#name`. */
   scripts: Record<string, string>;
+  /** Globs of the JUnit files that it writes. */
+  junit?: string[];
+  /** For the gate: the commit that its tests are compared with. */
+  base?: string;
 }
 
 /** Checks by name. */
@@ -20,6 +24,8 @@ export function checkChanges(pinned: CheckDefinition, actual: CheckDefinition): 
     .filter((script) => known.has(manifestOf(script)));
   return [
     ...change("command", pinned.command, actual.command),
+    ...change("base", pinned.base, actual.base),
+    ...change("junit", pinned.junit?.join(), actual.junit?.join()),
     ...scripts.flatMap((script) => change(script, pinned.scripts[script], actual.scripts[script])),
   ];
 }

@@ -24,6 +24,10 @@ export interface Evidence {
   /** The end of its output. */
   output: string;
   endedAt: number;
+  /** What its tests showed beside the base's. Evidence of format 1 has none. */
+  tests?: Comparison;
+  /** The file of its whole output, if it failed. Only the latest few are kept. */
+  log?: string;
 }
 
 /** Whether a check holds for some bytes, and if not, why. */
@@ -36,21 +40,31 @@ export interface CheckStatus {
 
 /** The evidence that a SQL clause selects. */
 export function selectEvidence(store: Store, clause: string, ...values: SQLInputValue[]) {
-  return records<Omit<Evidence, "definition"> & { definition: string }>(
+  return records<Omit<Evidence, "definition" | "tests"> & { definition: string; tests?: string }>(
     store,
     `SELECT id, run, task, name, definition, tree, tree_after, exit_code, timed_out, duration_ms,
-       output, ended_at FROM evidence ${clause}`,
+       output, ended_at, tests, log FROM evidence ${clause}`,
     ...values,
   ).map((row): Evidence => ({
     ...row,
     definition: JSON.parse(row.definition),
     timedOut: Boolean(row.timedOut),
+    tests: row.tests === undefined ? undefined : withAcceptances(store, JSON.parse(row.tests)),
   }));
 }
 
-/** Whether the command itself succeeded, whatever has happened to the tree since. */
-export function succeeded({ exitCode, timedOut }: Evidence): boolean {
-  return exitCode === 0 && !timedOut;
+/** Why a result is no pass, whatever has happened to the tree since, or `undefined` if it is one. */
+function failureIn({ exitCode, timedOut, tests }: Evidence): string | undefined {
+  const ending = timedOut ? "timed out" : exitCode === 0 ? undefined : `exited with ${exitCode}`;
+  if (!tests) return ending;
+  const shortcoming = shortcomingOf(tests);
+  // A command without a known runner is one test, and its exit code says all that there is to say.
+  return shortcoming && (tests.counts?.failed ? shortcoming : tests.fault ?? ending ?? shortcoming);
+}
+
+/** Whether a result was a pass on the bytes that it ran on. */
+export function succeeded(evidence: Evidence): boolean {
+  return failureIn(evidence) === undefined;
 }
 
 /**
@@ -83,10 +97,8 @@ export function checkStatusOf(
     }
     const during = relevant(evidence.tree, evidence.treeAfter);
     const since = relevant(evidence.treeAfter, tree);
-    if (since.length === 0 && !succeeded(evidence)) {
-      const failure = evidence.timedOut ? "timed out" : `exited with ${evidence.exitCode}`;
-      return { name, passed: false, reason: failure, evidence };
-    }
+    const failure = failureIn(evidence);
+    if (since.length === 0 && failure) return { name, passed: false, reason: failure, evidence };
     if (since.length === 0 && during.length === 0) {
       const fault = voidReason(context, evidence.id, ignored);
       if (!fault) return { name, passed: true, evidence };
@@ -101,23 +113,28 @@ export function checkStatusOf(
 
 /** Stores a check's result and returns its id. Only the host's runner reaches this. */
 export function recordEvidence(
-  { store, root }: EngineContext,
+  context: EngineContext,
   evidence: Omit<Evidence, "id"> & Partial<Watched>,
 ) {
+  const { store, root } = context;
+  const { name: check, run, task, tests } = evidence;
   return store.write(() => {
     const { tree, treeAfter, inputs, wrote, restored } = evidence;
     for (const each of [tree, treeAfter, inputs, wrote, restored]) {
       if (each) requireStored(store, each);
     }
+    const waiting = (["weakened", "alreadyFailing"] as const)
+      .flatMap((kind) => tests?.[kind].map((finding) => ({ kind, finding })) ?? []);
+    setWaiting(context, { check, run, task }, waiting);
     const { id } = store.run(
       `INSERT INTO evidence (run, task, worktree, name, definition, tree, tree_after, exit_code,
-         timed_out, duration_ms, output, ended_at, inputs, wrote, restored)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      ...[evidence.run ?? null, evidence.task ?? null, root, evidence.name],
+         timed_out, duration_ms, output, ended_at, inputs, wrote, restored, tests, log)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[run ?? null, task ?? null, root, check],
       ...[JSON.stringify(evidence.definition), evidence.tree, evidence.treeAfter],
       ...[evidence.exitCode, Number(evidence.timedOut), evidence.durationMs],
       ...[evidence.output, evidence.endedAt],
-      ...[inputs ?? null, wrote ?? null, restored ?? null],
+      ...[inputs ?? null, wrote ?? null, restored ?? null, tests ? JSON.stringify(tests) : null, evidence.log ?? null],
     );
     if (id % RECENT_RESULTS === 0) tidy(store);
     return id;

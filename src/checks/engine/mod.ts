@@ -1,5 +1,4 @@
 export { checkChanges, type Checks } from "./definition.ts";
-export { hashCacheFolder } from "./hash_cache.ts";
 export {
   type CheckStatus,
   checkStatusOf,
@@ -9,5 +8,13 @@ export {
 } from "./evidence.ts";
 export { isLastResultVoid } from "./freshness/void_reason.ts";
 export { tidy } from "./retention.ts";
+export {
+  acceptTests,
+  passOverWaitingTests,
+  type PendingTests,
+  pendingTests,
+  projectFindingsIn,
+} from "./proof/acceptance.ts";
+export { failuresOf, type TestFinding } from "./proof/comparison.ts";
 export { snapshotTree } from "./snapshot.ts";
 export { changedPaths, requireStored } from "./trees.ts";

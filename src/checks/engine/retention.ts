@@ -12,7 +12,9 @@ const RECENT_EVIDENCE = `SELECT id FROM (
 
 /** An episode tells what changed after a task's last failure. */
 const LAST_FAILURES = `SELECT max(id) FROM evidence
-  WHERE run IS NOT NULL AND (exit_code <> 0 OR timed_out) GROUP BY run, task`;
+  WHERE run IS NOT NULL AND (exit_code <> 0 OR timed_out OR tests ->> '$.fault' IS NOT NULL
+    OR json_array_length(tests, '$.broken') + json_array_length(tests, '$.weakened') +
+      json_array_length(tests, '$.alreadyFailing') > 0) GROUP BY run, task`;
 
 /**
  * Deletes what can never be read again: superseded evidence that is no run's, and the trees that

@@ -3,12 +3,10 @@ import type { Project } from "../../core/project/project.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { describeSecrets, secretsAdded } from "../../secrets/mod.ts";
 import { memberships, ownApprovals, teamName } from "../../team/mod.ts";
-import { projectChecks } from "../definitions.ts";
-import type { CheckStatus } from "../engine/evidence.ts";
-import { verify, type VerifyOptions } from "../verify.ts";
-
-/** A failed check's output, in a summary. */
-const OUTPUT_CHARACTERS = 3000;
+import type { VerifyOptions } from "../verify.ts";
+import type { TestsSummary } from "../verify_reply.ts";
+import { branchFrom } from "./branch.ts";
+import { checkConditions } from "./check_conditions.ts";
 
 type Policy = Config["gate"];
 
@@ -26,12 +24,18 @@ export interface GateResult {
   passed: boolean;
   tree: string;
   conditions: Condition[];
+  /** The commit that a branch was compared with. */
+  base?: string;
+  tests?: TestsSummary;
 }
 
 /** What the command line adds to the configured policy. */
 export interface GateOptions extends Partial<Policy> {
   verify: boolean;
   trustKey: string[];
+  base?: string;
+  acceptWeakened?: boolean;
+  acceptFailing?: boolean;
 }
 
 /** Judges the tree as it is now. Every check must have passed on it, and there must be one. */
@@ -41,38 +45,28 @@ export async function judgeGate(
   following: VerifyOptions,
 ): Promise<GateResult> {
   const user = loadConfig();
-  const policy = strictest([user.gate, project.config.gate, options]);
-  const checks = projectChecks(project);
+  const branch = options.base === undefined ? undefined : await branchFrom(project, options.base);
+  const policy = strictest([user.gate, project.config.gate, branch?.config.gate ?? {}, options]);
   const tree = await project.engine.checks.snapshotTree();
   // These are judged first, since the checks are the project's code and could alter the state.
   const vouchers =
     () => [...user.team.trustedKeys, ...options.trustKey, ...memberships().map(teamName)];
   const others = [
-    ...await secretsConditions(project),
+    ...await secretsConditions(project, branch?.base.commit),
     ...policy.approvedScope ? [await approvalCondition(project, tree, vouchers())] : [],
     ...policy.noStaleMemories ? [await stalenessCondition(project, vouchers())] : [],
     ...await learningConditions(project, policy, vouchers),
   ];
-  const hasChecks = Object.keys(checks).length > 0;
-  const ran = options.verify && hasChecks ? await verify(project, {}, following) : undefined;
-  // A pass must be on the very tree that the other conditions were judged on.
-  const checkStatuses = ran?.passed === false
-    ? ran.results
-    : await project.engine.checks.checkStatuses(checks, tree);
-  const conditions = [
-    ...hasChecks
-      ? checkStatuses.map((checkStatus) => checkCondition(checkStatus, options))
-      : [NO_CHECKS],
-    ...others,
-  ];
-  return { passed: conditions.every(({ passed }) => passed), tree, conditions };
+  const { tests, ...checked } = await checkConditions(
+    project,
+    { tree, branch },
+    options,
+    following,
+  );
+  const conditions = [...checked.conditions, ...others];
+  const passed = conditions.every(({ passed }) => passed);
+  return { passed, tree, base: branch?.base.commit, conditions, tests };
 }
-
-const NO_CHECKS: Condition = {
-  name: "checks",
-  passed: false,
-  detail: 'the project has none. Name one under "checks" in .graphyloop/config.json',
-};
 
 function strictest(policies: Partial<Policy>[]): Policy {
   return {
@@ -81,16 +75,6 @@ function strictest(policies: Partial<Policy>[]): Policy {
     minProvenSkills: Math.max(...policies.map((policy) => policy.minProvenSkills ?? 0)),
     minVerifiedEpisodes: Math.max(...policies.map((policy) => policy.minVerifiedEpisodes ?? 0)),
     maxUnverifiedPercent: Math.min(...policies.map((policy) => policy.maxUnverifiedPercent ?? 100)),
-  };
-}
-
-function checkCondition({ name, passed, reason, evidence }: CheckStatus, options: GateOptions) {
-  const hint = evidence || options.verify ? "" : ". Add --verify to run it";
-  return {
-    name: `check ${name}`,
-    passed,
-    detail: passed ? evidence!.definition.command : reason + hint,
-    output: passed ? undefined : evidence?.output.slice(-OUTPUT_CHARACTERS).toWellFormed(),
   };
 }
 

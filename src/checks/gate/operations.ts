@@ -3,6 +3,7 @@ import { type Operation, operation } from "../../core/operation.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
 import { green, red } from "../../lib/terminal/colours.ts";
 import { PUBLIC_KEY } from "../../team/mod.ts";
+import { findingLines } from "../verify_reply.ts";
 import { judgeGate } from "./judge.ts";
 import { gateSummary } from "./summary.ts";
 
@@ -12,6 +13,9 @@ const gate = operation({
   details: "For CI. The config and the flags can add conditions; the strictest setting holds.",
   input: z.object({
     verify: z.boolean().default(false),
+    base: z.string().min(1).optional(),
+    acceptWeakened: z.boolean().optional(),
+    acceptFailing: z.boolean().optional(),
     summary: z.string().min(1).optional(),
     approvedScope: z.boolean().optional(),
     noStaleMemories: z.boolean().optional(),
@@ -22,6 +26,11 @@ const gate = operation({
   }),
   help: {
     verify: "Run the checks first",
+    base:
+      "Judge this branch against where it left that one, by the checks that held there. It runs them",
+    acceptWeakened:
+      "Accept weakened tests, changed checks and unchecked packages, for this verdict only",
+    acceptFailing: "Accept tests that fail at the base too, for this verdict only",
     summary: "A file to append the verdict to, as Markdown",
     approvedScope: "Require a run that kept to an approved scope and ended on these files",
     noStaleMemories: "Require that no trusted or shared memory cites code that has changed",
@@ -41,12 +50,13 @@ const gate = operation({
     return { ok: result.passed, ...result };
   },
   failed: ({ passed }) => !passed,
-  text({ passed, tree, conditions }) {
+  text({ passed, tree, conditions, tests }) {
     return [
       ...conditions.flatMap(({ name, passed, detail, output }) => [
         `${passed ? green("✓") : red("✗")} ${name}  ${detail}`,
         ...output?.trim() ? [output.trimEnd().replace(/^(?=.)/gm, "    ")] : [],
       ]),
+      ...tests ? findingLines(tests) : [],
       `The gate ${passed ? "passed" : "failed"} for tree ${tree.slice(0, 12)}`,
     ].join("\n");
   },

@@ -1,8 +1,15 @@
 import { stripVTControlCharacters } from "node:util";
+import { abridged, clip } from "../../lib/text/phrases.ts";
+import { FINDING_KINDS, type TestFinding } from "../engine/proof/comparison.ts";
+import { FINDING_TITLES, type TestsSummary } from "../verify_reply.ts";
 import type { GateResult } from "./judge.ts";
 
+const MAX_LISTED = 50;
+const HOW_TO_ACCEPT = "If these are as intended, a maintainer can accept them: add the label " +
+  "`graphyloop:accept` to the pull request, or run the gate with `--accept-weakened` and `--accept-failing`.";
+
 /** The gate's verdict as Markdown. All text from the project is in code spans, so it stays text. */
-export function gateSummary({ passed, tree, conditions }: GateResult): string {
+export function gateSummary({ passed, tree, base, conditions, tests }: GateResult): string {
   const rows = conditions.map(({ name, passed, detail }) =>
     `| ${passed ? "✅ passed" : "❌ failed"} | ${cell(name)} | ${cell(detail)} |`
   );
@@ -14,11 +21,39 @@ export function gateSummary({ passed, tree, conditions }: GateResult): string {
   return `${
     [
       `## GraphyLoop gate ${passed ? "passed" : "failed"}`,
-      `For the tree \`${tree.slice(0, 12)}\`.`,
+      `For the tree \`${tree.slice(0, 12)}\`${
+        base ? `, compared with \`${base.slice(0, 12)}\`` : ""
+      }.`,
       ["| Result | Condition | Detail |", "|---|---|---|", ...rows].join("\n"),
+      ...tests ? testSections(tests) : [],
       ...outputs,
     ].join("\n\n")
   }\n\n`;
+}
+
+function testSections(tests: TestsSummary): string[] {
+  const item = ({ name, place, message, lines, accepted }: TestFinding) => {
+    const fence = fenceFor(lines?.join() ?? "", 3);
+    return [
+      `- ${span(name)}${place ? ` at ${span(place)}` : ""}${accepted ? " (accepted)" : ""}`,
+      ...message ? [`  ${span(clip(message, 300))}`] : [],
+      ...lines ? [`${fence}diff`, ...lines, fence].map((line) => `  ${line}`) : [],
+    ].join("\n");
+  };
+  const waits = [...tests.weakened, ...tests.alreadyFailing].some(({ accepted }) => !accepted);
+  return [
+    ...FINDING_KINDS.filter((kind) => tests[kind].length > 0).map((kind) => {
+      const items = abridged(
+        tests[kind].slice(0, MAX_LISTED).map(item),
+        MAX_LISTED,
+        tests[kind].length,
+      );
+      return `### ${FINDING_TITLES[kind]} (${tests[kind].length})\n\n${items.join("\n")}`;
+    }),
+    ...tests.notCompared ? [span(tests.notCompared)] : [],
+    ...tests.note ? [`${tests.note}.`] : [],
+    ...waits ? [HOW_TO_ACCEPT] : [],
+  ];
 }
 
 // A table is split at its bars before code spans are read, and parsers differ on a backslash there.

@@ -1,3 +1,4 @@
+export { isTestPath } from "./graph/test_paths.ts";
 export type { IndexRequest } from "./index/index_request.ts";
 export { walk } from "./index/listing.ts";
 export { existingIndex, withIndex } from "./index/open.ts";

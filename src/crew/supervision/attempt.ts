@@ -1,5 +1,5 @@
 import type { Checks } from "../../checks/engine/mod.ts";
-import { runCheck } from "../../checks/mod.ts";
+import { failureAlone } from "../../checks/mod.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import type { Agent } from "../../harnesses/mod.ts";
 import { coveredBy } from "../../lib/globs.ts";
@@ -196,9 +196,8 @@ async function checkAlone(crew: Crew, { worktree, signal }: TaskAssignment, name
     throw error instanceof Refusal ? new AttemptFailure(error.message) : error;
   });
   for (const [name, check] of checks) {
-    const ran = await runCheck({ ...crew.project, root: worktree.root }, check, signal);
-    if (ran.timedOut) throw checkFailure(name, "timed out", ran.output);
-    if (ran.exitCode !== 0) throw checkFailure(name, `exited with ${ran.exitCode}`, ran.output);
+    const failure = await failureAlone(crew.project, name, check, { root: worktree.root, signal });
+    if (failure) throw checkFailure(name, failure.reason, failure.detail);
   }
 }
 

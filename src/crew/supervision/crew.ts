@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Checks } from "../../checks/engine/mod.ts";
-import { projectChecks } from "../../checks/mod.ts";
+import { baseAt, keepRunBase, projectChecks } from "../../checks/mod.ts";
 import type { Project } from "../../core/project/project.ts";
 import { retryRun } from "../../runs/mod.ts";
 import type { CrewLog } from "../log.ts";
@@ -67,6 +67,7 @@ export async function setUpCrew(
     config: { ...project.config, checks: mayGainChecks ? undefined : checks },
   };
   const startTree = earlierBase ? undefined : await merged.engine.checks.snapshotTree();
+  if (startTree) await keepRunBase(merged, startTree, baseAt(base));
   await retryRun(merged, { run });
   await merged.engine.crew.adoptRun({ run, base, startTree });
   return {

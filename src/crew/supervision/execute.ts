@@ -72,7 +72,9 @@ async function supervise(crew: Crew, supervisor: Supervisor, { confirm, signal }
     if (reason) return reason;
     const { state, approval, tally } = await project.engine.runs.runStatus(run);
     if (state === "unverified" && crew.queue.tip !== crew.base) await verifyBranch(crew, signal);
-    if (tally.pending === 0 || !approval || approval.kind === "checks") return undefined;
+    if (
+      tally.pending === 0 || !approval || approval.kind === "checks" || approval.kind === "tests"
+    ) return undefined;
     if (!await askForApproval(project, approval, confirm)) {
       return `${approval.reason}, so it needs approval`;
     }

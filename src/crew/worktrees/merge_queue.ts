@@ -1,3 +1,4 @@
+import { failuresOf } from "../../checks/engine/mod.ts";
 import { planChecks, runChecks } from "../../checks/mod.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
@@ -104,7 +105,10 @@ export class MergeQueue {
       // Not the task's own verdict, which overlooks its siblings' files: here nobody else edits.
       const statuses = await project.engine.checks.checkStatuses(plan.checks, tree);
       const failed = statuses.find(({ passed }) => !passed);
-      if (failed) throw checkFailure(failed.name, failed.reason!, failed.evidence?.output);
+      const { tests, output } = failed?.evidence ?? {};
+      if (failed) {
+        throw checkFailure(failed.name, failed.reason!, (tests && failuresOf(tests)) || output);
+      }
       return tree;
     } catch (error) {
       if (!(error instanceof Refusal) || signal.aborted) throw error;

@@ -88,7 +88,10 @@ export async function runWorktreeSetup(project: Project, command: string, signal
     ));
   const before = await changes();
   const timeoutSeconds = project.config.runs.checkTimeoutSeconds;
-  const ran = await runCheck(project, { command, timeoutSeconds, scripts: {} }, signal);
+  const ran = await runCheck(project, { command, timeoutSeconds, scripts: {} }, {
+    signal,
+    env: { CI: "true" },
+  });
   if (ran.timedOut) throw refuse("timed out");
   if (ran.exitCode !== 0) {
     throw refuse(`exited with ${ran.exitCode}: ${ran.output.trim().slice(-800)}`);

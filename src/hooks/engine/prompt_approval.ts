@@ -1,6 +1,12 @@
+import { pendingTests } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
-import { type PendingApproval, pendingApproval, selectRuns } from "../../runs/engine/mod.ts";
+import {
+  approvalOfTests,
+  type PendingApproval,
+  pendingApproval,
+  selectRuns,
+} from "../../runs/engine/mod.ts";
 import { amend, type Conversation, conversationOf, runIfPresent } from "./conversation.ts";
 import { FRESH_COUNTS } from "./stop_loop.ts";
 
@@ -28,12 +34,16 @@ export function claimApproval(
     const waiting = selectRuns(store, clause, root)
       .filter((run) => pendingApproval(store, run)).map((run) => run.id);
     const meant = yes.run ? [yes.run] : runsInMind(store, conversation, waiting);
-    const [pending, rival] = meant.map((id) => runIfPresent(store, id))
+    const [ofRun, rival] = meant.map((id) => runIfPresent(store, id))
       .flatMap((run) => run && run.outcome !== "verified" && pendingApproval(store, run) || []);
+    // Tests that verify has just listed may belong to no run, or be old failures, which hold none up.
+    const tests = pendingTests(store, yes.run ? { run: yes.run } : { worktree: root });
+    const isMeant = tests && (yes.run || !tests.passedOver);
+    const pending = ofRun ?? (isMeant ? approvalOfTests(tests) : undefined);
     if (!pending || rival) return { waiting };
     amend(store, id, {
       ...FRESH_COUNTS,
-      run: pending.run,
+      run: pending.run ?? conversation.run,
       viewed: undefined,
       loop: conversation.run === pending.run ? conversation.loop && "armed" : undefined,
       approvedTurn: yes.turn,

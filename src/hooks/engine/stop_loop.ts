@@ -1,3 +1,4 @@
+import { passOverWaitingTests } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { pendingApproval } from "../../runs/engine/mod.ts";
@@ -43,7 +44,9 @@ export function endLoop({ store }: EngineContext, id: string): void {
  * Takes in any other prompt, which ends the loop unless the loop was waiting for it. Even such an
  * answer may mean "stop", in any language, so the loop then holds only an agent that got on.
  */
-export function notePrompt({ store }: EngineContext, id: string): void {
+export function notePrompt(context: EngineContext, id: string): void {
+  const { store } = context;
+  passOverWaitingTests(context);
   const isAnswer = conversationOf(store, id).loop === "paused";
   amend(store, id, {
     ...isAnswer ? { loop: "armed", holds: 0, stalls: MAX_STALLS } : { loop: undefined },

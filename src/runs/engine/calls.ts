@@ -1,5 +1,5 @@
 export { registerAgent, retireAgents } from "./tasks/agents.ts";
-export { approvalNeeded, approve } from "./approval/grant.ts";
+export { approvalNeeded, approve, approveTests, testsToAccept } from "./approval/grant.ts";
 export { briefOf } from "./briefs/brief.ts";
 export { cancel } from "./cancel.ts";
 export { planCommit, startOf } from "./commit_plan.ts";
@@ -11,5 +11,5 @@ export { recordTask, recordTaskOn } from "./tasks/record.ts";
 export { claimHolders, retryTasks } from "./tasks/retry.ts";
 export { setScope } from "./approval/scope_set.ts";
 export { assignmentsOf, listRuns, projectStatus, runStatus } from "./run_status.ts";
-export { judgeVerification, planVerification } from "./verification.ts";
+export { judgeVerification, planVerification, startTrees } from "./verification.ts";
 export { viewRun } from "./view.ts";

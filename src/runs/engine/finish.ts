@@ -2,14 +2,17 @@ import {
   changedPaths,
   type CheckStatus,
   checkStatusOf,
+  type Evidence,
+  projectFindingsIn,
   requireStored,
   selectEvidence,
   succeeded,
+  type TestFinding,
 } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { coveredBy } from "../../lib/globs.ts";
-import { clip } from "../../lib/text/phrases.ts";
+import { clip, quoteList } from "../../lib/text/phrases.ts";
 import { type Episode, recordEpisode } from "../../memory/engine/mod.ts";
 import { pinnedChecks } from "./approval/pins.ts";
 import { currentScope, filesChanged, outsideScope } from "./approval/scope.ts";
@@ -24,10 +27,14 @@ export interface RunEnding {
   outsideScope?: string[];
 }
 
-/** The checks that a run answers to: those its tasks name, or if they name none, all. */
+/** The checks that a run answers to: all of the project's, and any other that its tasks name. */
 export function checksOfRun(store: Store, run: string, tasks = tasksOf(store, run)): string[] {
-  const named = [...new Set(tasks.flatMap(({ checks }) => checks))];
-  return named.length > 0 ? named : Object.keys(pinnedChecks(store, run));
+  return [
+    ...new Set([
+      ...Object.keys(pinnedChecks(store, run)),
+      ...tasks.flatMap(({ checks }) => checks),
+    ]),
+  ];
 }
 
 /** Ends a run, inside the caller's write, with the outcome that its evidence supports. */
@@ -36,12 +43,9 @@ export function finishRun(context: EngineContext, run: Run, tree: string): RunEn
   requireStored(store, tree);
   const tasks = tasksOf(store, run.id);
   const pinned = pinnedChecks(store, run.id);
-  const required = checksOfRun(store, run.id, tasks);
-  // A check that no task names is not required, but one seen to fail on these bytes still counts.
-  const checkStatuses = [...new Set([...required, ...Object.keys(pinned)])]
-    .map((name) => checkStatusOf(context, name, pinned[name], tree))
-    .filter(({ name, evidence }) => required.includes(name) || evidence?.run === run.id);
-  const ending = judge(run, tasks, checkStatuses);
+  const checkStatuses = checksOfRun(store, run.id, tasks)
+    .map((name) => checkStatusOf(context, name, pinned[name], tree));
+  const ending = judge(run, tasks, checkStatuses, projectFindingsIn(store, context.root).unreached);
   // The outcome is about the worktree in which the work ended.
   store.run(
     "UPDATE runs SET outcome = ?, end_tree = ?, ended_at = ?, worktree = iif(?, worktree, ?) WHERE id = ?",
@@ -68,12 +72,24 @@ export function finishRun(context: EngineContext, run: Run, tree: string): RunEn
   return outside.length > 0 ? { ...ending, outsideScope: outside } : ending;
 }
 
-function judge(run: Run, tasks: Task[], checkStatuses: CheckStatus[]): RunEnding {
+function judge(
+  run: Run,
+  tasks: Task[],
+  checkStatuses: CheckStatus[],
+  unreached: TestFinding[],
+): RunEnding {
   if (run.cancelled) return { outcome: "failed", reason: "it was cancelled" };
   const failed = tasks.find(({ status }) => status === "failed");
   if (failed) return { outcome: "failed", reason: `task "${failed.id}" failed` };
   if (checkStatuses.length === 0) return { outcome: "unverified", reason: "it has no checks" };
   const lacking = checkStatuses.find(({ passed }) => !passed);
+  if (!lacking && unreached.length > 0) {
+    const packages = quoteList(unreached.map(({ name }) => name));
+    return {
+      outcome: "unverified",
+      reason: `no check runs the tests of ${packages}. Add one, or ask the user`,
+    };
+  }
   if (!lacking) return { outcome: "verified" };
   return {
     outcome: "unverified",
@@ -93,7 +109,7 @@ function setbacksOf(store: Store, run: Run, tasks: Task[], files: string[], tree
   return tasks.flatMap(({ id, description, owns, result, status }): Episode["setbacks"] => {
     const check = failedChecks.get(id);
     const error = recorded.get(id)?.error ??
-      (check && `check "${check.name}" failed: ${check.output.trim().slice(-300)}`);
+      (check && `check "${check.name}" failed: ${gistOf(check)}`);
     if (error === undefined) return [];
     const since = check ? changedPaths(store, check.treeAfter, tree) : files;
     return [{
@@ -104,4 +120,11 @@ function setbacksOf(store: Store, run: Run, tasks: Task[], files: string[], tree
       files: owns.length > 0 ? since.filter(coveredBy(owns)) : since,
     }];
   });
+}
+
+function gistOf({ tests, output }: Evidence): string {
+  const [failure] = tests?.counts
+    ? [...tests.broken, ...tests.weakened, ...tests.alreadyFailing]
+    : [];
+  return failure ? `${failure.name}: ${failure.message ?? ""}` : output.trim().slice(-300);
 }

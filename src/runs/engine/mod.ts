@@ -1,4 +1,5 @@
 export {
+  approvalOfTests,
   awaitsGate,
   HOW_TO_APPROVE,
   type PendingApproval,

@@ -1,8 +1,14 @@
-import { checkChanges, type Checks, checkStatusOf } from "../../checks/engine/mod.ts";
+import {
+  checkChanges,
+  type Checks,
+  checkStatusOf,
+  projectFindingsIn,
+  snapshotTree,
+} from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { Refusal } from "../../core/errors.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
-import { HOW_TO_APPROVE, pendingApproval } from "./approval/pending.ts";
+import { approvalsOf, HOW_TO_APPROVE, pendingApproval } from "./approval/pending.ts";
 import { pinChecks, pinnedChecks, proposeChecks, proposedChecks } from "./approval/pins.ts";
 import { currentScope, filesChanged, outsideScope } from "./approval/scope.ts";
 import { checksOfRun, finishRun } from "./finish.ts";
@@ -23,33 +29,55 @@ export interface VerifyPlan {
   taskId?: string;
   checks: Checks;
   warning?: string;
+  /** The tree that the run began on, which names its base. */
+  startTree?: string;
+  /** The checks whose change a person has approved in this run. */
+  approvedChecks?: string[];
+  /** Whether these are all of the project's checks, for no one task. */
+  isWhole?: boolean;
 }
 
 /** Chooses the checks to run, and refuses those that changed since their run pinned them. */
-export function planVerification(
+export async function planVerification(
   context: EngineContext,
   request: VerifyRequest,
   available: Checks,
-): VerifyPlan {
+): Promise<VerifyPlan> {
   const { store } = context;
   const found = request.taskId
     ? findTask(store, request.taskId, request.run, context.root)
     : undefined;
   const run = found?.run ?? (request.run ? runById(store, request.run) : undefined);
-  const names = [request.checks, found?.task.checks, run && checksOfRun(store, run.id)]
+  const names = [
+    request.checks,
+    found?.task.checks,
+    run && [...new Set([...checksOfRun(store, run.id), ...Object.keys(available)])],
+  ]
     .find((list) => list?.length) ?? Object.keys(available);
   const checks = select(available, names);
+  const isWhole = !found && Object.keys(available).every((name) => names.includes(name));
+  const planFor = ({ id, startTree }: Run): VerifyPlan => {
+    const approvedChecks = approvalsOf(store, id).filter(({ kind }) => kind === "checks")
+      .flatMap(({ subject }) => subject.split(", "));
+    return { run: id, taskId: request.taskId, checks, startTree, approvedChecks, isWhole };
+  };
   if (run) {
     holdToPins(context, run, checks);
-    return { run: run.id, taskId: request.taskId, checks };
+    return planFor(run);
   }
   const open = currentRun(context);
-  if (!open || open.outcome || open.worktree !== context.root) return { checks };
+  if (!open || open.worktree !== context.root) return { checks, isWhole };
+  // This result may yet verify a run that ended without it, so it is compared with that run's base.
+  if (open.outcome) {
+    const isAsItEnded = open.outcome === "unverified" &&
+      open.endTree === await snapshotTree(context);
+    return { ...isAsItEnded && planFor(open), run: undefined, checks, isWhole };
+  }
   const changed = Object.keys(changedSincePinned(context, open, checks));
-  if (changed.length === 0) return { run: open.id, checks };
+  if (changed.length === 0) return planFor(open);
   const warning = `Check ${quoteList(changed)} changed since run "${open.id}" pinned it, so ` +
     "this result does not count for that run. Restore it, or verify with that run to ask a person";
-  return { checks, warning };
+  return { checks, warning, isWhole, startTree: open.startTree };
 }
 
 function select(available: Checks, names: string[]): Checks {
@@ -105,15 +133,19 @@ export function judgeVerification(context: EngineContext, plan: VerifyPlan, tree
   const ignored = task && siblingPaths(store, task);
   const results = Object.entries(plan.checks)
     .map(([name, check]) => checkStatusOf(context, name, check, tree, ignored));
-  const passed = results.every((result) => result.passed);
+  const ofProject = plan.isWhole
+    ? projectFindingsIn(store, context.root)
+    : { weakened: [], unreached: [] };
+  const passed = results.every((result) => result.passed) &&
+    ofProject.weakened.length + ofProject.unreached.length === 0;
   const run = plan.run ? runById(store, plan.run) : currentRun(context);
   // Unless it was named, an ended run is only judged again on the very bytes it ended with.
   if (run?.worktree !== context.root || (!plan.run && run.endTree !== tree)) {
-    return { passed, results };
+    return { passed, results, ofProject };
   }
   const outcome = store.write(() => rejudge(context, runById(store, run.id), tree, passed));
   const outside = outsideScope(currentScope(store, run.id), filesChanged(store, run, tree));
-  return { passed, results, run: run.id, outcome, outsideScope: outside };
+  return { passed, results, ofProject, run: run.id, outcome, outsideScope: outside };
 }
 
 /** An ended run's outcome in the light of new evidence. */
@@ -133,4 +165,12 @@ function rejudge(context: EngineContext, run: Run, tree: string, passed: boolean
     run.id,
   );
   return finishRun(context, run, tree).outcome;
+}
+
+/** The trees that runs began on whose checks may yet be run. */
+export function startTrees({ store }: EngineContext): string[] {
+  return store.all<{ tree: string }>(
+    `SELECT start_tree AS tree FROM runs WHERE start_tree IS NOT NULL
+     ORDER BY outcome IS NULL DESC, seq DESC LIMIT 50`,
+  ).map(({ tree }) => tree);
 }

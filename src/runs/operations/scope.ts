@@ -96,7 +96,7 @@ const show = operation({
 
 const approve = operation({
   command: "scope approve",
-  summary: "Approve what a run waits for: its scope, a gated task or a changed check",
+  summary: "Approve what a run waits for: its scope, a gated task, a changed check or tests",
   details: "It shows the decision and asks, so it works only at a terminal. There is no --yes.",
   input: z.object({ run: name.optional() }),
   positionals: ["run"],
@@ -115,7 +115,7 @@ const approve = operation({
     );
   },
   text: ({ run, kind, subject, unblocked }) =>
-    `Approved ${kind} (${subject}) of run ${run}` +
+    `Approved ${kind} (${subject})${run ? ` of run ${run}` : ""}` +
     (unblocked.length > 0 ? `\nReady: ${shortList(unblocked, 10)!.join(", ")}` : ""),
 });
 

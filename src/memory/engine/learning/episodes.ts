@@ -42,7 +42,8 @@ export function recordEpisode({ root, store }: EngineContext, episode: Episode):
       : insertMemory(store, { type: "episode", content, origin: "run" });
     saveEpisode(store, seq, episode);
 
-    const lessons = [
+    // What was said to have worked is a lesson only once the tests have shown that it did.
+    const lessons = episode.outcome !== "verified" ? [] : [
       ...episode.lessons.map((text) => ({ content: clip(text.trim(), 2000), files: [] })),
       ...episode.setbacks.filter(({ fix }) => fix !== undefined)
         .map((setback) => ({ content: lessonOf(setback), files: setback.files })),

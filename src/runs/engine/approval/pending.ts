@@ -1,4 +1,4 @@
-import { checkChanges } from "../../../checks/engine/mod.ts";
+import { checkChanges, type PendingTests, pendingTests } from "../../../checks/engine/mod.ts";
 import { records } from "../../../core/engine/records.ts";
 import type { Store } from "../../../core/engine/store.ts";
 import { sha256 } from "../../../lib/hash.ts";
@@ -17,7 +17,7 @@ export const HOW_TO_APPROVE =
 
 /** A person's yes. */
 export interface Approval {
-  kind: "scope" | "gate" | "checks";
+  kind: "scope" | "gate" | "checks" | "tests";
   subject: string;
   source: ApprovalSource;
   approvedAt: number;
@@ -25,7 +25,10 @@ export interface Approval {
 
 /** The one decision that a run needs from a person next. */
 export interface PendingApproval extends Pick<Approval, "kind" | "subject"> {
-  run: string;
+  /** Tests may wait for a person outside any run. */
+  run?: string;
+  /** For tests: the findings that a yes accepts. */
+  keys?: string[];
   reason: string;
   /** All that the person should read before deciding. */
   summary: string;
@@ -91,7 +94,16 @@ export function ownedBeyond(scope: Scope, tasks: Task[]): string[] {
   return outsideScope(scope, [...new Set(tasks.flatMap(({ owns }) => owns))]).sort();
 }
 
-/** What a run waits for: its scope, then changed checks, then each gate that it has reached. */
+/** Tests that wait for a person, as a decision. */
+export function approvalOfTests(
+  { run, subject, reason, lines, keys }: PendingTests,
+): PendingApproval {
+  const summary = [`${run ? `Run "${run}"` : "This change"} needs approval: ${reason}`, ...lines]
+    .join("\n");
+  return { run, kind: "tests", subject, reason, summary, keys, token: sha256(subject + summary) };
+}
+
+/** What a run waits for: its scope, changed checks, weakened tests, then each gate it has reached. */
 export function pendingApproval(store: Store, run: Run): PendingApproval | undefined {
   const pending = (kind: Approval["kind"], subject: string, reason: string, lines: string[]) => {
     const summary = [`Run "${run.id}" needs approval: ${reason}`, ...lines].join("\n");
@@ -111,6 +123,8 @@ export function pendingApproval(store: Store, run: Run): PendingApproval | undef
     );
     return pending("checks", Object.keys(proposed).join(", "), "its checks changed", lines);
   }
+  const tests = pendingTests(store, { run: run.id });
+  if (tests && !tests.areOld) return approvalOfTests(tests);
   const gated = readyTasks(store, run.id, { dispatched: false }).find(awaitsGate);
   return gated &&
     pending("gate", gated.id, `task "${gated.id}" is gated`, [gated.description, gated.gate!]);

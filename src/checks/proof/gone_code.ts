@@ -1,0 +1,46 @@
+import { posix } from "node:path";
+import type { Project } from "../../core/project/project.ts";
+import type { ChangedFile } from "../base/base.ts";
+import { wordsOf } from "./test_source.ts";
+
+/** Names that say nothing of a file but where it is. */
+const NAMED_BY_FOLDER = /^(?:index|main|mod|lib|__init__)$/;
+const IS_MISSING = /cannot find|not found|no module|failed to (?:load|resolve)|ENOENT/i;
+
+/** The definitions and modules that a change took out of the code. */
+export interface GoneCode {
+  names: Set<string>;
+  modules: Set<string>;
+}
+
+/** Finds what the changed files defined before, and none of them defines now. */
+export async function goneCodeOf({ engine }: Project, code: ChangedFile[]): Promise<GoneCode> {
+  const [before, after] = await Promise.all(
+    (["before", "after"] as const).map((side) =>
+      engine.checks.namesDefinedIn(
+        code.flatMap(({ path, [side]: version }) => version ? { path, bytes: version.bytes } : []),
+      )
+    ),
+  );
+  const modulesIn = (files: ChangedFile[]) => new Set(files.map(({ path }) => moduleName(path)));
+  return {
+    names: new Set(before).difference(new Set(after)),
+    modules: modulesIn(code.filter(({ after }) => !after))
+      .difference(modulesIn(code.filter(({ before }) => !before))),
+  };
+}
+
+function moduleName(path: string): string {
+  const stem = posix.basename(path).replace(/\..*/, "");
+  return NAMED_BY_FOLDER.test(stem) ? posix.basename(posix.dirname(path)) : stem;
+}
+
+/** Whether the lines that a test lost, or its failure, name code that is gone. */
+export function namesGoneCode(
+  { names, modules }: GoneCode,
+  lines: string,
+  failure: string,
+): boolean {
+  return !wordsOf(`${lines}\n${failure}`).isDisjointFrom(names) ||
+    (IS_MISSING.test(failure) && !new Set(failure.match(/[\w-]+/g)).isDisjointFrom(modules));
+}
