@@ -68,7 +68,9 @@ export function advance(context: EngineContext, run: Run, tree?: string): Advanc
 export function mayLookAtFiles(store: Store, run: string, ending = ""): boolean {
   const unfinished = `SELECT 1 FROM tasks INDEXED BY unfinished_tasks
     WHERE run = ? AND status <> 'completed' AND id <> ?`;
-  return !store.get(unfinished, run, ending) || hasTask(store, run, "failed") ||
+  const isLast = !store.get(unfinished, run, ending) &&
+    (ending !== "" || hasTask(store, run, "completed"));
+  return isLast || hasTask(store, run, "failed") ||
     hasEarlierResult(store, run);
 }
 
