@@ -1,4 +1,5 @@
 export { baseAt } from "./base/base.ts";
+export { diffOfRun } from "./base/diff.ts";
 export { keepConversationBase, keepRunBase } from "./base/kept_bases.ts";
 export { projectChecks, setupOfNewRun } from "./definitions.ts";
 export { detectChecks } from "./detect.ts";

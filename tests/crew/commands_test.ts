@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertFalse, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "node:path";
-import { allowableCommands, verdictOf } from "../../src/crew/workers/prompt.ts";
+import { allowableCommands } from "../../src/crew/workers/prompt.ts";
+import { statusOf } from "../../src/runs/engine/tasks/reviews.ts";
 import { parseRoleList } from "../../src/crew/workers/roles.ts";
 import { tasksIn } from "../../src/crew/starting/split.ts";
 import { scratch } from "../support/scratch.ts";
@@ -178,7 +179,7 @@ Deno.test("parseLineup() reads a number, or roles by any of their names", () => 
   ]);
 });
 
-Deno.test("verdictOf() finds a decorated status word, and none in a sentence", () => {
+Deno.test("statusOf() finds a decorated status word, and none in a sentence", () => {
   const verdicts = {
     "1. `partial`\n2. x": "partial",
     "**Status:** blocked": "blocked",
@@ -189,7 +190,7 @@ Deno.test("verdictOf() finds a decorated status word, and none in a sentence", (
     "Partial updates now work": undefined,
   };
   for (const [text, verdict] of Object.entries(verdicts)) {
-    assertEquals(verdictOf(text), verdict, text);
+    assertEquals(statusOf(text), verdict, text);
   }
 });
 

@@ -15,6 +15,6 @@ export {
   pendingTests,
   projectFindingsIn,
 } from "./proof/acceptance.ts";
-export { failuresOf, type TestFinding } from "./proof/comparison.ts";
+export { failuresOf, FINDING_KINDS, type TestFinding } from "./proof/comparison.ts";
 export { snapshotTree } from "./snapshot.ts";
 export { changedPaths, requireStored } from "./trees.ts";

@@ -4,9 +4,9 @@ import { messageOf, Refusal } from "../../core/errors.ts";
 import type { Agent } from "../../harnesses/mod.ts";
 import { coveredBy } from "../../lib/globs.ts";
 import { clip, count, quoteList } from "../../lib/text/phrases.ts";
-import type { Task, Usage } from "../../runs/engine/mod.ts";
+import { isReview, NO_VERDICT, statusOf, type Task, type Usage } from "../../runs/engine/mod.ts";
 import type { Bounds } from "../engine/calls.ts";
-import { allowableCommands, verdictOf, workerPrompt } from "../workers/prompt.ts";
+import { allowableCommands, workerPrompt } from "../workers/prompt.ts";
 import { findRole, roleNamed, writes } from "../workers/roles.ts";
 import { runWorker, type WorkerReport } from "../workers/worker.ts";
 import { captureWork, occupy, type Work } from "../worktrees/capture.ts";
@@ -157,13 +157,19 @@ async function judge(
   if (outside.length > 0) {
     throw new AttemptFailure(`It changed ${quoteList(outside)}, which it does not own`);
   }
-  const verdict = verdictOf(answer);
+  const verdict = statusOf(answer);
   const words = clip(answer, LONGEST_RESULT);
   if (verdict === "blocked") throw new AttemptFailure(words, { retry: false });
   if (verdict === "partial") throw new AttemptFailure(words);
-  if (verdict === "fix") {
+  if (verdict === "fix" && !writes(role)) {
     const repair = await repairFor(crew, task, words);
     throw new AttemptFailure(words, { retry: repair !== undefined, repair });
+  }
+  if (verdict === "fix") throw new AttemptFailure(words);
+  if (isReview({ agent: role.name }) && verdict !== "pass") {
+    throw new AttemptFailure(`${NO_VERDICT}. It said: ${words}`, {
+      retry: !task.error?.startsWith(NO_VERDICT),
+    });
   }
   if (work) return;
   if (!answer) throw new AttemptFailure("It ended with no answer and no change");

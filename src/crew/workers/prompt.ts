@@ -64,17 +64,6 @@ function writerTerms({ siblings, checks, commands, continues }: Briefing): strin
   ].filter(Boolean).join("\n\n");
 }
 
-/** The status word that opens an answer, however it is decorated. */
-export function verdictOf(answer: string): string | undefined {
-  const opening = /^[\W\d_]*(?:(?:status|verdict|result)\W*:\W*)?([a-z]+)(.?)(.?)/i.exec(answer);
-  const [, word = "", next = "", after = ""] = opening ?? [];
-  // "Fix applied" and "Partial updates now work" are sentences, not verdicts.
-  const isSentence = /^[A-Z][a-z]/.test(word) && next === " " && /[a-z]/.test(after) &&
-    word !== "Blocked";
-  const known = ["done", "partial", "blocked", "pass", "fix", "unchanged"];
-  return isSentence ? undefined : known.find((verdict) => verdict === word.toLowerCase());
-}
-
 /** The plain commands within shell lines. Others cannot be written safely as a harness's rule. */
 export function allowableCommands(lines: string[]): string[] {
   // Cutting inside quotes or at a pipe would allow a bare `sh` or `xargs`, with any arguments.

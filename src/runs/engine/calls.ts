@@ -1,6 +1,6 @@
 export { registerAgent, retireAgents } from "./tasks/agents.ts";
 export { approvalNeeded, approve, approveTests, testsToAccept } from "./approval/grant.ts";
-export { briefOf } from "./briefs/brief.ts";
+export { briefOf, reviewedSince } from "./briefs/brief.ts";
 export { cancel } from "./cancel.ts";
 export { planCommit, startOf } from "./commit_plan.ts";
 export { distribute } from "./tasks/distribute.ts";

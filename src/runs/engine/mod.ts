@@ -18,6 +18,7 @@ export { insertTasks } from "./tasks/distribute.ts";
 export { currentWave, hasTask, readyTasks } from "./tasks/readiness.ts";
 export { type RecordRequest, recordTaskOn } from "./tasks/record.ts";
 export { releaseTasks, retryTasksOn } from "./tasks/retry.ts";
+export { isReview, NO_VERDICT, statusOf } from "./tasks/reviews.ts";
 export { advance, markCompleted } from "./tasks/scheduler.ts";
 export { assignWaves, dependencyOrder, siblingsOf, upstreamOf } from "./tasks/task_graph.ts";
 export type { VerifyPlan, VerifyRequest } from "./verification.ts";

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { setupOfNewRun } from "../../checks/mod.ts";
 import { type Call, type Operation, operation } from "../../core/operation.ts";
+import { briefWithDiff } from "../brief.ts";
 import { MAX_TASKS } from "../engine/model.ts";
 import { AGENT_OF_TYPE } from "../engine/tasks/agent_types.ts";
 import { hiddenSourceOf } from "../hidden_source.ts";
@@ -25,7 +26,7 @@ const distribute = operation({
     tasks: "The tasks, as an array or as JSON text",
     goal: "What the run is for",
     run: "A run to add the tasks to",
-    lane: "A heavy run waits for a person",
+    lane: "A heavy run waits for a person. The goal and the paths can make it heavy too",
   },
   effect: "write",
   async run({ tasks, ...request }, { project, session }) {
@@ -96,7 +97,7 @@ const record = operation({
       reason: ending?.reason,
       outsideScope: shortList(ending?.outsideScope),
       hiddenSource: ending && await hiddenSourceOf(project, run),
-      brief: status === "running" ? await project.engine.runs.briefOf({ run, taskId }) : undefined,
+      brief: status === "running" ? await briefWithDiff(project, run, taskId) : undefined,
     };
   },
 });

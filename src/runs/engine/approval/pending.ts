@@ -3,7 +3,9 @@ import { records } from "../../../core/engine/records.ts";
 import type { Store } from "../../../core/engine/store.ts";
 import { sha256 } from "../../../lib/hash.ts";
 import { clip, count } from "../../../lib/text/phrases.ts";
+import { raiseLane } from "../create_run.ts";
 import type { ApprovalSource, Run, Scope, Task } from "../model.ts";
+import { isRisky } from "../risk.ts";
 import { runById, tasksOf, touch } from "../rows.ts";
 import { readyTasks } from "../tasks/readiness.ts";
 import { pinnedChecks, proposedChecks } from "./pins.ts";
@@ -50,6 +52,8 @@ export function awaitsGate({ gate, gateOpen }: Task): boolean {
 /** Works out afresh whether a run waits for a person, after its scope, lane or tasks changed. */
 export function updateAwaiting(store: Store, id: string, alwaysApprove = false): Run {
   if (alwaysApprove) store.run("UPDATE runs SET always_approve = 1 WHERE id = ?", id);
+  const before = runById(store, id);
+  if (before.lane !== "heavy" && isRisky(store, before)) raiseLane(store, id, "heavy");
   const run = runById(store, id);
   const history = scopeHistory(store, id);
   const approval = approvalsOf(store, id).findLast(({ kind }) => kind === "scope");

@@ -1,17 +1,20 @@
+import { FINDING_KINDS, selectEvidence, succeeded } from "../../../checks/engine/mod.ts";
+import { existingIndex, rankFiles } from "../../../code/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
-import { abridged, clip } from "../../../lib/text/phrases.ts";
+import { realPathWithin } from "../../../lib/files.ts";
+import { coveredBy } from "../../../lib/globs.ts";
+import { abridged, clip, listed } from "../../../lib/text/phrases.ts";
 import { noteOffered, type Recalled, recallFor } from "../../../memory/engine/mod.ts";
 import { currentScope } from "../approval/scope.ts";
 import type { Task } from "../model.ts";
 import { findTask, selectTasks } from "../rows.ts";
+import { isReview, onlyReads } from "../tasks/reviews.ts";
 import { notesOf } from "./notes.ts";
-import { existingIndex, rankFiles } from "../../../code/engine/mod.ts";
-import { realPathWithin } from "../../../lib/files.ts";
-import { coveredBy } from "../../../lib/globs.ts";
 
 const MAX_UPSTREAM = 8;
 const MAX_NOTES = 8;
+const MAX_TESTS = 10;
 const MAX_MEMORIES = 4;
 
 /** Whose brief to write. With `topic`, that side thread's notes join the trunk's. */
@@ -44,8 +47,13 @@ export async function briefOf(context: EngineContext, request: BriefRequest): Pr
       task.acceptance,
       ...task.criteria?.map((n) => scope?.acceptance[n - 1]) ?? [],
     ]),
+    section("Criteria to judge it by", isReview(task) ? scope?.acceptance ?? [] : []),
+    section("What the tests showed", isReview(task) ? testLines(store, run.id) : []),
     section("Not wanted", scope?.nonGoals ?? []),
-    section("Change only", task.owns.length > 0 ? task.owns : scope?.paths ?? []),
+    section(
+      onlyReads(task) ? "Look at" : "Change only",
+      task.owns.length > 0 ? task.owns : scope?.paths ?? [],
+    ),
     section("Checks that must pass", task.checks),
     section("The last attempt failed", [task.error && quoted(task.error, 1500)]),
     section("Upstream results", upstreamResults(store, task)),
@@ -102,9 +110,30 @@ function upstreamResults(store: Store, { run, dependsOn, wave }: Task): string[]
   return abridged(lines, MAX_UPSTREAM, dependsOn.length);
 }
 
-function protocol({ status, checks }: Task): string {
+/** The latest result of each check of a run. */
+function testLines(store: Store, run: string): string[] {
+  const latest = "WHERE id IN (SELECT max(id) FROM evidence WHERE run = ? GROUP BY name)";
+  const lines = selectEvidence(store, latest, run).flatMap((evidence) => [
+    `Check "${evidence.name}" ${succeeded(evidence) ? "passed" : "did not pass"} when it last ran`,
+    ...FINDING_KINDS.flatMap((kind) => {
+      const names = evidence.tests?.[kind].map(({ name }) => quoted(name, 160)) ?? [];
+      return names.length > 0 ? `${kind}: ${listed(names, MAX_TESTS)}` : [];
+    }),
+  ]);
+  if (lines.length === 0) return ["Nothing yet: no check has run"];
+  return lines.some((line) => line.startsWith("failToPass"))
+    ? lines
+    : [...lines, "No test was seen to fail without the change"];
+}
+
+function protocol(task: Task): string {
+  const { status, checks } = task;
   const claim = status === "running" ? "" : 'Claim it first: task_record, status "running". ';
   const verify = checks.length > 0 ? "pass verify with this taskId, then " : "";
+  if (isReview(task)) {
+    return `${claim}Change nothing. The answer opens with "pass", "fix" or "blocked", and is the ` +
+      '"result" of task_record. Only "pass" completes the task.';
+  }
   return `${claim}Do only this task. When it is done, ${verify}task_record it "completed" with a ` +
     'short result; if you cannot finish, "failed" with the error.';
 }
@@ -126,4 +155,10 @@ function relevantCode(context: EngineContext, about: string, owns: string[]): st
     .map(({ path, symbols }) =>
       symbols.length > 0 ? `${path}: ${symbols.map(({ name }) => name).join(", ")}` : path
     );
+}
+
+/** For a review: the tree that its run began on, from which the host makes the diff. */
+export function reviewedSince({ store }: EngineContext, run: string, taskId: string) {
+  const found = findTask(store, taskId, run);
+  return isReview(found.task) ? { startTree: found.run.startTree } : undefined;
 }

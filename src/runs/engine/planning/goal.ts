@@ -53,7 +53,7 @@ const NO_DEPLOY = /\b(don'?t|not|no|never|without)\b[^.,]{0,20}\b(deploy|ship)/;
 /** What a goal asks for, and which parts of that were guessed from its words. */
 export type GoalReading = ReturnType<typeof readGoal>;
 
-/** Reads a goal. What the caller states outranks what its words suggest. */
+/** Reads a goal. What the caller states outranks what its words suggest, but cannot make it safe. */
 export function readGoal(
   goal: string,
   stated: { size?: Lane; lanes?: WorkKind[]; includeDeploy?: boolean },
@@ -66,8 +66,12 @@ export function readGoal(
     words.length < 120 &&
     !/ and /.test(words);
   const risky = sensitive || IRREVERSIBLE.test(words);
-  const size = stated.size ??
-    (trivial && (!risky || WORDING.test(words)) ? "trivial" : risky ? "heavy" : "standard");
+  const guessed: Lane = trivial && (!risky || WORDING.test(words))
+    ? "trivial"
+    : risky
+    ? "heavy"
+    : "standard";
+  const size = guessed === "heavy" ? guessed : stated.size ?? guessed;
   return {
     size,
     kinds,

@@ -19,6 +19,7 @@ import {
   siblingPaths,
   unfinishedUpstream,
 } from "./readiness.ts";
+import { isReview, NO_VERDICT, statusOf } from "./reviews.ts";
 import {
   type Advance,
   advance,
@@ -59,14 +60,18 @@ export interface Recorded extends Advance {
 const VERBS = { running: "claim", completed: "complete", failed: "fail" };
 
 /** Claims, completes or fails a task, in one transaction, and moves its run on. */
-export function recordTask(context: EngineContext, request: RecordRequest): Promise<Recorded> {
+export async function recordTask(
+  context: EngineContext,
+  request: RecordRequest,
+): Promise<Recorded> {
+  if (request.status === "completed") await holdToItsWord(context, request);
   const looksAtFiles = () => {
     if (request.status !== "completed") return request.status === "failed";
     const { run, task } = taskOf(context, request);
     return task.checks.length > 0 || isReusable(task) ||
       mayLookAtFiles(context.store, run.id, task.id);
   };
-  return writeOnTree(context, looksAtFiles, (tree) => recordTaskOn(context, request, tree));
+  return await writeOnTree(context, looksAtFiles, (tree) => recordTaskOn(context, request, tree));
 }
 
 /** Records a task as of a tree that the caller already has. */
@@ -102,6 +107,41 @@ export function recordTaskOn(
       retriesLeft: Math.max(0, run.maxRetries + 1 - attempts),
     };
   });
+}
+
+/** Refuses to complete a task whose own result says otherwise, or a review without a pass. */
+async function holdToItsWord(context: EngineContext, request: RecordRequest): Promise<void> {
+  const { run, task } = taskOf(context, request);
+  const status = statusOf(request.result ?? "");
+  const isHeldBack = status === "blocked" || status === "partial" ||
+    (isReview(task) && status !== "pass");
+  if (!isHeldBack || task.status === "completed") return;
+  refuseOutOfTurn(context.store, run, task, request);
+  const refuse = (fault: string) =>
+    new Refusal("needs-evidence", `Cannot complete task "${task.id}": ${fault}`);
+  if (status === "fix") {
+    throw refuse(
+      'the review found defects. Fix them and have it reviewed again, or record it as "failed"',
+    );
+  }
+  if (status === "blocked" || status === "partial") {
+    throw refuse(`its result says ${status}. Finish it, ask the user, or record it as "failed"`);
+  }
+  if (task.error === NO_VERDICT) {
+    await recordTask(context, {
+      ...request,
+      status: "failed",
+      error: "The review gave no verdict, twice",
+    });
+    throw refuse("the review again gave no verdict, so the task has failed");
+  }
+  context.store.run(
+    "UPDATE tasks SET error = ? WHERE id = ? AND run = ?",
+    NO_VERDICT,
+    task.id,
+    run.id,
+  );
+  throw refuse(`give the reviewer's own answer as "result". ${NO_VERDICT}: ask it again`);
 }
 
 function taskOf({ store, root }: EngineContext, request: RecordRequest) {

@@ -1,0 +1,40 @@
+import { createPatch, FILE_HEADERS_ONLY } from "diff";
+import { posix } from "node:path";
+import type { BareProject } from "../../core/project/project.ts";
+import { isEnvFileName } from "../../lib/env_files.ts";
+import { type ChangedFile, changesSince } from "./base.ts";
+import { textOfVersion } from "./file_version.ts";
+import { baseFor } from "./kept_bases.ts";
+
+const MAX_EDITS = 2_000;
+const UNREAD = /(?:\.lock|-lock\.\w+|\.sum|\.min\.\w+|\.map)$/;
+
+/** What a run has changed so far, as a redacted diff. Files past `limit` characters are only named. */
+export async function diffOfRun(
+  project: BareProject,
+  startTree: string | undefined,
+  limit: number,
+) {
+  const base = await baseFor(project, startTree);
+  let room = limit;
+  return (base ? await changesSince(project, base) : []).map((file) => {
+    const patch = room > 0 && patchOf(file);
+    const shown = patch && patch.length <= room
+      ? project.redact(patch)
+      : `${file.path}: changed, not shown`;
+    room -= shown.length;
+    return room > -limit ? shown : "";
+  }).filter(Boolean).join("\n");
+}
+
+function patchOf({ path, before, after, lost }: ChangedFile): string | undefined {
+  const [old, now] = [textOfVersion(before), textOfVersion(after)];
+  if (
+    lost || UNREAD.test(path) || isEnvFileName(posix.basename(path)) || (old + now).includes("\0")
+  ) {
+    return undefined;
+  }
+  const options = { context: 3, maxEditLength: MAX_EDITS, headerOptions: FILE_HEADERS_ONLY };
+  return createPatch(path, old, now, before ? "" : "(new)", after ? "" : "(deleted)", options)
+    ?.trimEnd();
+}
