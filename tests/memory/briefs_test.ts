@@ -31,7 +31,7 @@ Deno.test("a run's failure and fix reach similar briefs, no unrelated one, and b
     lesson: "Calls come twice",
   });
 
-  for (const kind of ["refund", "invoice"]) {
+  for (const kind of ["shipment", "recall"]) {
     const brief = await begin(server, kind, `Handle a ${kind} webhook from the supplier`, [
       `${kind}/**`,
     ]);
