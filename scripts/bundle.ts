@@ -25,7 +25,7 @@ const lazyModules: Plugin = {
   name: "lazy-modules",
   setup({ onResolve, onLoad }) {
     onResolve(
-      { filter: /^(node:crypto|node:os|ignore)$/ },
+      { filter: /^(node:crypto|node:os|ignore|yaml)$/ },
       ({ path, kind }) => kind === "import-statement" ? { path, namespace: "lazy" } : undefined,
     );
     onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {

@@ -3,16 +3,15 @@ import type { Project } from "../core/project/project.ts";
 import { detectStack } from "../core/project/stack.ts";
 import type { RunSetup } from "../runs/engine/mod.ts";
 import { baseOfNewRun, keepRunBase } from "./base/kept_bases.ts";
-import { detectChecks } from "./detect.ts";
+import { detectChecks } from "./detection/detect.ts";
 import type { Checks } from "./engine/definition.ts";
-import { manifestsIn, scriptsBehind } from "./scripts.ts";
+import { manifestsIn, scriptsBehind } from "./detection/scripts.ts";
 
 /** The project's checks as they are now: those configured, or else those detected. */
 export function projectChecks({ root, config }: Pick<Project, "root" | "config">): Checks {
-  const stack = detectStack(root);
-  const folders = new Set([".", ...stack.packages.map(({ folder }) => folder)]);
-  const manifests = [...folders].flatMap((folder) => manifestsIn(root, folder));
-  const named = Object.entries(config.checks ?? detectChecks(root, stack));
+  const packages = packagesOf(root);
+  const manifests = packages.flatMap(({ folder }) => manifestsIn(root, folder));
+  const named = Object.entries(config.checks ?? detectChecks(root, packages));
   return Object.fromEntries(named.map(([name, check]) => {
     const { command, junit, timeoutSeconds = config.runs.checkTimeoutSeconds } =
       typeof check === "string" ? { command: check, junit: undefined } : check;

@@ -62,7 +62,7 @@ export async function runCheck(
     const observer = observe({ root, commands, scratch, env, junit, only, carryOn, original });
     const start = performance.now();
     let held = "";
-    const { exitCode, stopped } = await runProcessTree(shellCommand(check.command), {
+    const { exitCode, stopped } = await runProcessTree(shellCommand(forThisSystem(check.command, root)), {
       cwd: root,
       env,
       timeoutMs: check.timeoutSeconds * 1000,

@@ -18,6 +18,7 @@ export function parseManifest(text = ""): Record<string, unknown> {
 /** The patterns by which the manifest of this name lists a workspace's packages. */
 export function workspaceMembers(name: string, text = ""): string[] {
   const list = MEMBER_LISTS[name];
+  if (name === "go.work" && !list!.test(text)) return text.match(/(?<=^use +)\S+/gm) ?? [];
   if (list) return list.exec(text.replace(/#.*/g, ""))?.[1]?.match(/[!\w.*@][^\s"',\]]*/g) ?? [];
   const { workspaces, workspace, packages } = parseManifest(text);
   const listed = name === "lerna.json" ? packages : workspaces ?? workspace;

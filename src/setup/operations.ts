@@ -37,14 +37,18 @@ const init = globalOperation({
       }
       createFile(file, configText(checks));
     }
-    return { root, file, created, checks };
+    const commands = Object.entries(checks).map(([name, check]) => [name, typeof check === "string" ? check : check.command]);
+    const left = leftToCi(root, Object.fromEntries(commands), manifestsIn(root));
+    return { root, file, created, checks, leftToCi: left.map(({ file, command }) => ({ file, command })) };
   },
-  text: ({ file, created, checks }) =>
+  text: ({ file, created, checks, leftToCi }) =>
     [
       created ? `Wrote ${file}` : `Kept ${file}`,
       ...Object.entries(checks).map(([name, check]) =>
         `  ${name}: ${typeof check === "string" ? check : check.command}`
       ),
+      ...leftToCi.length > 0 ? ["CI also runs these. Add any that should hold here too:"] : [],
+      ...abridged(leftToCi.map(({ file, command }) => `${command}  (${file})`), 20).map((line) => `  ${line}`),
       Object.keys(checks).length > 0
         ? 'Next: "graphyloop verify" to try the checks, then /chadi-init in your harness'
         : 'No checks were detected. Add one under "checks", or no run can be verified',

@@ -1,8 +1,26 @@
 import { assertEquals } from "@std/assert";
-import { detectChecks } from "../../src/checks/detect.ts";
-import { manifestsIn, scriptsBehind } from "../../src/checks/scripts.ts";
+import { detectChecks } from "../../src/checks/detection/detect.ts";
+import { manifestsIn, scriptsBehind } from "../../src/checks/detection/scripts.ts";
 import { scratch } from "../support/scratch.ts";
+import { forThisSystem } from "../../src/checks/detection/portable.ts";
+import { shop } from "./proof_support.ts";
 
+const TESTED = '{"scripts":{"test":"mocha"}}';
+const CI_SCRIPTS = JSON.stringify({
+  scripts: { test: "mocha", "format:check": "prettier -c .", "test:integration": "a", "test:e2e": "b", "lint:fix": "c" },
+});
+const WORKFLOW = `on: [pull_request]\r
+jobs:\r
+  quick:\r
+    steps:\r
+      - run: npm ci\r
+      - run: |\r
+          npm test -- --bail\r
+          npm run format:check\r
+  slow:\r
+    services: { db: { image: postgres } }\r
+    steps: [{ run: npm run test:integration && npm run test:e2e }]\r
+`;
 const scripts = JSON.stringify({ scripts: { test: "vitest", typecheck: "tsc" } });
 const CASES = {
   npm: [{ "package.json": `\ufeff${scripts}\r\n` }, {
@@ -51,6 +69,49 @@ const CASES = {
     test: "npm test",
     "test:rust": "cargo test",
   }],
+  "a Cargo workspace": [
+    { "Cargo.toml": '[package]\n[workspace]\nmembers = ["crates/a"]', "crates/a/Cargo.toml": "" },
+    { test: "cargo test --workspace" },
+  ],
+  "nested Go modules": [
+    { "go.mod": "", "go.work": "use .\nuse ./kit/v2", "kit/v2/go.mod": "", "testdata/x/go.mod": "" },
+    {
+      lint: "go vet ./...",
+      test: "go test ./...",
+      "lint:kit/v2": "cd ./kit/v2 && go vet ./...",
+      "test:kit/v2": "cd ./kit/v2 && go test ./...",
+    },
+  ],
+  "a package that no workspace lists, with its own manager": [
+    { "package.json": TESTED, "ui/package.json": TESTED, "ui/pnpm-lock.yaml": "" },
+    { test: "npm test", "test:ui": "cd ./ui && pnpm test" },
+  ],
+  "a workspace whose root tests its members": [
+    { "package.json": '{"workspaces":["p/*"],"scripts":{"test":"npm test --workspaces"}}', "p/a/package.json": TESTED },
+    { test: "npm test" },
+  ],
+  "a workspace whose root does not": [
+    { "package.json": '{"workspaces":["p/*"],"devEngines":{"packageManager":{"name":"yarn"}},"scripts":{"test":"mocha"}}', "p/a/package.json": TESTED },
+    { test: "yarn test", "test:p/a": "cd ./p/a && yarn test" },
+  ],
+  "a uv workspace's member": [
+    { "uv.lock": "", "pyproject.toml": 'members = ["lib"]', "lib/pyproject.toml": "pytest" },
+    { "test:lib": "cd ./lib && uv run python -m pytest" },
+  ],
+  unittest: [{ "venv/pyvenv.cfg": "", "tests/test_a.py": "import unittest" }, { test: "venv/bin/python -m unittest discover -s tests" }],
+  Pipenv: [{ Pipfile: "", "pytest.toml": "" }, { test: "pipenv run python -m pytest" }],
+  "Bun without a script": [{ "package.json": "{}", "bun.lock": "", "a.test.ts": "" }, { test: "bun test" }],
+  Laravel: [
+    { "composer.json": "{}", artisan: "", "phpunit.xml": "", "package.json": '{"scripts":{"build":"vite build"}}' },
+    { check: "npm run build", test: "php artisan test" },
+  ],
+  "Rails with Minitest": [{ Gemfile: "", "bin/rails": "", "test/a_test.rb": "" }, { test: "bundle exec rails test" }],
+  "Gradle's settings alone": [{ "settings.gradle": "", gradlew: "", "app/build.gradle": "" }, { test: "./gradlew test" }],
+  ".NET": [{ "Shop.sln": "", "Shop.Tests/Shop.Tests.csproj": "" }, { test: "dotnet test" }],
+  "CI's own scripts": [
+    { "package.json": CI_SCRIPTS, ".github/workflows/ci.yml": WORKFLOW, ".github/workflows/bad.yml": "a: [npm run lint:fix" },
+    { test: "npm test", "format:check": "npm run format:check" },
+  ],
   "packages without a root": [{ "backend/Cargo.toml": "" }, {
     "test:backend": "cd ./backend && cargo test",
   }],
@@ -74,4 +135,40 @@ Deno.test("scriptsBehind() follows a Makefile's prerequisites and variables", as
     "Makefile#build",
     "Makefile#test",
   ]);
+});
+
+Deno.test("a committed command is spelled for the system that runs it", async () => {
+  await using project = await scratch({ "api/.venv/pyvenv.cfg": "" }, { git: false });
+  for (
+    const [command, linux, windows] of [
+      ["./gradlew test", "./gradlew test", ".\\gradlew test"],
+      ["python3 -m pytest", "python3 -m pytest", "python -m pytest"],
+      [".venv/bin/python -m pytest", "python3 -m pytest", "python -m pytest"],
+      ["cd ./api && .venv/bin/python -m pytest", "cd ./api && .venv/bin/python -m pytest", "cd ./api && .venv\\Scripts\\python -m pytest"],
+    ]
+  ) {
+    assertEquals(["linux", "windows"].map((os) => forThisSystem(command, project.root, os)), [linux, windows]);
+  }
+});
+
+Deno.test("init says what CI runs that no check does", async () => {
+  await using project = await scratch({ "package.json": CI_SCRIPTS, ".github/workflows/ci.yml": WORKFLOW });
+  const { leftToCi } = await project.json(["init"]);
+  assertEquals(leftToCi.map(({ command }) => command), ["npm run test:integration", "npm run test:e2e"]);
+});
+
+Deno.test("a package whose tests no check runs keeps a run unverified until a person agrees", async () => {
+  await using project = await shop(20, {
+    ".graphyloop/config.json": JSON.stringify({ checks: { test: "node --test test/cart.test.js" } }),
+    "frontend/package.json": '{"scripts":{"test":"node --test"}}',
+    "frontend/picker.test.js": 'require("node:test")("picks", () => { throw new Error(); });',
+    "tools/package.json": "{}",
+  });
+  const { run } = await project.call("task_distribute", { goal: "Tidy", tasks: [{ id: "t", checks: ["test"] }] });
+  assertEquals((await project.call("verify", { taskId: "t" })).passed, true);
+  const { outcome, reason } = await project.call("task_record", { taskId: "t", status: "completed" });
+  assertEquals([outcome, reason.includes('"frontend"')], ["unverified", true]);
+  await project.verifies(false, { unreached: ["frontend"] });
+  await project.say("approve");
+  assertEquals((await project.call("verify", { run })).outcome, "verified");
 });

@@ -2,6 +2,7 @@ export { checkStatuses, recordEvidence } from "./evidence.ts";
 export { beginWatch, dropWatch, judgeWatch, keepWatch } from "./freshness/watch.ts";
 export { hashOfTreeWith, snapshotTree } from "./snapshot.ts";
 export {
+  areAccepted,
   knownFailures,
   lapseFailures,
   projectFindingsHere,

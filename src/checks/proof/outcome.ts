@@ -45,7 +45,7 @@ export class Outcome {
     for (const { suite, message } of report.unloaded) stand(suite, LOADING, "failed", message);
     const isExplained = !report.carriedOn && this.failures().length > 0;
     const fails = timedOut || report.otherFailure || (exitCode !== 0 && !isExplained) ||
-      (report.endedEarly && report.unloaded.length === 0);
+      (report.endedEarly && report.unloaded.length === 0 && !this.stoppedAtAFailure);
     const message = report.otherFailure ?? output.trim().slice(-MESSAGE_CHARACTERS).toWellFormed();
     // After a failed test nothing is known of the rest, unless the runner hid that failure.
     if (fails || exitCode === 0) stand("", COMMAND, fails ? "failed" : "passed", message);
@@ -59,6 +59,11 @@ export class Outcome {
   /** Whether a failure may have kept later tests, or the rest of the command, from running. */
   get isCutShort(): boolean {
     return this.hasRunner && this.ran.exitCode !== 0 && !this.ran.carryOn;
+  }
+
+  /** Whether it ended early only as runners do that give up after a failure. */
+  get stoppedAtAFailure(): boolean {
+    return this.isCutShort && this.count("failed") + this.ran.report.unloaded.length > 0;
   }
 
   /** Whether a result is judged as a test: a real one, or the command if that is all there is. */

@@ -39,7 +39,8 @@ export async function prove(project: Project, request: ProofRequest): Promise<Co
     : uncompared(request, "there is no commit or run to compare with");
   if (now.failures().length > 0) kept.setLatest("failing", now);
   const fault = faultOf(now, baseHadTests);
-  if (!fault && findings.weakened.length === 0 && !now.isCutShort) kept.setLatest("sound", now);
+  const isSound = !fault && !now.isCutShort && await project.engine.checks.areAccepted(findings.weakened);
+  if (isSound) kept.setLatest("sound", now);
   return {
     ...findings,
     flaky,
@@ -104,9 +105,10 @@ function flakyAmong(earlier: Outcome[], now: Outcome, check: string): TestFindin
     .map(([, test]) => ({ name: labelOf(test, check), message: test.message || undefined }));
 }
 
-function faultOf({ ran: { timedOut, report, exitCode } }: Outcome, baseHadTests: boolean) {
+function faultOf(now: Outcome, baseHadTests: boolean) {
+  const { timedOut, report, exitCode } = now.ran;
   if (timedOut) return "timed out";
-  if (report.endedEarly) return `ended before its last test (${report.endedEarly})`;
+  if (report.endedEarly && !now.stoppedAtAFailure) return `ended before its last test (${report.endedEarly})`;
   const ranNone = exitCode === 0 && report.tests.length === 0;
   return ranNone && baseHadTests ? "ran no test, where the base ran some" : undefined;
 }

@@ -177,9 +177,9 @@ function readPackage(root: string, folder: string): StackPackage | undefined {
 }
 
 /** The folders that may hold packages: those that a workspace lists, and the usual ones. */
-export function workspaceFolders(root: string): string[] {
+export function workspaceFolders(root: string, { listedOnly = false } = {}): string[] {
   const patterns = [
-    ...USUAL_PACKAGES,
+    ...listedOnly ? [] : USUAL_PACKAGES,
     ...WORKSPACE_FILES.flatMap((name) => workspaceMembers(name, readProjectText(root, name))),
   ];
   const matching = (pattern: string) => expand(root, ".", posix.normalize(pattern).split("/"));

@@ -204,3 +204,8 @@ export function projectFindingsHere(
 ): ReturnType<typeof projectFindingsIn> {
   return projectFindingsIn(store, root);
 }
+
+/** Whether a person has accepted every one of these findings. */
+export function areAccepted({ store }: EngineContext, findings: TestFinding[]): boolean {
+  return findings.every((finding) => isAccepted(store, finding));
+}

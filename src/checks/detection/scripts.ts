@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { readProjectText } from "../lib/files.ts";
-import { parseManifest } from "../lib/manifests.ts";
+import { readProjectText } from "../../lib/files.ts";
+import { parseManifest } from "../../lib/manifests.ts";
 
 /** A file that names commands: package.json, deno.json or a Makefile. */
 export interface ScriptManifest {

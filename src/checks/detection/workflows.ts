@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { parse } from "yaml";
+import { entriesIfPresent, readProjectText } from "../../lib/files.ts";
+import { isRecord } from "../../lib/json.ts";
+import { type ScriptManifest, scriptsBehind } from "./scripts.ts";
+import type { Commands } from "./toolchains.ts";
+
+const WORKFLOWS = ".github/workflows";
+const OTHER_PIPELINES = [".gitlab-ci.yml", ".circleci/config.yml"];
+
+/** Commands that judge the code, as opposed to those that install, publish or deploy. */
+const JUDGES =
+  /\b(?:tests?|lint|check|typecheck|types|verify|vet|clippy|fmt|pytest|unittest|tox|nox|mypy|pyright|ruff|flake8|eslint|prettier|tsc|jest|vitest|mocha|rspec|rubocop|phpunit|phpstan|pre-commit|compile|build)\b/;
+const ONLY_PREPARES =
+  /^(?:echo|cd|export|if|then|else|fi|for|do|done|set|git|curl|wget|sudo|mkdir|cp|mv|rm|cat|docker|rustup|test|#|\[)(?:\s|$)|\b(?:install|add|publish|deploy|release|upload)\b/;
+
+/** The project's own scripts and its toolchain's commands, which need nothing more installed. */
+const ADOPTED =
+  /(?:(?:npm|pnpm|yarn|bun) run|pnpm|yarn|deno task|make) ((?:check|lint|types?|typecheck|type-check|format[:-]check|fmt[:-]check|test[:-](?:unit|types|integration))(?:[:-](?!fix|write)\w+)?)(?![\w:-])|cargo (clippy|fmt(?=.*--check))\b/;
+
+/** One command of a CI pipeline. */
+export interface CiCommand {
+  file: string;
+  command: string;
+  /** Whether it runs at the root, with nothing that only CI has: services, secrets, a matrix's values. */
+  isPlain: boolean;
+}
+
+function pipelinesOf(root: string): { file: string; text: string }[] {
+  const workflows = entriesIfPresent(join(root, WORKFLOWS)).map(({ name }) => `${WORKFLOWS}/${name}`)
+    .filter((file) => /\.ya?ml$/.test(file)).sort();
+  return [...workflows, ...OTHER_PIPELINES].flatMap((file) => {
+    const text = readProjectText(root, file);
+    return text === undefined ? [] : { file, text };
+  });
+}
+
+/** The commands by which the project's CI judges a change. A pipeline that does not parse has none. */
+export function ciCommandsOf(root: string, pipelines = pipelinesOf(root)): CiCommand[] {
+  return pipelines.flatMap(({ file, text }) => {
+    const pipeline = fieldsOf(parseYaml(text));
+    if (file.startsWith(WORKFLOWS) && !judgesChanges(pipeline.on)) return [];
+    return Object.values(fieldsOf(pipeline.jobs ?? pipeline)).map(fieldsOf).flatMap((job) => {
+      const steps = [job.steps ?? job.script ?? []].flat().map((step) => isRecord(step) ? step : { run: step });
+      const isElsewhere = [job, pipeline].some(({ defaults }) => fieldsOf(fieldsOf(defaults).run)["working-directory"]);
+      return steps.flatMap((step) => {
+        const script = isRecord(step.run) ? step.run.command : step.run;
+        const lines = typeof script === "string" ? script.replace(/\\\r?\n\s*/g, "").split("\n") : [];
+        const isPlain = !(job.services || isElsewhere || step["working-directory"] || step["continue-on-error"] ||
+          job["continue-on-error"] || lines.some((line) => /\bcd |[$|;<>]/.test(line)));
+        return lines.flatMap((line) => line.split("&&")).map((command) => command.trim())
+          .filter((command) => JUDGES.test(command) && !ONLY_PREPARES.test(command))
+          .map((command) => ({ file, command, isPlain }));
+      });
+    });
+  });
+}
+
+function judgesChanges(on: unknown): boolean {
+  const events = isRecord(on) ? Object.keys(on) : [on].flat();
+  const push = fieldsOf(fieldsOf(on).push);
+  return events.some((event) => ["pull_request", "merge_group", "workflow_call"].includes(String(event))) ||
+    (events.includes("push") && (!push.tags || push.branches !== undefined));
+}
+
+function parseYaml(text: string): unknown {
+  try {
+    return parse(text, { logLevel: "error", uniqueKeys: false });
+  } catch {
+    return undefined;
+  }
+}
+
+const fieldsOf = (value: unknown) => isRecord(value) ? value : {};
+
+/** A test for whether some checks already do what a command of CI does, its flags apart. */
+export function isDoneBy(checks: Commands, manifests: ScriptManifest[]): (command: string) => boolean {
+  const essence = (command: string) =>
+    command.replace(/^cd \S+ && |^(?:uv|poetry|pipenv) run (?:-\S+ )*|\S*python3? -m |^\.\//g, "").replace(/^\S*python3? -m /, "")
+      .replace(/^(?:npm|pnpm|yarn|bun)(?: run)? /, "run ").replace(/\$\{\{.*?\}\}/g, "")
+      .split(/\s+/).filter((word) => /^[a-z][\w:-]*$/.test(word)).slice(0, 2).join(" ");
+  const ours = new Set(Object.values(checks).map(essence));
+  const reached = new Set(Object.values(checks).flatMap((command) => Object.keys(scriptsBehind(command, manifests))));
+  return (command) => {
+    const scripts = Object.keys(scriptsBehind(command, manifests));
+    return ours.has(essence(command)) || (scripts.length > 0 && scripts.every((name) => reached.has(name)));
+  };
+}
+
+/** The checks that CI adds to those of the manifests, where they can run on a developer's machine. */
+export function checksFromCi(root: string, known: Commands, manifests: ScriptManifest[]): Commands {
+  const checks = { ...known };
+  const isWanted = (command: string) =>
+    ADOPTED.test(command) && !isDoneBy(checks, manifests)(command) &&
+    (command.startsWith("cargo") || Object.keys(scriptsBehind(command, manifests)).length > 0);
+  // Every verify detects its checks, and most pipelines need not be parsed to be ruled out.
+  const promising = pipelinesOf(root).filter(({ text }) => text.match(new RegExp(`(?:${ADOPTED.source}).*`, "g"))?.some(isWanted));
+  const added: Commands = {};
+  for (const { command, isPlain } of promising.length > 0 ? ciCommandsOf(root, promising) : []) {
+    const found = ADOPTED.exec(command);
+    if (!isPlain || found?.index !== 0 || !isWanted(command)) continue;
+    const name = (found[1] ?? found[2]!).replace(/^check\b/, checks.test ? "lint:check" : "check");
+    if (!(name in checks)) added[name] = checks[name] = command;
+  }
+  return added;
+}
+
+/** What CI runs that none of these checks does. */
+export function leftToCi(root: string, checks: Commands, manifests: ScriptManifest[]): CiCommand[] {
+  const isDone = isDoneBy(checks, manifests);
+  const left = ciCommandsOf(root).filter(({ command }) => !isDone(command));
+  return [...new Map(left.map((one) => [one.command, one])).values()];
+}
