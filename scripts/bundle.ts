@@ -25,7 +25,7 @@ const lazyModules: Plugin = {
   name: "lazy-modules",
   setup({ onResolve, onLoad }) {
     onResolve(
-      { filter: /^(node:crypto|node:os|ignore|yaml)$/ },
+      { filter: /^(node:crypto|node:os|ignore)$/ },
       ({ path, kind }) => kind === "import-statement" ? { path, namespace: "lazy" } : undefined,
     );
     onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {

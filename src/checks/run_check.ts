@@ -6,6 +6,8 @@ import type { Project } from "../core/project/project.ts";
 import { readProjectText } from "../lib/files.ts";
 import { runProcessTree, shellCommand } from "../lib/process.ts";
 import { clip } from "../lib/text/phrases.ts";
+import { redactorFor } from "../secrets/mod.ts";
+import { forThisSystem } from "./detection/portable.ts";
 import type { CheckDefinition } from "./engine/definition.ts";
 import type { TestReport } from "./engine/proof/test_report.ts";
 import { keepNewest } from "./keep_newest.ts";
@@ -62,17 +64,20 @@ export async function runCheck(
     const observer = observe({ root, commands, scratch, env, junit, only, carryOn, original });
     const start = performance.now();
     let held = "";
-    const { exitCode, stopped } = await runProcessTree(shellCommand(forThisSystem(check.command, root)), {
-      cwd: root,
-      env,
-      timeoutMs: check.timeoutSeconds * 1000,
-      signal,
-      onOutput: (text, stream) => {
-        observer.onOutput(text, stream);
-        held += text;
-        if (held.length > 2 * LOG_CHARACTERS) held = held.slice(-LOG_CHARACTERS);
+    const { exitCode, stopped } = await runProcessTree(
+      shellCommand(forThisSystem(check.command, root)),
+      {
+        cwd: root,
+        env,
+        timeoutMs: check.timeoutSeconds * 1000,
+        signal,
+        onOutput: (text, stream) => {
+          observer.onOutput(text, stream);
+          held += text;
+          if (held.length > 2 * LOG_CHARACTERS) held = held.slice(-LOG_CHARACTERS);
+        },
       },
-    });
+    );
     if (stopped === "aborted") {
       throw new Refusal("unavailable", "Cannot verify: it was interrupted");
     }

@@ -11,6 +11,7 @@ import { Change } from "./proof/change.ts";
 import { projectFindings } from "./proof/project_findings.ts";
 import { prove } from "./proof/prove.ts";
 import { runWithSecondChance } from "./proof/second_chance.ts";
+import { watchedRun } from "./watched_run.ts";
 
 /** How to follow and stop checks. */
 export interface VerifyOptions {
@@ -24,7 +25,7 @@ export interface VerifyOptions {
 
 /** The checks that a request stands for. It refuses if there are none, or if a pinned one changed. */
 export async function planChecks(project: Project, request: VerifyRequest): Promise<VerifyPlan> {
-  const available = projectChecks(project);
+  const available = await projectChecks(project);
   const plan = await project.engine.runs.planVerification(request, available);
   // What came back was redacted on its way in, and a command must run as it was written.
   const checks = Object.keys(plan.checks).map((name) => [name, available[name]!]);
@@ -54,7 +55,12 @@ export async function runChecks(
   for (const [name, definition] of Object.entries(plan.checks)) {
     progress?.(`Running ${name}: ${project.redact(definition.command)}`);
     const run = () => runWithSecondChance(project, name, definition, { signal, progress, carryOn });
-    const { now, tries, report: _, carryOn: __, ...result } = await watchedRun(project, name, run, tree);
+    const { now, tries, report: _, carryOn: __, ...result } = await watchedRun(
+      project,
+      name,
+      run,
+      tree,
+    );
     const { treeAfter, exitCode, timedOut } = result;
     if (treeAfter !== tree) change = readChange();
     const tests = await prove(project, {

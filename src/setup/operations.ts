@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { detectChecks, projectChecks } from "../checks/mod.ts";
+import { detectChecks, leftToCi, projectChecks } from "../checks/mod.ts";
 import { loadConfig, PROJECT_CONFIG } from "../core/config.ts";
 import { Refusal } from "../core/errors.ts";
 import { globalOperation, type Operation } from "../core/operation.ts";
@@ -10,7 +10,7 @@ import { locateProject, type Location, locationAt } from "../core/project/locati
 import { installedHarnesses } from "../harnesses/mod.ts";
 import { ifPresent, realPathWithin } from "../lib/files.ts";
 import { createFile } from "../lib/replace_file.ts";
-import { count } from "../lib/text/phrases.ts";
+import { abridged, count } from "../lib/text/phrases.ts";
 
 const init = globalOperation({
   command: "init",
@@ -21,14 +21,14 @@ const init = globalOperation({
   positionals: ["folder"],
   help: { folder: "By default the project you are in" },
   effect: "write",
-  run({ folder }) {
+  async run({ folder }) {
     const real = folder === undefined ? undefined : ifPresent(() => Deno.realPathSync(folder));
     if (folder !== undefined && !real) {
       throw new Refusal("not-found", `Cannot set up "${folder}": there is no such folder`);
     }
     const { root } = real ? locationAt(real) : locateProject();
     const file = join(root, PROJECT_CONFIG);
-    const checks = loadConfig(root).checks ?? detectChecks(root);
+    const checks = loadConfig(root).checks ?? await detectChecks(root);
     const created = ifPresent(() => Deno.lstatSync(file)) === undefined;
     if (created) {
       Deno.mkdirSync(dirname(file), { recursive: true });
@@ -37,9 +37,17 @@ const init = globalOperation({
       }
       createFile(file, configText(checks));
     }
-    const commands = Object.entries(checks).map(([name, check]) => [name, typeof check === "string" ? check : check.command]);
-    const left = leftToCi(root, Object.fromEntries(commands), manifestsIn(root));
-    return { root, file, created, checks, leftToCi: left.map(({ file, command }) => ({ file, command })) };
+    const commands = Object.entries(checks).map((
+      [name, check],
+    ) => [name, typeof check === "string" ? check : check.command]);
+    const left = await leftToCi(root, Object.fromEntries(commands));
+    return {
+      root,
+      file,
+      created,
+      checks,
+      leftToCi: left.map(({ file, command }) => ({ file, command })),
+    };
   },
   text: ({ file, created, checks, leftToCi }) =>
     [
@@ -48,7 +56,9 @@ const init = globalOperation({
         `  ${name}: ${typeof check === "string" ? check : check.command}`
       ),
       ...leftToCi.length > 0 ? ["CI also runs these. Add any that should hold here too:"] : [],
-      ...abridged(leftToCi.map(({ file, command }) => `${command}  (${file})`), 20).map((line) => `  ${line}`),
+      ...abridged(leftToCi.map(({ file, command }) => `${command}  (${file})`), 20).map((line) =>
+        `  ${line}`
+      ),
       Object.keys(checks).length > 0
         ? 'Next: "graphyloop verify" to try the checks, then /chadi-init in your harness'
         : 'No checks were detected. Add one under "checks", or no run can be verified',
@@ -73,7 +83,7 @@ async function describeProject(location: Location) {
     goal: project.redact(current.goal),
     awaiting: current.approval?.reason,
   };
-  const checks = Object.keys(projectChecks(project));
+  const checks = Object.keys(await projectChecks(project));
   return { root: project.root, stateDir: project.stateDir, stateFile, checks, memories, run };
 }
 

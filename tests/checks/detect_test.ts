@@ -7,7 +7,13 @@ import { shop } from "./proof_support.ts";
 
 const TESTED = '{"scripts":{"test":"mocha"}}';
 const CI_SCRIPTS = JSON.stringify({
-  scripts: { test: "mocha", "format:check": "prettier -c .", "test:integration": "a", "test:e2e": "b", "lint:fix": "c" },
+  scripts: {
+    test: "mocha",
+    "format:check": "prettier -c .",
+    "test:integration": "a",
+    "test:e2e": "b",
+    "lint:fix": "c",
+  },
 });
 const WORKFLOW = `on: [pull_request]\r
 jobs:\r
@@ -74,7 +80,12 @@ const CASES = {
     { test: "cargo test --workspace" },
   ],
   "nested Go modules": [
-    { "go.mod": "", "go.work": "use .\nuse ./kit/v2", "kit/v2/go.mod": "", "testdata/x/go.mod": "" },
+    {
+      "go.mod": "",
+      "go.work": "use .\nuse ./kit/v2",
+      "kit/v2/go.mod": "",
+      "testdata/x/go.mod": "",
+    },
     {
       lint: "go vet ./...",
       test: "go test ./...",
@@ -87,29 +98,53 @@ const CASES = {
     { test: "npm test", "test:ui": "cd ./ui && pnpm test" },
   ],
   "a workspace whose root tests its members": [
-    { "package.json": '{"workspaces":["p/*"],"scripts":{"test":"npm test --workspaces"}}', "p/a/package.json": TESTED },
+    {
+      "package.json": '{"workspaces":["p/*"],"scripts":{"test":"npm test --workspaces"}}',
+      "p/a/package.json": TESTED,
+    },
     { test: "npm test" },
   ],
   "a workspace whose root does not": [
-    { "package.json": '{"workspaces":["p/*"],"devEngines":{"packageManager":{"name":"yarn"}},"scripts":{"test":"mocha"}}', "p/a/package.json": TESTED },
+    {
+      "package.json":
+        '{"workspaces":["p/*"],"devEngines":{"packageManager":{"name":"yarn"}},"scripts":{"test":"mocha"}}',
+      "p/a/package.json": TESTED,
+    },
     { test: "yarn test", "test:p/a": "cd ./p/a && yarn test" },
   ],
   "a uv workspace's member": [
     { "uv.lock": "", "pyproject.toml": 'members = ["lib"]', "lib/pyproject.toml": "pytest" },
     { "test:lib": "cd ./lib && uv run python -m pytest" },
   ],
-  unittest: [{ "venv/pyvenv.cfg": "", "tests/test_a.py": "import unittest" }, { test: "venv/bin/python -m unittest discover -s tests" }],
+  unittest: [{ "venv/pyvenv.cfg": "", "tests/test_a.py": "import unittest" }, {
+    test: "venv/bin/python -m unittest discover -s tests",
+  }],
   Pipenv: [{ Pipfile: "", "pytest.toml": "" }, { test: "pipenv run python -m pytest" }],
-  "Bun without a script": [{ "package.json": "{}", "bun.lock": "", "a.test.ts": "" }, { test: "bun test" }],
+  "Bun without a script": [{ "package.json": "{}", "bun.lock": "", "a.test.ts": "" }, {
+    test: "bun test",
+  }],
   Laravel: [
-    { "composer.json": "{}", artisan: "", "phpunit.xml": "", "package.json": '{"scripts":{"build":"vite build"}}' },
+    {
+      "composer.json": "{}",
+      artisan: "",
+      "phpunit.xml": "",
+      "package.json": '{"scripts":{"build":"vite build"}}',
+    },
     { check: "npm run build", test: "php artisan test" },
   ],
-  "Rails with Minitest": [{ Gemfile: "", "bin/rails": "", "test/a_test.rb": "" }, { test: "bundle exec rails test" }],
-  "Gradle's settings alone": [{ "settings.gradle": "", gradlew: "", "app/build.gradle": "" }, { test: "./gradlew test" }],
+  "Rails with Minitest": [{ Gemfile: "", "bin/rails": "", "test/a_test.rb": "" }, {
+    test: "bundle exec rails test",
+  }],
+  "Gradle's settings alone": [{ "settings.gradle": "", gradlew: "", "app/build.gradle": "" }, {
+    test: "./gradlew test",
+  }],
   ".NET": [{ "Shop.sln": "", "Shop.Tests/Shop.Tests.csproj": "" }, { test: "dotnet test" }],
   "CI's own scripts": [
-    { "package.json": CI_SCRIPTS, ".github/workflows/ci.yml": WORKFLOW, ".github/workflows/bad.yml": "a: [npm run lint:fix" },
+    {
+      "package.json": CI_SCRIPTS,
+      ".github/workflows/ci.yml": WORKFLOW,
+      ".github/workflows/bad.yml": "a: [npm run lint:fix",
+    },
     { test: "npm test", "format:check": "npm run format:check" },
   ],
   "packages without a root": [{ "backend/Cargo.toml": "" }, {
@@ -120,7 +155,7 @@ const CASES = {
 for (const [name, [files, expected]] of Object.entries(CASES)) {
   Deno.test(`detectChecks() handles ${name}`, async () => {
     await using project = await scratch(files, { git: false });
-    assertEquals(detectChecks(project.root), expected);
+    assertEquals(await detectChecks(project.root), expected);
   });
 }
 
@@ -144,29 +179,50 @@ Deno.test("a committed command is spelled for the system that runs it", async ()
       ["./gradlew test", "./gradlew test", ".\\gradlew test"],
       ["python3 -m pytest", "python3 -m pytest", "python -m pytest"],
       [".venv/bin/python -m pytest", "python3 -m pytest", "python -m pytest"],
-      ["cd ./api && .venv/bin/python -m pytest", "cd ./api && .venv/bin/python -m pytest", "cd ./api && .venv\\Scripts\\python -m pytest"],
+      [
+        "cd ./api && .venv/bin/python -m pytest",
+        "cd ./api && .venv/bin/python -m pytest",
+        "cd ./api && .venv\\Scripts\\python -m pytest",
+      ],
     ]
   ) {
-    assertEquals(["linux", "windows"].map((os) => forThisSystem(command, project.root, os)), [linux, windows]);
+    assertEquals(["linux", "windows"].map((os) => forThisSystem(command, project.root, os)), [
+      linux,
+      windows,
+    ]);
   }
 });
 
 Deno.test("init says what CI runs that no check does", async () => {
-  await using project = await scratch({ "package.json": CI_SCRIPTS, ".github/workflows/ci.yml": WORKFLOW });
+  await using project = await scratch({
+    "package.json": CI_SCRIPTS,
+    ".github/workflows/ci.yml": WORKFLOW,
+  });
   const { leftToCi } = await project.json(["init"]);
-  assertEquals(leftToCi.map(({ command }) => command), ["npm run test:integration", "npm run test:e2e"]);
+  assertEquals(leftToCi.map(({ command }) => command), [
+    "npm run test:integration",
+    "npm run test:e2e",
+  ]);
 });
 
 Deno.test("a package whose tests no check runs keeps a run unverified until a person agrees", async () => {
   await using project = await shop(20, {
-    ".graphyloop/config.json": JSON.stringify({ checks: { test: "node --test test/cart.test.js" } }),
+    ".graphyloop/config.json": JSON.stringify({
+      checks: { test: "node --test test/cart.test.js" },
+    }),
     "frontend/package.json": '{"scripts":{"test":"node --test"}}',
     "frontend/picker.test.js": 'require("node:test")("picks", () => { throw new Error(); });',
     "tools/package.json": "{}",
   });
-  const { run } = await project.call("task_distribute", { goal: "Tidy", tasks: [{ id: "t", checks: ["test"] }] });
+  const { run } = await project.call("task_distribute", {
+    goal: "Tidy",
+    tasks: [{ id: "t", checks: ["test"] }],
+  });
   assertEquals((await project.call("verify", { taskId: "t" })).passed, true);
-  const { outcome, reason } = await project.call("task_record", { taskId: "t", status: "completed" });
+  const { outcome, reason } = await project.call("task_record", {
+    taskId: "t",
+    status: "completed",
+  });
   assertEquals([outcome, reason.includes('"frontend"')], ["unverified", true]);
   await project.verifies(false, { unreached: ["frontend"] });
   await project.say("approve");

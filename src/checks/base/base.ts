@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { walk } from "../../code/engine/mod.ts";
 import { uncommittedPaths } from "../../core/project/listing.ts";
 import type { BareProject } from "../../core/project/project.ts";
-import { isEnvFileName } from "../../lib/env_files.ts";
+import { secretFileKind } from "../../lib/env_files.ts";
 import { ifPresent } from "../../lib/files.ts";
 import { git, tryGit } from "../../lib/git.ts";
 import { sha256 } from "../../lib/hash.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { ifPresent } from "../../lib/files.ts";
 import { sha256 } from "../../lib/hash.ts";
+import { decodeLossily } from "../../lib/text/decode.ts";
 
 /** What a file holds at one time. A link holds its target. */
 export interface FileVersion {

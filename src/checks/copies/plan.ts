@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { walk } from "../../code/engine/mod.ts";
 import { gitListing } from "../../core/project/listing.ts";
-import { isEnvFileName } from "../../lib/env_files.ts";
+import { secretFileKind } from "../../lib/env_files.ts";
 import { ifPresent, isWithin, statIfPresent } from "../../lib/files.ts";
 import { git } from "../../lib/git.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";

@@ -6,10 +6,15 @@ import { checksFromCi } from "./workflows.ts";
 const PLAIN_FOLDER = /^[\w./@-]{1,52}$/;
 
 /** Finds a project's checks from its manifests and its CI workflows. It runs nothing. */
-export function detectChecks(root: string, packages: PackageFolder[] = packagesOf(root)): Commands {
+export async function detectChecks(
+  root: string,
+  packages: PackageFolder[] = packagesOf(root),
+): Promise<Commands> {
   const checks: Commands = {};
   const testing: { place: Place; toolchain: Toolchain }[] = [];
-  const places = packages.filter(({ folder }) => PLAIN_FOLDER.test(folder)).map((at) => new Place(root, at));
+  const places = packages.filter(({ folder }) => PLAIN_FOLDER.test(folder)).map((at) =>
+    new Place(root, at)
+  );
   for (const place of places) {
     const { folder } = place.at;
     const own: Commands = {};
@@ -36,10 +41,12 @@ export function detectChecks(root: string, packages: PackageFolder[] = packagesO
       }
     }
   }
-  return { ...checks, ...checksFromCi(root, checks, places[0]!.manifests) };
+  return { ...checks, ...await checksFromCi(root, checks, places[0]!.manifests) };
 }
 
 /** A workspace's root is taken to lint and build its members, if it does that at all. */
 function isMadeAtRoot(name: string, checks: Commands, place: Place): boolean {
-  return name === "check" ? Object.keys(checks).some((other) => other.startsWith("test")) : place.at.isMember && place.has("package.json") && name in checks;
+  return name === "check"
+    ? Object.keys(checks).some((other) => other.startsWith("test"))
+    : place.at.isMember && place.has("package.json") && name in checks;
 }

@@ -25,7 +25,9 @@ export interface PackageFolder {
 /** The root and every package below it, each after those that hold it. */
 export function packagesOf(root: string): PackageFolder[] {
   const entriesOf = (folder: string) =>
-    realPathWithin(root, folder) ? ifReadable(() => [...Deno.readDirSync(join(root, folder))]) ?? [] : [];
+    realPathWithin(root, folder)
+      ? ifReadable(() => [...Deno.readDirSync(join(root, folder))]) ?? []
+      : [];
   const members = new Set(workspaceFolders(root, { listedOnly: true }));
   const ignored = rulesOf(readProjectText(root, ".gitignore") ?? "");
   const found: PackageFolder[] = [];
@@ -39,12 +41,18 @@ export function packagesOf(root: string): PackageFolder[] {
       found.push({ folder, names, isMember: members.has(folder) });
     }
     if (folder.split("/").length >= MAX_DEPTH) continue;
-    for (const { name } of entries.filter(({ name, isDirectory }) => isDirectory && !NOT_OURS.test(name))) {
+    for (
+      const { name } of entries.filter(({ name, isDirectory }) =>
+        isDirectory && !NOT_OURS.test(name)
+      )
+    ) {
       const below = posix.join(folder, name);
       if (folders.size < MAX_FOLDERS && !ignored.ignores(`${below}/`)) folders.add(below);
     }
   }
-  return found.sort((a, b) => Number(b.folder === ".") - Number(a.folder === ".") || (a.folder < b.folder ? -1 : 1));
+  return found.sort((a, b) =>
+    Number(b.folder === ".") - Number(a.folder === ".") || (a.folder < b.folder ? -1 : 1)
+  );
 }
 
 /** Whether a path is in a package's folder. */

@@ -13,8 +13,23 @@ const SCRIPT_NAMES = {
 };
 const CATCH_ALL_SCRIPTS = ["check", "ci", "verify", "build"];
 const PLACEHOLDER = /no test specified/;
-const PYTHON_FILES = ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt", "Pipfile"];
-const NODE_LOCKS = [["pnpm", "pnpm-lock.yaml"], ["pnpm", "pnpm-workspace.yaml"], ["yarn", "yarn.lock"], ["bun", "bun.lock"], ["bun", "bun.lockb"], ["npm", "package-lock.json"]] as const;
+const PYTHON_FILES = [
+  "pyproject.toml",
+  "setup.cfg",
+  "setup.py",
+  "tox.ini",
+  "requirements.txt",
+  "requirements-dev.txt",
+  "Pipfile",
+];
+const NODE_LOCKS = [
+  ["pnpm", "pnpm-lock.yaml"],
+  ["pnpm", "pnpm-workspace.yaml"],
+  ["yarn", "yarn.lock"],
+  ["bun", "bun.lock"],
+  ["bun", "bun.lockb"],
+  ["npm", "package-lock.json"],
+] as const;
 
 /** Commands that go on into a workspace's members, or find tests wherever they are. */
 export const FANS_OUT =
@@ -34,7 +49,8 @@ export class Place {
   /** Whether it has any of these files or folders. */
   has(...paths: string[]): boolean {
     return paths.some((path) =>
-      this.at.names.includes(path.split("/")[0]!) && realPathWithin(this.root, posix.join(this.at.folder, path))
+      this.at.names.includes(path.split("/")[0]!) &&
+      realPathWithin(this.root, posix.join(this.at.folder, path))
     );
   }
 
@@ -44,8 +60,17 @@ export class Place {
   }
 
   /** The first answer for its own folder or one above, given the way up as "" or "../". */
-  nearest<T>(look: (read: (name: string) => string | undefined, has: (name: string) => boolean, up: string) => T | undefined): T | undefined {
-    for (let [folder, up] = [this.at.folder, ""];; [folder, up] = [posix.dirname(folder), `../${up}`]) {
+  nearest<T>(
+    look: (
+      read: (name: string) => string | undefined,
+      has: (name: string) => boolean,
+      up: string,
+    ) => T | undefined,
+  ): T | undefined {
+    for (
+      let [folder, up] = [this.at.folder, ""];;
+      [folder, up] = [posix.dirname(folder), `../${up}`]
+    ) {
       const found = look(
         (name) => readProjectText(this.root, posix.join(folder, name)),
         (name) => realPathWithin(this.root, posix.join(folder, name)) !== undefined,
@@ -72,7 +97,10 @@ export interface Toolchain {
 }
 
 /** The checks that a manifest's scripts stand for. */
-export function namedScripts(scripts: Map<string, string>, run: (name: string) => string): Commands {
+export function namedScripts(
+  scripts: Map<string, string>,
+  run: (name: string) => string,
+): Commands {
   const real = (name: string) => scripts.get(name) && !PLACEHOLDER.test(scripts.get(name)!);
   const commands: Commands = {};
   for (const [check, names] of Object.entries(SCRIPT_NAMES)) {
@@ -88,7 +116,8 @@ function nodeManagerOf(place: Place): string {
     const { packageManager, devEngines } = parseManifest(read("package.json"));
     const [declared] = [isRecord(devEngines) && devEngines.packageManager].flat();
     const name = String(packageManager ?? (isRecord(declared) && declared.name)).split("@")[0];
-    return (NODE_LOCKS.find(([manager]) => manager === name) ?? NODE_LOCKS.find(([, lock]) => has(lock)))?.[0];
+    return (NODE_LOCKS.find(([manager]) => manager === name) ??
+      NODE_LOCKS.find(([, lock]) => has(lock)))?.[0];
   }) ?? "npm";
 }
 
@@ -103,25 +132,34 @@ function pythonOf(place: Place): string {
 }
 
 function pythonChecks(place: Place): Commands | false {
-  const namesPytest = place.has("pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py", "tests/conftest.py") ||
+  const namesPytest =
+    place.has("pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py", "tests/conftest.py") ||
     PYTHON_FILES.some((name) => place.read(name).includes("pytest"));
   if (place.has("manage.py") && !namesPytest) return { test: `${pythonOf(place)} manage.py test` };
   if (namesPytest) return { test: `${pythonOf(place)} -m pytest` };
   const folder = ["tests", "test", "."].find((name) => name === "." || place.has(name))!;
   const real = realPathWithin(place.root, posix.join(place.at.folder, folder));
   const files = real && Deno.statSync(real).isDirectory
-    ? Array.from(Deno.readDirSync(real), ({ name }) => name).filter((name) => /^test.*\.py$/.test(name))
+    ? Array.from(Deno.readDirSync(real), ({ name }) => name).filter((name) =>
+      /^test.*\.py$/.test(name)
+    )
     : [];
-  const usesUnittest = files.length > 0 && files.slice(0, 20).map((name) => place.read(posix.join(folder, name)))
-    .every((text) => /\bunittest\b/.test(text) && !/\bpytest\b|^def test/m.test(text));
-  if (!usesUnittest) return (files.length > 0 || (folder !== "." && place.has(...PYTHON_FILES))) && { test: `${pythonOf(place)} -m pytest` };
+  const usesUnittest = files.length > 0 &&
+    files.slice(0, 20).map((name) => place.read(posix.join(folder, name)))
+      .every((text) => /\bunittest\b/.test(text) && !/\bpytest\b|^def test/m.test(text));
+  if (!usesUnittest) {
+    return (files.length > 0 || (folder !== "." && place.has(...PYTHON_FILES))) &&
+      { test: `${pythonOf(place)} -m pytest` };
+  }
   const isFound = folder === "." || place.has(`${folder}/__init__.py`);
   return { test: `${pythonOf(place)} -m unittest${isFound ? "" : ` discover -s ${folder}`}` };
 }
 
 function rubyChecks(place: Place): Commands | false {
   const bundled = (command: string) => place.has("Gemfile") ? `bundle exec ${command}` : command;
-  if (place.has(".rspec") || (place.has("Gemfile") && place.has("spec"))) return { test: bundled("rspec") };
+  if (place.has(".rspec") || (place.has("Gemfile") && place.has("spec"))) {
+    return { test: bundled("rspec") };
+  }
   if (place.has("bin/rails") && place.has("test")) return { test: bundled("rails test") };
   return place.has("Rakefile") && place.has("test") && { test: bundled("rake test") };
 }
@@ -131,11 +169,16 @@ function phpChecks(place: Place): Commands | false {
   const { scripts } = parseManifest(place.read("composer.json"));
   if (isRecord(scripts) && scripts.test) return { test: "composer test" };
   if (!place.has("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")) return false;
-  return { test: place.has("artisan") ? "php artisan test" : `php vendor/bin/${place.has("tests/Pest.php") ? "pest" : "phpunit"}` };
+  return {
+    test: place.has("artisan")
+      ? "php artisan test"
+      : `php vendor/bin/${place.has("tests/Pest.php") ? "pest" : "phpunit"}`,
+  };
 }
 
 const hasWorkspace = (place: Place) => /^\[workspace[\].]/m.test(place.read("Cargo.toml"));
-const wrapped = (place: Place, wrapper: string, tool: string) => place.has(wrapper) ? `./${wrapper}` : tool;
+const wrapped = (place: Place, wrapper: string, tool: string) =>
+  place.has(wrapper) ? `./${wrapper}` : tool;
 const never = () => false;
 
 /** Every toolchain whose checks are detected. The first to offer a check gets its plain name. */
@@ -147,17 +190,22 @@ export const TOOLCHAINS: Toolchain[] = [
       if (!place.has("package.json")) return false;
       const manager = nodeManagerOf(place);
       // "bun test" is Bun's own runner, not the script.
-      const run = (name: string) => name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
+      const run = (name: string) =>
+        name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
       const hasBunTests = manager === "bun" &&
-        (place.has("test", "tests") || place.at.names.some((name) => /\.(?:test|spec)\./.test(name)));
+        (place.has("test", "tests") ||
+          place.at.names.some((name) => /\.(?:test|spec)\./.test(name)));
       const scripted = namedScripts(place.scripts("package"), run);
       return hasBunTests ? { test: "bun test", ...scripted } : scripted;
     },
     covers(outer, inner) {
-      const scripts = [...outer.scripts("package")].filter(([name]) => /^test\b/.test(name)).map(([, body]) => body).join("\n");
+      const scripts = [...outer.scripts("package")].filter(([name]) => /^test\b/.test(name)).map((
+        [, body],
+      ) => body).join("\n");
       const test = outer.scripts("package").get("test") ?? "";
       const body = /\brun(?:-[sp])? test[:*]/.test(test) ? scripts : test;
-      return body.includes(posix.relative(outer.at.folder, inner.at.folder)) || (inner.at.isMember && FANS_OUT.test(body));
+      return body.includes(posix.relative(outer.at.folder, inner.at.folder)) ||
+        (inner.at.isMember && FANS_OUT.test(body));
     },
   },
   {
@@ -173,12 +221,16 @@ export const TOOLCHAINS: Toolchain[] = [
     checks: pythonChecks,
     covers: (outer) =>
       String((pythonChecks(outer) || {}).test).endsWith("pytest") &&
-      ![...PYTHON_FILES, "pytest.ini", "pytest.toml"].some((name) => outer.read(name).includes("testpaths")),
+      ![...PYTHON_FILES, "pytest.ini", "pytest.toml"].some((name) =>
+        outer.read(name).includes("testpaths")
+      ),
   },
   {
     name: "rust",
     sources: /\.rs$/,
-    checks: (place) => place.has("Cargo.toml") && { test: hasWorkspace(place) ? "cargo test --workspace" : "cargo test" },
+    checks: (place) =>
+      place.has("Cargo.toml") &&
+      { test: hasWorkspace(place) ? "cargo test --workspace" : "cargo test" },
     covers: (outer, inner) =>
       hasWorkspace(outer) && !hasWorkspace(inner) &&
       !/^exclude\s*=\s*\[[^\]]*/m.exec(outer.read("Cargo.toml").split("[workspace]")[1] ?? "")?.[0]
@@ -209,7 +261,8 @@ export const TOOLCHAINS: Toolchain[] = [
   {
     name: "dotnet",
     sources: /\.[cf]s$/,
-    checks: ({ at }) => at.names.some((name) => /\.slnx?$|tests?\.[cf]sproj$/i.test(name)) && { test: "dotnet test" },
+    checks: ({ at }) =>
+      at.names.some((name) => /\.slnx?$|tests?\.[cf]sproj$/i.test(name)) && { test: "dotnet test" },
   },
   {
     name: "swift",
@@ -217,7 +270,11 @@ export const TOOLCHAINS: Toolchain[] = [
     checks: (place) => place.read("Package.swift").includes("testTarget") && { test: "swift test" },
     covers: never,
   },
-  { name: "mix", sources: /\.exs$/, checks: (place) => place.has("mix.exs") && { test: "mix test" } },
+  {
+    name: "mix",
+    sources: /\.exs$/,
+    checks: (place) => place.has("mix.exs") && { test: "mix test" },
+  },
   {
     name: "dart",
     sources: /\.dart$/,
@@ -231,6 +288,9 @@ export const TOOLCHAINS: Toolchain[] = [
     sources: /\.(?:c|cc|cpp|cxx)$/,
     checks: (place) =>
       /enable_testing|include\(CTest\)/i.test(place.read("CMakeLists.txt")) &&
-      { test: "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure" },
+      {
+        test:
+          "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure",
+      },
   },
 ];

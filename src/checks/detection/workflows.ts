@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { parse } from "yaml";
 import { entriesIfPresent, readProjectText } from "../../lib/files.ts";
 import { isRecord } from "../../lib/json.ts";
-import { type ScriptManifest, scriptsBehind } from "./scripts.ts";
+import { manifestsIn, type ScriptManifest, scriptsBehind } from "./scripts.ts";
 import type { Commands } from "./toolchains.ts";
 
 const WORKFLOWS = ".github/workflows";
@@ -27,7 +26,9 @@ export interface CiCommand {
 }
 
 function pipelinesOf(root: string): { file: string; text: string }[] {
-  const workflows = entriesIfPresent(join(root, WORKFLOWS)).map(({ name }) => `${WORKFLOWS}/${name}`)
+  const workflows = entriesIfPresent(join(root, WORKFLOWS)).map(({ name }) =>
+    `${WORKFLOWS}/${name}`
+  )
     .filter((file) => /\.ya?ml$/.test(file)).sort();
   return [...workflows, ...OTHER_PIPELINES].flatMap((file) => {
     const text = readProjectText(root, file);
@@ -36,18 +37,30 @@ function pipelinesOf(root: string): { file: string; text: string }[] {
 }
 
 /** The commands by which the project's CI judges a change. A pipeline that does not parse has none. */
-export function ciCommandsOf(root: string, pipelines = pipelinesOf(root)): CiCommand[] {
+async function ciCommandsOf(pipelines: { file: string; text: string }[]): Promise<CiCommand[]> {
+  if (pipelines.length === 0) return [];
+  const { parseDocument } = await import("yaml");
   return pipelines.flatMap(({ file, text }) => {
-    const pipeline = fieldsOf(parseYaml(text));
+    const document = parseDocument(text, { uniqueKeys: false });
+    const pipeline = fieldsOf(
+      document.errors.length === 0 && document.toJS({ maxAliasCount: 10_000 }),
+    );
     if (file.startsWith(WORKFLOWS) && !judgesChanges(pipeline.on)) return [];
     return Object.values(fieldsOf(pipeline.jobs ?? pipeline)).map(fieldsOf).flatMap((job) => {
-      const steps = [job.steps ?? job.script ?? []].flat().map((step) => isRecord(step) ? step : { run: step });
-      const isElsewhere = [job, pipeline].some(({ defaults }) => fieldsOf(fieldsOf(defaults).run)["working-directory"]);
+      const steps = [job.steps ?? job.script ?? []].flat().map((step) =>
+        isRecord(step) ? step : { run: step }
+      );
+      const isElsewhere = [job, pipeline].some(({ defaults }) =>
+        fieldsOf(fieldsOf(defaults).run)["working-directory"]
+      );
       return steps.flatMap((step) => {
         const script = isRecord(step.run) ? step.run.command : step.run;
-        const lines = typeof script === "string" ? script.replace(/\\\r?\n\s*/g, "").split("\n") : [];
-        const isPlain = !(job.services || isElsewhere || step["working-directory"] || step["continue-on-error"] ||
-          job["continue-on-error"] || lines.some((line) => /\bcd |[$|;<>]/.test(line)));
+        const lines = typeof script === "string"
+          ? script.replace(/\\\r?\n\s*/g, "").split("\n")
+          : [];
+        const isPlain =
+          !(job.services || isElsewhere || step["working-directory"] || step["continue-on-error"] ||
+            job["continue-on-error"] || lines.some((line) => /\bcd |[$|;<>]/.test(line)));
         return lines.flatMap((line) => line.split("&&")).map((command) => command.trim())
           .filter((command) => JUDGES.test(command) && !ONLY_PREPARES.test(command))
           .map((command) => ({ file, command, isPlain }));
@@ -59,44 +72,51 @@ export function ciCommandsOf(root: string, pipelines = pipelinesOf(root)): CiCom
 function judgesChanges(on: unknown): boolean {
   const events = isRecord(on) ? Object.keys(on) : [on].flat();
   const push = fieldsOf(fieldsOf(on).push);
-  return events.some((event) => ["pull_request", "merge_group", "workflow_call"].includes(String(event))) ||
+  return events.some((event) =>
+    ["pull_request", "merge_group", "workflow_call"].includes(String(event))
+  ) ||
     (events.includes("push") && (!push.tags || push.branches !== undefined));
-}
-
-function parseYaml(text: string): unknown {
-  try {
-    return parse(text, { logLevel: "error", uniqueKeys: false });
-  } catch {
-    return undefined;
-  }
 }
 
 const fieldsOf = (value: unknown) => isRecord(value) ? value : {};
 
 /** A test for whether some checks already do what a command of CI does, its flags apart. */
-export function isDoneBy(checks: Commands, manifests: ScriptManifest[]): (command: string) => boolean {
+function isDoneBy(
+  checks: Commands,
+  manifests: ScriptManifest[],
+): (command: string) => boolean {
   const essence = (command: string) =>
-    command.replace(/^cd \S+ && |^(?:uv|poetry|pipenv) run (?:-\S+ )*|\S*python3? -m |^\.\//g, "").replace(/^\S*python3? -m /, "")
+    command.replace(/^cd \S+ && |^(?:uv|poetry|pipenv) run (?:-\S+ )*|\S*python3? -m |^\.\//g, "")
+      .replace(/^\S*python3? -m /, "")
       .replace(/^(?:npm|pnpm|yarn|bun)(?: run)? /, "run ").replace(/\$\{\{.*?\}\}/g, "")
       .split(/\s+/).filter((word) => /^[a-z][\w:-]*$/.test(word)).slice(0, 2).join(" ");
   const ours = new Set(Object.values(checks).map(essence));
-  const reached = new Set(Object.values(checks).flatMap((command) => Object.keys(scriptsBehind(command, manifests))));
+  const reached = new Set(
+    Object.values(checks).flatMap((command) => Object.keys(scriptsBehind(command, manifests))),
+  );
   return (command) => {
     const scripts = Object.keys(scriptsBehind(command, manifests));
-    return ours.has(essence(command)) || (scripts.length > 0 && scripts.every((name) => reached.has(name)));
+    return ours.has(essence(command)) ||
+      (scripts.length > 0 && scripts.every((name) => reached.has(name)));
   };
 }
 
 /** The checks that CI adds to those of the manifests, where they can run on a developer's machine. */
-export function checksFromCi(root: string, known: Commands, manifests: ScriptManifest[]): Commands {
+export async function checksFromCi(
+  root: string,
+  known: Commands,
+  manifests: ScriptManifest[],
+): Promise<Commands> {
   const checks = { ...known };
   const isWanted = (command: string) =>
     ADOPTED.test(command) && !isDoneBy(checks, manifests)(command) &&
     (command.startsWith("cargo") || Object.keys(scriptsBehind(command, manifests)).length > 0);
   // Every verify detects its checks, and most pipelines need not be parsed to be ruled out.
-  const promising = pipelinesOf(root).filter(({ text }) => text.match(new RegExp(`(?:${ADOPTED.source}).*`, "g"))?.some(isWanted));
+  const promising = pipelinesOf(root).filter(({ text }) =>
+    text.match(new RegExp(`(?:${ADOPTED.source}).*`, "g"))?.some(isWanted)
+  );
   const added: Commands = {};
-  for (const { command, isPlain } of promising.length > 0 ? ciCommandsOf(root, promising) : []) {
+  for (const { command, isPlain } of await ciCommandsOf(promising)) {
     const found = ADOPTED.exec(command);
     if (!isPlain || found?.index !== 0 || !isWanted(command)) continue;
     const name = (found[1] ?? found[2]!).replace(/^check\b/, checks.test ? "lint:check" : "check");
@@ -106,8 +126,8 @@ export function checksFromCi(root: string, known: Commands, manifests: ScriptMan
 }
 
 /** What CI runs that none of these checks does. */
-export function leftToCi(root: string, checks: Commands, manifests: ScriptManifest[]): CiCommand[] {
-  const isDone = isDoneBy(checks, manifests);
-  const left = ciCommandsOf(root).filter(({ command }) => !isDone(command));
+export async function leftToCi(root: string, checks: Commands): Promise<CiCommand[]> {
+  const isDone = isDoneBy(checks, manifestsIn(root));
+  const left = (await ciCommandsOf(pipelinesOf(root))).filter(({ command }) => !isDone(command));
   return [...new Map(left.map((one) => [one.command, one])).values()];
 }

@@ -6,6 +6,8 @@ import { quoteList } from "../../lib/text/phrases.ts";
 import { checkChanges, type CheckDefinition, type Checks } from "./definition.ts";
 import { type Viewpoint, voidReason } from "./freshness/void_reason.ts";
 import type { Watched } from "./freshness/watch.ts";
+import { setWaiting, shortcomingOf, withAcceptances } from "./proof/acceptance.ts";
+import type { Comparison } from "./proof/comparison.ts";
 import { RECENT_RESULTS, tidy } from "./retention.ts";
 import { changedPaths, requireStored } from "./trees.ts";
 
@@ -134,7 +136,13 @@ export function recordEvidence(
       ...[JSON.stringify(evidence.definition), evidence.tree, evidence.treeAfter],
       ...[evidence.exitCode, Number(evidence.timedOut), evidence.durationMs],
       ...[evidence.output, evidence.endedAt],
-      ...[inputs ?? null, wrote ?? null, restored ?? null, tests ? JSON.stringify(tests) : null, evidence.log ?? null],
+      ...[
+        inputs ?? null,
+        wrote ?? null,
+        restored ?? null,
+        tests ? JSON.stringify(tests) : null,
+        evidence.log ?? null,
+      ],
     );
     if (id % RECENT_RESULTS === 0) tidy(store);
     return id;

@@ -7,7 +7,7 @@ export {
   succeeded,
 } from "./evidence.ts";
 export { isLastResultVoid } from "./freshness/void_reason.ts";
-export { tidy } from "./retention.ts";
+export { hashCacheFolder } from "./hash_cache.ts";
 export {
   acceptTests,
   passOverWaitingTests,
@@ -16,5 +16,6 @@ export {
   projectFindingsIn,
 } from "./proof/acceptance.ts";
 export { failuresOf, FINDING_KINDS, type TestFinding } from "./proof/comparison.ts";
+export { tidy } from "./retention.ts";
 export { snapshotTree } from "./snapshot.ts";
 export { changedPaths, requireStored } from "./trees.ts";

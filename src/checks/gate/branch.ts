@@ -32,7 +32,7 @@ export async function branchFrom(project: Project, ref: string): Promise<Branch>
   const base = { ...baseAt(commit), commit };
   using _turn = await waitForTurn(project, {});
   const change = await Change.since(project, base);
-  const checks = { ...projectChecks(project), ...await change.baseChecks() };
+  const checks = { ...await projectChecks(project), ...await change.baseChecks() };
   return {
     base,
     config: await change.baseConfig(),

@@ -23,7 +23,9 @@ export async function checkConditions(
 ): Promise<{ conditions: Condition[]; tests?: TestsSummary }> {
   // A maintainer's yes to weakened tests covers the checks as the branch defines them.
   const judged = branch && !options.acceptWeakened ? branch.asBased : project;
-  const checks = branch ? checksAgainst(projectChecks(judged), branch.base) : projectChecks(judged);
+  const checks = branch
+    ? checksAgainst(await projectChecks(judged), branch.base)
+    : await projectChecks(judged);
   if (Object.keys(checks).length === 0) return { conditions: [NO_CHECKS] };
   const runs = options.verify || branch !== undefined;
   const how = { ...following, base: branch?.base, carryOn: options.acceptFailing };

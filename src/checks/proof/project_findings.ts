@@ -1,12 +1,16 @@
 import type { Project } from "../../core/project/project.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { projectChecks } from "../definitions.ts";
+import { packagesOf } from "../detection/packages.ts";
+import { unreachedPackages } from "../detection/unreached.ts";
+import type { Checks } from "../engine/definition.ts";
 import type { Waiting } from "../engine/proof/acceptance.ts";
 import { type Change, isStaticCheck } from "./change.ts";
+import { KeptResults } from "./kept_results.ts";
 
 /** What waits for a person though it is no one check's: tests that none of the checks runs. */
 export async function projectFindings(project: Project, change?: Change): Promise<Waiting[]> {
-  const checks = projectChecks(project);
+  const checks = await projectChecks(project);
   const commands = new Set(Object.values(checks).map(({ command }) => command));
   const dropped = Object.entries(await change?.baseChecks() ?? {}).filter(([name, { command }]) =>
     !Object.hasOwn(checks, name) && !commands.has(command) && !isStaticCheck(name)
@@ -34,6 +38,10 @@ async function unreachedFindings(project: Project, checks: Checks): Promise<Wait
   }));
   return (await unreachedPackages(project, packages, reaching)).map(({ folder, name }) => ({
     kind: "unreached",
-    finding: { name: folder, message: `no check runs its ${name} tests`, key: sha256(`unreached\n${folder}\n${name}`) },
+    finding: {
+      name: folder,
+      message: `no check runs its ${name} tests`,
+      key: sha256(`unreached\n${folder}\n${name}`),
+    },
   }));
 }

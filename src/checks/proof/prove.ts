@@ -39,7 +39,8 @@ export async function prove(project: Project, request: ProofRequest): Promise<Co
     : uncompared(request, "there is no commit or run to compare with");
   if (now.failures().length > 0) kept.setLatest("failing", now);
   const fault = faultOf(now, baseHadTests);
-  const isSound = !fault && !now.isCutShort && await project.engine.checks.areAccepted(findings.weakened);
+  const isSound = !fault && !now.isCutShort &&
+    await project.engine.checks.areAccepted(findings.weakened);
   if (isSound) kept.setLatest("sound", now);
   return {
     ...findings,
@@ -108,7 +109,9 @@ function flakyAmong(earlier: Outcome[], now: Outcome, check: string): TestFindin
 function faultOf(now: Outcome, baseHadTests: boolean) {
   const { timedOut, report, exitCode } = now.ran;
   if (timedOut) return "timed out";
-  if (report.endedEarly && !now.stoppedAtAFailure) return `ended before its last test (${report.endedEarly})`;
+  if (report.endedEarly && !now.stoppedAtAFailure) {
+    return `ended before its last test (${report.endedEarly})`;
+  }
   const ranNone = exitCode === 0 && report.tests.length === 0;
   return ranNone && baseHadTests ? "ran no test, where the base ran some" : undefined;
 }

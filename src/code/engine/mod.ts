@@ -1,6 +1,6 @@
 export { isTestPath } from "./graph/test_paths.ts";
 export type { IndexRequest } from "./index/index_request.ts";
-export { walk } from "./index/listing.ts";
+export { rulesOf, walk } from "./index/listing.ts";
 export { existingIndex, withIndex } from "./index/open.ts";
 export { skipByName } from "./index/skips.ts";
 export type { FileFacts, SymbolFact } from "./languages/file_facts.ts";

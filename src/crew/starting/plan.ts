@@ -29,7 +29,7 @@ export interface SplitRequest {
 export async function planTasks(project: Project, request: SplitRequest): Promise<TaskSpec[]> {
   const { goal, roleList, settings, signal, say } = request;
   const whole = { id: "task", description: goal, agent: roleList.roles?.[0] };
-  if (request.alone) return validate(project, [whole], roleList);
+  if (request.alone) return await validate(project, [whole], roleList);
   say("Splitting the goal");
   try {
     const prompt = await splitPrompt(project, goal, roleList);
@@ -41,7 +41,7 @@ export async function planTasks(project: Project, request: SplitRequest): Promis
     });
     const raw = tasksIn(answer);
     if (!raw) throw new Error(`${by} answered with no plan: "${clip(oneLine(answer), 300)}"`);
-    const tasks = validate(project, raw, roleList);
+    const tasks = await validate(project, raw, roleList);
     const planned = `${by} planned ${count(tasks.length, "task")}`;
     say([planned, spending(usage ?? {})].filter(Boolean).join(": "));
     return tasks;
@@ -53,10 +53,10 @@ export async function planTasks(project: Project, request: SplitRequest): Promis
   }
 }
 
-function validate(project: Project, raw: unknown, roleList: RoleList): TaskSpec[] {
+async function validate(project: Project, raw: unknown, roleList: RoleList): Promise<TaskSpec[]> {
   const parsed = z.array(taskInput).min(1).max(MAX_PLANNED).safeParse(raw);
   if (!parsed.success) throw new Error(oneLine(z.prettifyError(parsed.error)));
-  const known = Object.keys(projectChecks(project));
+  const known = Object.keys(await projectChecks(project));
   const tasks = parsed.data.map((task) => {
     const spec = toSpec(task);
     const role = roleNamed(spec.agent);

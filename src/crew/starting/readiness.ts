@@ -34,7 +34,7 @@ export async function startWarnings(project: Project, settings: CrewSettings, ag
     uncommittedPaths(project),
     worktreeSetupOf(project, crewPathsOf(project, "")),
   ]);
-  const unchecked = Object.keys(projectChecks(project)).length === 0 &&
+  const unchecked = Object.keys(await projectChecks(project)).length === 0 &&
     agents.some((name) => writes(roleNamed(name)));
   const leftOut = dirty.filter((path) => !/^\.(graphyloop\/|worktreeinclude$)/.test(path));
   return [

@@ -12,7 +12,7 @@ const LISTED_FILES = 300;
 /** The question that splits a goal into tasks. */
 export async function splitPrompt(project: Project, goal: string, { workers, roles }: RoleList) {
   const offered = allRoles().filter(({ name, primary }) => roles ? roles.includes(name) : !primary);
-  const checks = Object.entries(projectChecks(project));
+  const checks = Object.entries(await projectChecks(project));
   const size = roles
     ? `Make exactly one task for each of these agents: ${roles.join(", ")}.`
     : `${count(workers, "worker")} will run at a time. Use no more tasks than the goal needs, ` +

@@ -58,7 +58,7 @@ export async function setUpCrew(
     Deno.mkdirSync(join(mergeWorktree.root, ".graphyloop"), { recursive: true });
   }
 
-  const checks = projectChecks(project);
+  const checks = await projectChecks(project);
   const mayGainChecks = !project.config.checks && Object.keys(checks).length === 0;
   const merged: Project = {
     ...open(Deno.realPathSync(mergeWorktree.root)),

@@ -87,7 +87,7 @@ async function verifyBranch(
   interrupt: AbortSignal,
 ) {
   // A project without checks may have got some from the crew.
-  if (Object.keys(projectChecks(queue.project)).length === 0) return;
+  if (Object.keys(await projectChecks(queue.project)).length === 0) return;
   log.event("Verifying the branch");
   const stop = new AbortController();
   const watch = setInterval(() => takeStopRequest(crewPaths) && stop.abort(), 200);

@@ -29,7 +29,7 @@ const plan = operation({
   },
   effect: "read",
   async run(request, { project }) {
-    const checks = Object.keys(projectChecks(project));
+    const checks = Object.keys(await projectChecks(project));
     const { services, ...proposal } = await project.engine.planning
       .planFeature({ ...request, checks, index: await indexRequest(project) });
     return { ...proposal, secretsNeeded: secretsNeeded(project, services) };

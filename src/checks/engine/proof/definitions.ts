@@ -1,5 +1,6 @@
 import { parseSource } from "../../../code/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
+import { decodeLossily } from "../../../lib/text/decode.ts";
 
 /** The names that some versions of source files define, other than inside a function. */
 export async function namesDefinedIn(
