@@ -3,6 +3,7 @@ import { ifReadable, readProjectText } from "../../lib/files.ts";
 import { git, tryGit } from "../../lib/git.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { listed } from "../../lib/text/phrases.ts";
+import { isCode } from "./inputs/names.ts";
 
 /** A source file that git would leave out, and the rule that makes it. */
 export interface HiddenSource {
@@ -11,8 +12,9 @@ export interface HiddenSource {
   rule: string;
 }
 
-const CODE =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|pyi?|rb|go|rs|java|kts?|scala|php|cs|fs|exs?|erl|swift|dart|lua|p[lm]|c|cc|cpp|h|hpp|mm?|zig|hs|ml|clj|jl|[rR]|sh|ps1|s?css|less|sql|proto|graphql|prisma|tf)$/;
+const OTHER_SOURCE =
+  /\.(?:astro|fs|erl|lua|p[lm]|mm?|zig|hs|ml|clj|jl|[rR]|ps1|s?css|less|sql|proto|graphql|prisma|tf)$/;
+const isSourceName = (name: string) => isCode(name) || OTHER_SOURCE.test(name);
 /** Reports and caches have these endings too, so they count only among code. */
 const COMPANION = /\.(?:json|ya?ml|toml|xml|html|mdx?|txt|csv|svg|erb|hbs|j2|tmpl)$/;
 /** Folders of dependencies, output and tools, wherever they are. */
@@ -65,10 +67,10 @@ export async function hiddenSource(root: string, since: number): Promise<HiddenS
   };
   const isAmongCode = (folder: string): boolean =>
     !isPackage(folder) &&
-    (namesIn(folder).some((name) => CODE.test(name)) || isAmongCode(posix.dirname(folder)));
+    (namesIn(folder).some(isSourceName) || isAmongCode(posix.dirname(folder)));
   const written = [...new Set(ignored.flatMap(filesAt))].filter((path) => {
     const [folder, name] = [posix.dirname(path), posix.basename(path)];
-    const isSource = CODE.test(name) || COMPANION.test(name) && isAmongCode(folder);
+    const isSource = isSourceName(name) || COMPANION.test(name) && isAmongCode(folder);
     if (!isSource || NOT_SHARED_NAME.test(name) || isOutput(folder)) return false;
     const info = ifReadable(() => Deno.lstatSync(join(root, path)));
     // A file that was moved here keeps its time of writing.
@@ -81,7 +83,7 @@ export async function hiddenSource(root: string, since: number): Promise<HiddenS
     await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]),
   );
   const byStem = Map.groupBy(
-    seen.filter((path) => CODE.test(path)),
+    seen.filter(isSourceName),
     (path) => posix.parse(path).name,
   );
   const handWritten = written.filter((path) => {
