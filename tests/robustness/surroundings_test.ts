@@ -28,12 +28,12 @@ Deno.test(
     const [program, ...flags] = OBEYING_MODES;
     const cli = (args: string[]) =>
       exec(program, [...flags, BIN, ...args], { cwd: project.root, env: project.env });
-    works("chmod", "-R", "a-w", project.root);
+    await exec("chmod", ["-R", "a-w", project.root], { env: project.env });
     try {
       const writing = ["memory store more", "run note hello", "verify", "secrets sync"];
       await assertRefused(cli, writing, /readonly|read-only|Permission denied/);
     } finally {
-      works("chmod", "-R", "u+w", project.root);
+      await exec("chmod", ["-R", "u+w", project.root], { env: project.env });
     }
     await assertIntact(project);
   },
