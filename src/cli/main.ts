@@ -3,6 +3,7 @@ import { commandsByHeading, commandsStartingWith } from "../catalogue.ts";
 import type { Operation } from "../core/operation.ts";
 import { perform, toJson } from "../core/perform.ts";
 import { locateProject } from "../core/project/location.ts";
+import { writeParts } from "../lib/streams.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
 import { parseArguments } from "./arguments.ts";
 import { outline } from "./plain_result.ts";
@@ -72,14 +73,26 @@ async function execute(operation: Operation, args: string[]): Promise<number> {
   clearProgress();
   if ("failure" in outcome) return report(outcome.failure, json || operation.command === "call");
   const { result } = outcome;
-  if (json) console.log(JSON.stringify(toJson({ result: operation.json?.(result) ?? result })));
-  else print(await operation.text?.(result) ?? outline(result));
+  const parts = operation.stream?.(result, json);
+  if (parts) await printParts(parts);
+  else if (json) {
+    console.log(JSON.stringify(toJson({ result: operation.json?.(result) ?? result })));
+  } else print(await operation.text?.(result) ?? outline(result));
   return operation.failed?.(result) ? 1 : 0;
 }
 
 function print(text: string): number {
   if (text) console.log("%s", printable(text));
   return 0;
+}
+
+async function printParts(parts: AsyncIterable<string>): Promise<void> {
+  try {
+    await writeParts(Deno.stdout, parts);
+  } catch (error) {
+    // A reader such as `head` has all that it wants.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
 }
 
 function report(failure: Failure, json: boolean): number {

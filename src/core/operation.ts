@@ -59,6 +59,8 @@ interface Definition<Input extends z.ZodObject, Result, Context> {
   run(input: z.output<Input>, call: Context): Result | Promise<Result>;
   /** The result for a person. Without it, the CLI prints an outline of the result. */
   text?(result: Result): string | Promise<string>;
+  /** The whole output in parts, where it is too large to hold. It must redact them itself. */
+  stream?(result: Result, json: boolean): AsyncIterable<string> | undefined;
   /** The result for `--json`, where that is less than all of it. */
   json?(result: Result): object;
   /** The result for a model, where that is text, or less than all of it. */

@@ -11,3 +11,14 @@ export async function readBounded(
   }
   return text + decoder.decode();
 }
+
+/** Writes texts as they come, holding only one at a time. */
+export async function writeParts(
+  target: { write(bytes: Uint8Array): Promise<number> },
+  parts: AsyncIterable<string> | Iterable<string>,
+): Promise<void> {
+  for await (const part of parts) {
+    const bytes = new TextEncoder().encode(part);
+    for (let done = 0; done < bytes.length;) done += await target.write(bytes.subarray(done));
+  }
+}

@@ -2,7 +2,6 @@ import { bold, dim, green, red, yellow } from "../lib/terminal/colours.ts";
 import { clip, count, oneLine } from "../lib/text/phrases.ts";
 import type { CheckResult } from "./check_citations.ts";
 import type { CheckReport, Finding } from "./engine/citations/check.ts";
-import type { Cited } from "./engine/citations/judge.ts";
 import type { LearnedSkill, reportSkills } from "./engine/learning/skills.ts";
 import type { Remembered } from "./engine/remember.ts";
 import type { Hit } from "./engine/search/hits.ts";
@@ -56,7 +55,9 @@ export function withTotal(list: string, shown: number, total: number): string {
 /** What `memory check` found. */
 export function checkText({ passed, memories, documents, note }: CheckResult): string {
   const findings = [...memories.findings, ...documents.findings];
-  const stale = memories.findings.some(({ state }) => state !== "relocated");
+  const stale = memories.findings.some(({ state }) =>
+    state !== "relocated" && state !== "elsewhere"
+  );
   return lines(
     ...findings.map(findingText),
     findings.length > 0 && "",
@@ -136,8 +137,9 @@ function findingText({ source, content, ...cited }: Finding): string {
   return lines(fields(bold(source), citedText(cited)), content && dim(indented(oneLine(content))));
 }
 
-function citedText({ cites, state, now }: Cited): string {
+function citedText({ cites, state, now }: Omit<Finding, "source">): string {
   if (state === "fresh") return cites;
+  if (state === "elsewhere") return `${cites} ${dim("(elsewhere: not checked out here)")}`;
   if (state === "relocated") return `${cites} (relocated to ${now})`;
   return `${cites} ${yellow(`(${state}${now ? `, now in ${now}` : ""})`)}`;
 }

@@ -1,10 +1,12 @@
-import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
+import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { count } from "../../src/memory/engine/changes.ts";
 import { trial } from "../../src/memory/engine/learning/skills.ts";
 import { list } from "../../src/memory/engine/search/search.ts";
 import { importRecord } from "../../src/memory/engine/transfer/import_records.ts";
-import { exportRecords } from "../../src/memory/engine/transfer/portable.ts";
-import { scratch } from "../support/scratch.ts";
+import { exportPage } from "../../src/memory/engine/transfer/portable.ts";
+import { BIN, scratch } from "../support/scratch.ts";
 import { memoryProject } from "./support.ts";
 
 const SAMPLE = fileURLToPath(new URL("../fixtures/formats/memory-1.jsonl", import.meta.url));
@@ -58,8 +60,7 @@ Deno.test("importRecord refuses what could win every merge or read outside the p
 Deno.test("the later version wins, loses its trust, and leaves the old text retired", async () => {
   await using memory = await memoryProject();
   const id = await memory.store("Webhook retries are capped", { type: "lesson", share: true });
-  const [mine] = exportRecords(memory.context);
-  assertEquals([mine.id, mine.history], [id, undefined]);
+  const [mine] = exportPage(memory.context).records;
   const theirs = (later) => ({
     ...mine,
     content: "Webhook retries are endless",
@@ -81,8 +82,54 @@ Deno.test("the later version wins, loses its trust, and leaves the old text reti
 Deno.test("an untrusted import cannot bring a retired, trusted memory back", async () => {
   await using memory = await memoryProject();
   const id = await memory.store("Webhook retries are capped", { type: "lesson" });
-  const [mine] = exportRecords(memory.context);
+  const [mine] = exportPage(memory.context).records;
   await memory.store("Queues drain nightly", { replaces: id });
   importRecord(memory.context, { ...mine, updatedAt: Date.now() + 1000 }, FILE);
   assertEquals(await memory.brief("webhook retries"), []);
+});
+
+Deno.test("an import that is killed is completed by a repeat, and exports page by page", async () => {
+  const notes = Array.from({ length: 6000 }, (_, at) => `Note ${at} on uploads`);
+  const text = notes.map((content) => JSON.stringify({ content })).join("\n");
+  await using memory = await memoryProject({ "all.jsonl": text, "bad.jsonl": `${text}\n{}` });
+  const stored = async () => (await memory.context.store.refresh(), count(memory.context));
+  assertStringIncludes((await memory.json(["memory", "import", "bad.jsonl"])).error, "line 6001");
+  assertEquals(await stored(), 0);
+
+  const options = { cwd: memory.root, env: memory.env, clearEnv: true, stdout: "null" };
+  const args = ["memory", "import", "all.jsonl"];
+  const child = new Deno.Command(BIN, { args, ...options }).spawn();
+  while (await stored() === 0) await delay(5);
+  child.kill("SIGKILL");
+  await child.status;
+  const before = await stored();
+  assert(before < notes.length, "it was stored in one transaction");
+  const { added, duplicate } = await memory.json(args);
+  assertEquals([added, duplicate], [notes.length - before, before]);
+
+  const { records, exported } = await memory.json(["memory", "export"]);
+  assertEquals([records.map(({ content }) => content), exported], [notes, notes.length]);
+  await memory.json(["memory", "export", "out.jsonl"]);
+  assertEquals(parseLines(await memory.read("out.jsonl")), records);
+});
+
+Deno.test("an export replaces a file only when forced, and never with nothing or over our own", async () => {
+  await using project = await scratch({ "backup.jsonl": "precious" });
+  const codes = (...args) =>
+    Promise.all(
+      ["memory", "team"].map(async (kind) => (await project.json([kind, "export", ...args])).code),
+    );
+  const refused = ["conflict", "conflict"];
+  assertEquals(await codes("backup.jsonl", "--force"), refused);
+  await project.json(["memory", "store", "Jobs run on Postgres", "--share"]);
+  assertEquals(await codes("backup.jsonl"), refused);
+  for (const own of [".git/graphyloop/state.db", ".git/HEAD"]) {
+    assertEquals(await codes(own, "--force"), refused);
+  }
+  assertEquals(await project.read("backup.jsonl"), "precious");
+  assertEquals((await project.json(["memory", "export", "backup.jsonl", "--force"])).exported, 1);
+  assertEquals([...Deno.readDirSync(project.root)].map(({ name }) => name).sort(), [
+    ".git",
+    "backup.jsonl",
+  ]);
 });

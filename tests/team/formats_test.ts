@@ -14,7 +14,7 @@ const read = (text: string, passphrase = "the sample passphrase") =>
   readBundle(text, "sample", () => Promise.resolve(passphrase));
 
 function assertHoldsTheSample(project, voucher: string) {
-  const { content, author, metadata, citations } = project.exportRecords()
+  const { content, author, metadata, citations } = project.exportPage().records
     .find(({ type }) => type === "decision");
   assertEquals([content, author, metadata, citations[0].path], ["Jobs run on Postgres", "sample", {
     area: "jobs",
@@ -52,9 +52,9 @@ Deno.test("a team database of format 1 opens whole", async () => {
 
 Deno.test("a bundle of format 1 opens whole: plain, encrypted, or with other line endings", async () => {
   for (const text of [PLAIN, ENCRYPTED, `${PLAIN.replaceAll("\n", "\r\n")}\r\n`]) {
-    const { values, signer } = await read(text);
+    const { lines, signer } = await read(text);
     await using project = await member();
-    await project.takeBundle(values, { name: "sample", signer });
+    await project.takeBundle(lines.map((line) => JSON.parse(line)), { name: "sample", signer });
     assertHoldsTheSample(project, JSON.parse(PLAIN.split("\n")[0]).signed.key);
   }
 });

@@ -1,6 +1,7 @@
 export { checkMemories } from "./citations/check.ts";
+export { doubts, supportInVersion } from "./citations/doubts.ts";
 export { count, forget, reindex, restore, share } from "./changes.ts";
-export { exportRecords } from "./transfer/portable.ts";
+export { exportPage } from "./transfer/portable.ts";
 export { remember } from "./remember.ts";
 export { list, search } from "./search/search.ts";
 export { listSkills, reportSkills, trial } from "./learning/skills.ts";

@@ -2,7 +2,13 @@ import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import { clip } from "../../lib/text/phrases.ts";
 import { citeExistingPaths } from "./citations/capture.ts";
-import { type Citation, labelOf, uniqueCitations } from "./citations/citation.ts";
+import {
+  type Citation,
+  type CitationVerdict,
+  keyOf,
+  labelOf,
+  uniqueCitations,
+} from "./citations/citation.ts";
 import { Judge } from "./citations/judge.ts";
 import { statedFacts } from "./citations/stated_facts.ts";
 import { LIMITS, type Memory } from "./model.ts";
@@ -27,20 +33,36 @@ interface Change {
   into?: Memory;
 }
 
+/** The keys of citations whose code is in other checkouts of the project. */
+export interface Whereabouts {
+  /** Another branch or worktree has their code in some form. */
+  alive: string[];
+  /** Those of them that are not this checkout's to judge: it neither has nor had their code. */
+  elsewhere: string[];
+}
+
 /** Merges restatements, follows moved code, cites mentioned files and retires what is dead. */
 export async function tidy(
   { root, store }: EngineContext,
-  { dryRun }: { dryRun: boolean },
+  { dryRun, alive = [], elsewhere = [] }: { dryRun: boolean } & Partial<Whereabouts>,
 ): Promise<TidyStep[]> {
   const memories = store.all<Memory>(
     `SELECT * FROM memories WHERE retired IS NULL AND trust != 'untrusted' AND type != 'episode'
      ORDER BY shared DESC, trust = 'trial', seq`,
   );
   const judge = new Judge(root, { thorough: true });
+  const [living, away] = [new Set(alive), new Set(elsewhere)];
+  const verdictOn = async (citation: Citation): Promise<CitationVerdict> => {
+    if (away.has(keyOf(citation))) return { state: "fresh" };
+    const verdict = await judge.verdict(citation);
+    return verdict.state === "missing" && living.has(keyOf(citation))
+      ? { state: "stale" }
+      : verdict;
+  };
   const changes: Change[] = [];
   const merges: Change[] = [];
   for (const [keeper, ...others] of Map.groupBy(memories, wording).values()) {
-    const change = await changeFor(store, judge, keeper!);
+    const change = await changeFor(store, root, keeper!, verdictOn);
     if (change) changes.push(change);
     if (change?.action === "retired") continue;
     for (const memory of others.filter(({ shared }) => !shared)) {
@@ -61,15 +83,20 @@ function wording({ type, content }: Memory): string {
   return `${type} ${content.toLowerCase().replace(/\s+/g, " ").replace(/[.!。]+$/, "")}`;
 }
 
-async function changeFor(store: Store, judge: Judge, memory: Memory): Promise<Change | undefined> {
+async function changeFor(
+  store: Store,
+  root: string,
+  memory: Memory,
+  verdictOn: Judge["verdict"],
+): Promise<Change | undefined> {
   const cited = citationsOf(store, memory.seq);
   // A rule, or what the team relies on, is for a person to retire.
   const mayRetire = memory.type !== "invariant" && !memory.shared;
   if (cited.length === 0) {
-    const mentioned = citeExistingPaths(judge.root, memory.content.match(MENTIONED_PATH) ?? []);
+    const mentioned = citeExistingPaths(root, memory.content.match(MENTIONED_PATH) ?? []);
     const citations = uniqueCitations([
       ...mentioned,
-      ...statedFacts(judge.root, memory.content).facts,
+      ...statedFacts(root, memory.content).facts,
     ]);
     const detail = `cites ${citations.map(labelOf).join(", ")}`;
     if (citations.length > 0) return { memory, action: "backfilled", detail, citations };
@@ -79,7 +106,7 @@ async function changeFor(store: Store, judge: Judge, memory: Memory): Promise<Ch
   }
 
   const verdicts = [];
-  for (const citation of cited) verdicts.push({ citation, ...await judge.verdict(citation) });
+  for (const citation of cited) verdicts.push({ citation, ...await verdictOn(citation) });
   const isWarning = trackRecordOf(store, memory).class === "anti-pattern";
   if (mayRetire && !isWarning && verdicts.every(({ state }) => state === "missing")) {
     return { memory, action: "retired", detail: "all the code it cites is gone" };

@@ -5,6 +5,7 @@ import type { Project } from "../../core/project/project.ts";
 import { tryGit } from "../../lib/git.ts";
 import { firstUseWarning } from "../../takeover/mod.ts";
 import { checkCitations } from "../check_citations.ts";
+import { whereabouts } from "../checkouts/whereabouts.ts";
 import { LIMITS, MEMORY_TYPES } from "../engine/model.ts";
 import {
   checkText,
@@ -125,7 +126,7 @@ const tidy = operation({
   effect: "write",
   run: async ({ dryRun }, { project }) => ({
     dryRun,
-    steps: await project.engine.memory.tidy({ dryRun }),
+    steps: await project.engine.memory.tidy({ dryRun, ...await whereabouts(project) }),
   }),
   text: tidyText,
 });
@@ -169,9 +170,8 @@ const exportAll = operation({
   help: { file: "Where to write; standard output if absent", force: "Replace an existing file" },
   effect: "read",
   run: async (options, { project }) => (await transfer()).exportMemories(project, options),
-  text: async ({ exported, file, records }) =>
-    records?.map((await transfer()).jsonLine).join("\n") ??
-      `Wrote ${memories(exported)} to ${file}`,
+  stream: ({ pages }, json) => pages?.(json),
+  text: ({ exported, file }) => `Wrote ${memories(exported!)} to ${file}`,
 });
 
 const importAll = operation({

@@ -4,34 +4,36 @@ import { Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
 import { statIfPresent } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
-import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 import { readStdin } from "../../lib/terminal/input.ts";
 import { decodeText } from "../../lib/text/decode.ts";
 import type { Imported } from "../engine/transfer/import_records.ts";
+import { batchesOf, takingTurns } from "./batches.ts";
+import { writeExport } from "./export_file.ts";
 
 const MAX_IMPORT_BYTES = 256 * 1024 * 1024;
 
 /** How many records an import took in each way. */
 export type ImportCounts = Record<Imported["action"], number>;
 
-/** Writes every memory as JSON Lines to a file, or returns the lines if none is named. */
+/** Writes every memory as JSON Lines to a file. If none is named, `pages` gives what to print. */
 export async function exportMemories(
   project: Project,
   { file, force }: { file?: string; force: boolean },
-): Promise<{ exported: number; file?: string; records?: object[] }> {
-  const records = await project.engine.memory.exportRecords({ history: true });
-  if (file === undefined || file === "-") return { exported: records.length, records };
-  const path = exportPath(file, force);
-  const lines = mapStrings(records, project.redact).map((record) => `${jsonLine(record)}\n`);
-  replaceFile(path, lines.join(""), { mode: OWNER_ONLY });
-  return { exported: records.length, file: path };
-}
-
-/** The absolute path of a file to export to. One that exists is refused, unless `force` is set. */
-export function exportPath(file: string, force: boolean): string {
-  const path = resolve(file);
-  if (force || !statIfPresent(path)?.isFile) return path;
-  throw new Refusal("conflict", `Cannot export to "${path}": it exists. Add --force to replace it`);
+): Promise<{ exported?: number; file?: string; pages?(json: boolean): AsyncIterable<string> }> {
+  let exported = 0;
+  async function* pages(json: boolean) {
+    let page = await project.engine.memory.exportPage();
+    if (json) yield '{"ok":true,"records":[';
+    for (; page.records.length > 0; page = await project.engine.memory.exportPage(page.next)) {
+      const lines = mapStrings(page.records, project.redact).map(jsonLine);
+      yield json ? `${exported > 0 ? "," : ""}${lines.join(",")}` : `${lines.join("\n")}\n`;
+      exported += lines.length;
+    }
+    if (json) yield `],"exported":${exported}}\n`;
+  }
+  if (file === undefined || file === "-") return { pages };
+  await writeExport(project, { file, force }, pages(false));
+  return { exported, file: resolve(file) };
 }
 
 /** A record on one line, with the control codes that JSON allows but a terminal obeys escaped. */
@@ -42,23 +44,31 @@ export function jsonLine(record: object): string {
   );
 }
 
-/** Imports a file of JSON Lines, or standard input for "-". */
+/**
+ * Imports a file of JSON Lines, or standard input for "-". Every line is checked before any is
+ * stored. Storing is in batches, and repeating an import that was cut short completes it.
+ */
 export async function importMemories(
   project: Project,
   { file, trust }: { file: string; trust: boolean },
 ): Promise<ImportCounts> {
+  const { transfer } = project.engine;
   const origin = file === "-" ? "standard input" : basename(file);
+  const lines = (await readImport(file)).split("\n");
   // Parsed here, so that a secret is redacted as it reads and not as JSON spells it.
-  const rows = (await readImport(file)).split("\n").flatMap((text, at) => {
-    if (text.trim() === "") return [];
-    const what = `line ${at + 1} of "${origin}"`;
+  const parse = ({ number, text }: { number: number; text: string }) => {
+    const what = `line ${number} of "${origin}"`;
     try {
       return { what, value: JSON.parse(text) as unknown };
     } catch {
       throw new Refusal("invalid", `Cannot import ${what}: it is not JSON. Give one record a line`);
     }
-  });
-  const imported = await project.engine.transfer.importRecords(rows, { origin, trusted: trust });
+  };
+  for (const batch of batchesOf(lines)) await transfer.checkRecords(batch.map(parse));
+  const imported: Imported[] = [];
+  for await (const batch of takingTurns(batchesOf(lines))) {
+    imported.push(...await transfer.importRecords(batch.map(parse), { origin, trusted: trust }));
+  }
   return await auditImport(project, origin, imported, trust);
 }
 

@@ -3,6 +3,7 @@ export { retrievalCases } from "./shared_facts.ts";
 export { staleMemories, teamHealth } from "./standings.ts";
 export {
   bundleItems,
+  checkBundle,
   countUnsent,
   link,
   linkTo,

@@ -43,6 +43,12 @@ export interface ItemPage extends Omit<TeamLink, "team"> {
   restarted: boolean;
 }
 
+/** Some of a bundle's records: its name, and the number of the first. */
+export interface BundlePart {
+  name: string;
+  first?: number;
+}
+
 /** The project's link, if it has one. */
 export function link({ store }: EngineContext): TeamLink | undefined {
   return store.get<TeamLink>("SELECT team, epoch, cursor FROM shared_link");
@@ -130,23 +136,32 @@ export function bundleItems(
   approvals: SharedApproval[],
   vouchers: string[] = [],
 ): SharedItem[] {
-  return store.write(() => {
-    commitChanges(store);
+  store.write(() => commitChanges(store));
+  return store.read(() => {
     const heads = selectHeads(store, "WHERE mine OR NOT detached");
     return [...heads.map((head) => itemOf(store, head, vouchers)), ...approvals.map(approvalItem)];
   });
 }
 
-/** Merges all of a bundle's items, or none. `signer` is the key whose signature verified. */
+/** Refuses the first of a bundle's items that is wrong. */
+export async function checkBundle(_: EngineContext, values: unknown[], part: BundlePart) {
+  await parseBundle(values, part);
+}
+
+/** Merges all of some items of a bundle, or none. `signer` is the key whose signature verified. */
 export async function takeBundle(
   { store }: EngineContext,
   values: unknown[],
-  { name, signer }: { name: string; signer?: string },
+  part: BundlePart & { signer?: string },
 ): Promise<MergeReport> {
-  const { parseItem } = await loadParser();
-  const items = values.map((value, at) => parseItem(value, `record ${at + 1} of "${name}"`));
-  const source = { origin: name, voucher: signer, isServer: false };
+  const items = await parseBundle(values, part);
+  const source = { origin: part.name, voucher: part.signer, isServer: false };
   return store.write(() => mergeItems(store, items, source));
+}
+
+async function parseBundle(values: unknown[], { name, first = 1 }: BundlePart) {
+  const { parseItem } = await loadParser();
+  return values.map((value, at) => parseItem(value, `record ${first + at} of "${name}"`));
 }
 
 function startOver(store: Store, team: string): void {

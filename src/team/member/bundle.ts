@@ -69,7 +69,7 @@ export async function readBundle(
   text: string,
   name: string,
   askPassphrase: () => Promise<string>,
-): Promise<{ values: unknown[]; signer?: string }> {
+): Promise<{ lines: string[]; signer?: string }> {
   const refuse = (fault: string) => new Refusal("invalid", `Cannot import "${name}": ${fault}`);
   const [first, ...lines] = text.split("\n").map((line) => line.trim()).filter(Boolean);
   const header = HEADER.safeParse(tryJson(first)).data;
@@ -86,7 +86,7 @@ export async function readBundle(
   }
   if (lines.length !== records) throw refuse(`it has ${lines.length} of its ${records} records`);
   if (signed && !await verifies(signed, lines)) throw refuse("it was changed after it was signed");
-  return { values: lines.map((line) => tryJson(line)), signer: signed?.key };
+  return { lines, signer: signed?.key };
 }
 
 function withHeader(header: object, lines: string[]): string {

@@ -31,7 +31,7 @@ export interface PushReport {
 /** Sends what changed here. An item counts as sent only once the server has acknowledged it. */
 export async function push(channel: Channel, approvals: SharedApproval[]): Promise<PushReport> {
   const { sharing, team, ask } = channel;
-  const report: PushReport = { sent: 0, refused: [], merged: sum() };
+  const report: PushReport = { sent: 0, refused: [], merged: sumReports() };
   const offered = new Map<string, number>();
   await sharing.linkTo(team);
   while (true) {
@@ -42,7 +42,7 @@ export async function push(channel: Channel, approvals: SharedApproval[]): Promi
     const answers = offers.map(({ item }, at) => ({ item, receipt: receipts[at]! }));
     const merged = await sharing.settleOffers(team, answers);
     await channel.onMerge(merged);
-    report.merged = sum(report.merged, merged);
+    report.merged = sumReports(report.merged, merged);
     for (const { item: { id }, receipt } of answers) {
       if (receipt.outcome === "accepted") report.sent++;
       if (receipt.outcome === "refused") report.refused.push({ id, reason: receipt.reason });
@@ -56,7 +56,7 @@ export async function push(channel: Channel, approvals: SharedApproval[]): Promi
 /** Takes in what changed on the server. Each page is merged whole, so a pull can be cut anywhere. */
 export async function pull(channel: Channel, { afresh = false } = {}): Promise<MergeReport> {
   const { sharing, team, ask } = channel;
-  let total = sum();
+  let total = sumReports();
   let from = await sharing.linkTo(team, { afresh });
   while (true) {
     const page = await ask("pull", { epoch: from.epoch, cursor: from.cursor });
@@ -65,13 +65,14 @@ export async function pull(channel: Channel, { afresh = false } = {}): Promise<M
     if (!advances) return total;
     const { report, link } = await sharing.takePage(from, page);
     await channel.onMerge(report);
-    [total, from] = [sum(total, report), link];
+    [total, from] = [sumReports(total, report), link];
     if (!page.more && link.cursor >= page.cursor) return total;
     channel.progress(`Pulled ${count(total.added + total.updated + total.unchanged, "record")}`);
   }
 }
 
-function sum(...reports: MergeReport[]): MergeReport {
+/** Several merges as one. */
+export function sumReports(...reports: MergeReport[]): MergeReport {
   const total = (key: Exclude<keyof MergeReport, "conflicts">) =>
     reports.reduce((all, report) => all + report[key], 0);
   return {

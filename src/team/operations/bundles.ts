@@ -2,14 +2,24 @@ import { basename } from "node:path";
 import * as z from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { type Caller, globalOperation, type Operation, operation } from "../../core/operation.ts";
+import { statIfPresent } from "../../lib/files.ts";
+import { tryJson } from "../../lib/json.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
-import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 import { count } from "../../lib/text/phrases.ts";
-import { exportPath, jsonLine, readImport } from "../../memory/mod.ts";
+import {
+  batchesOf,
+  exportPath,
+  jsonLine,
+  readImport,
+  takingTurns,
+  writeExport,
+} from "../../memory/mod.ts";
+import type { BundlePart } from "../engine/sync.ts";
 import { ownApprovals } from "../member/approvals.ts";
 import { ownSigner, readBundle, writeBundle } from "../member/bundle.ts";
 import { askSecret, auditMerge } from "../member/connect.ts";
 import { trustedVouchers } from "../member/memberships.ts";
+import { sumReports } from "../member/sync.ts";
 import { mergeLines } from "../wording.ts";
 
 const PASSPHRASE = "GRAPHYLOOP_BUNDLE_PASSPHRASE";
@@ -50,7 +60,7 @@ const exportAll = operation({
   effect: "destroy",
   async run({ file, sign, encrypt, force }, call) {
     const { project } = call;
-    const path = exportPath(file, force);
+    const path = exportPath(project, { file, force });
     const passphrase = encrypt ? await choosePassphrase(call) : undefined;
     const signer = sign ? await ownSigner() : undefined;
     const items = await project.engine.team.bundleItems(
@@ -58,7 +68,13 @@ const exportAll = operation({
       trustedVouchers(),
     );
     const lines = mapStrings(items, project.redact).map(jsonLine);
-    replaceFile(path, await writeBundle(lines, { signer, passphrase }), { mode: OWNER_ONLY });
+    if (lines.length === 0 && statIfPresent(path)?.size) {
+      throw new Refusal(
+        "conflict",
+        `Cannot export to "${path}": nothing is shared here, and that file is not empty`,
+      );
+    }
+    await writeExport(project, { file, force }, [await writeBundle(lines, { signer, passphrase })]);
     return { file: path, records: items.length, signer: signer?.key, encrypted: encrypt };
   },
   text: ({ file, records, signer, encrypted }) =>
@@ -77,8 +93,18 @@ const importAll = operation({
   async run({ file }, call) {
     const name = file === "-" ? "standard input" : basename(file);
     const text = await readImport(file);
-    const { values, signer } = await readBundle(text, name, () => askPassphrase(call));
-    const report = await call.project.engine.team.takeBundle(values, { name, signer });
+    const { lines, signer } = await readBundle(text, name, () => askPassphrase(call));
+    const { team } = call.project.engine;
+    const parts = () =>
+      batchesOf(lines).map((batch): [unknown[], BundlePart] => [
+        batch.map(({ text }) => tryJson(text)),
+        { name, first: batch[0]!.number },
+      ]);
+    for (const [values, part] of parts()) await team.checkBundle(values, part);
+    let report = sumReports();
+    for await (const [values, part] of takingTurns(parts())) {
+      report = sumReports(report, await team.takeBundle(values, { ...part, signer }));
+    }
     await auditMerge(call.project, { action: "import", subject: name, signer }, report);
     return { name, signer, ...report };
   },

@@ -1,4 +1,5 @@
 import { LIMITS } from "../model.ts";
+import { shortHash } from "../short_hash.ts";
 
 /** Enough about some lines of code to find them again, and none of their text. */
 export interface Fingerprint {
@@ -42,6 +43,11 @@ export function labelOf({ kind, path, name, start, end }: Omit<Citation, "at">):
   if (kind === "symbol") return `${path}#${name}`;
   if (kind === "import") return `${path} imports ${name}`;
   return kind === "package" ? `${path} depends on ${name}` : path;
+}
+
+/** Tells a citation from those of other code, or of the same code at another time. */
+export function keyOf(citation: Citation): string {
+  return shortHash(`${labelOf(citation)} ${citation.code?.hash}`);
 }
 
 /** How a citation compares with the worktree. Only a fact about a file can be `refuted`. */

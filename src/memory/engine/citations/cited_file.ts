@@ -4,7 +4,7 @@ import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
 import { shortHash } from "../short_hash.ts";
 
 /** The largest file whose code can be cited. */
-const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
+export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
 const MAX_CACHED_BYTES = 2 * MAX_SOURCE_BYTES;
 
 /** A line that is not blank, without space that has no meaning. */

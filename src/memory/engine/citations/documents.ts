@@ -53,19 +53,23 @@ export function findDocumentCitations({ root }: EngineContext): DocumentCitation
  */
 export async function checkDocuments(
   { root }: EngineContext,
-  citations: (DocumentCitation & { baseline?: number })[],
+  citations: (DocumentCitation & { baseline?: number; isHidden?: boolean })[],
   baselines: Baseline[],
 ): Promise<CheckReport> {
   const judge = new Judge(root, { thorough: true });
   const sources = baselines.map(({ path, bytes }) => new CitedFile(path, bytes));
   const judged: Finding[] = [];
-  for (const { document, line, paths, start, end, baseline } of citations) {
+  for (const { document, line, paths, start, end, baseline, isHidden } of citations) {
     const then = baseline === undefined ? undefined : sources[baseline];
     const path = then?.path ?? paths.find((one) => entryAt(root, one)) ?? paths[0]!;
     const found = {
       source: `${document}:${line}`,
       cites: labelOf({ kind: "lines", path, start, end }),
     };
+    if (isHidden) {
+      judged.push({ ...found, state: "elsewhere" });
+      continue;
+    }
     const cited = then && end <= then.lineCount ? citeLines(then, start, end) : undefined;
     if (cited) {
       const { state, now } = await judge.verdict({ ...cited, at: 0 });

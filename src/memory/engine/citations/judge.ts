@@ -53,7 +53,7 @@ export class Judge {
       return await this.#verdict(citation);
     } catch (error) {
       // One unreadable or unparsable file casts doubt on its memories, and must not hide the others.
-      if (error instanceof Refusal || /\(os error \d+\)/.test(String(error))) return STALE;
+      if (isUnreadable(error)) return STALE;
       throw error;
     }
   }
@@ -83,6 +83,23 @@ export class Judge {
     if (this.#sources.size > 500) this.#sources.clear();
     return this.#sources.getOrInsertComputed(path, () => readCitedFile(this.root, path));
   }
+}
+
+/** Whether an error only means that one file cannot be read or parsed. */
+export function isUnreadable(error: unknown): boolean {
+  return error instanceof Refusal || /\(os error \d+\)/.test(String(error));
+}
+
+/** How well one version of its file bears a citation out: 2 wholly, 1 with changes, 0 not at all. */
+export async function supportIn(
+  source: CitedFile | undefined,
+  citation: Citation,
+): Promise<number> {
+  if (!source) return 0;
+  if (citation.kind === "path" || source.hash === citation.fileHash) return 2;
+  if (!citation.code) return await holds(source, citation) ? 2 : 1;
+  const verdict = await inPlace(source, citation);
+  return !verdict ? 0 : isDoubtful(verdict.state) ? 1 : 2;
 }
 
 /** The verdict if the file itself tells it; `undefined` if the code seems to have left the file. */

@@ -1,3 +1,3 @@
 // Apart from the other calls of memory, so that only these load zod.
-export { importRecords } from "./import_records.ts";
+export { checkRecords, importRecords } from "./import_records.ts";
 export { importSkills, noteSkillsWritten, planSkillExport } from "./skill_sync.ts";

@@ -37,6 +37,11 @@ export function importRecord(
   return store.write(() => merge(store, record, options));
 }
 
+/** Refuses the first of some records that is wrong, naming it by `what`. */
+export function checkRecords(_: EngineContext, rows: { what: string; value: unknown }[]): void {
+  for (const { what, value } of rows) parseRecord(value, what);
+}
+
 /** Imports all of some records, or none if one is wrong. A refusal names it by `what`. */
 export function importRecords(
   { store }: EngineContext,
@@ -61,7 +66,7 @@ function merge(store: Store, record: PortableRecord, options: ImportOptions): Im
 
   const local = id === undefined ? undefined : findMemory(store, id);
   if (!local) {
-    const same = history ? undefined : findDuplicate(store, type, content);
+    const same = history && id !== undefined ? undefined : findDuplicate(store, type, content);
     if (same && (same.retired === null || id === undefined)) {
       return { id: same.id, action: "duplicate" };
     }

@@ -9,6 +9,9 @@ import { citationsOf, insertMemory } from "../records.ts";
 /** The version of {@linkcode PortableRecord} that this program writes, and the newest it reads. */
 export const RECORD_FORMAT = 1;
 
+const PAGE_RECORDS = 100;
+const PAGE_CHARACTERS = 200_000;
+
 /** A memory as it travels: in an export, to a team and back, or out of a SKILL.md. */
 export interface PortableRecord {
   format: typeof RECORD_FORMAT;
@@ -32,15 +35,22 @@ export interface PortableRecord {
 /** A record as it is exported. */
 export type ExportedRecord = PortableRecord & { id: string };
 
-/** Portable memories, oldest first, retired ones included. A backup needs their `history`. */
-export function exportRecords(
-  { store }: EngineContext,
-  { history = false } = {},
-): ExportedRecord[] {
-  return store.read(() =>
-    store.all<Memory>("SELECT * FROM memories ORDER BY seq")
-      .map((memory) => ({ ...toRecord(store, memory), ...history && historyOf(store, memory) }))
-  );
+/**
+ * A page of a backup: the memories after a position, oldest first, retired ones included. `next` is
+ * the position to go on from, and a page without records is the last.
+ */
+export function exportPage({ store }: EngineContext, after = 0) {
+  return store.read(() => {
+    const rows = store.all<Memory>(
+      `SELECT * FROM memories WHERE seq IN (
+         SELECT seq FROM (SELECT seq, sum(size) OVER (ORDER BY seq) - size AS earlier FROM (
+           SELECT seq, length(content) AS size FROM memories WHERE seq > ? ORDER BY seq LIMIT ?))
+         WHERE earlier < ?) ORDER BY seq`,
+      ...[after, PAGE_RECORDS, PAGE_CHARACTERS],
+    );
+    const records = rows.map((row) => ({ ...toRecord(store, row), ...historyOf(store, row) }));
+    return { records, next: rows.at(-1)?.seq ?? after };
+  });
 }
 
 /** One memory in its portable form. */
