@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ASSET_ROOT } from "../embedded.ts";
 import { ValueMatcher } from "../src/secrets/redaction/value_matcher.ts";
 import { redactCredentials } from "../src/lib/text/credentials.ts";
 import { connect } from "../tests/support/mcp.ts";
 import { scratch } from "../tests/support/scratch.ts";
-import { printTable, sideBySide } from "./measure.ts";
+import { median, printTable, sideBySide, time } from "./measure.ts";
 
 const SECRETS = Array.from({ length: 50 }, (_, at) => (
   { key: `SERVICE_${at}_TOKEN`, value: randomBytes(12 + at).toString("base64url") }
@@ -44,6 +45,42 @@ const commands = [empty, full].map((project) => (round: number) =>
 );
 addRow("CLI, 300 characters", await sideBySide(40, ...commands));
 printTable(["Memory store", "No secrets, ms", "50 secrets, ms", "Added"], rows);
+
+// Both projects have the same secrets, so what differs is the search for their env files.
+await using large = await scratch();
+for (let at = 0; at < 50_000; at++) {
+  const folder = join(large.root, "packages", `${at % 50}`, "src", `${at % 5000}`);
+  if (at < 5000) Deno.mkdirSync(folder, { recursive: true });
+  Deno.writeTextFileSync(join(folder, `${at}.ts`), "");
+}
+await using small = await scratch();
+const env = SECRETS.map(({ key, value }) => `${key}=${value}\n`).join("");
+for (const project of [small, large]) await project.write({ "packages/7/.env": env });
+await using smallServer = await connect(small);
+await using largeServer = await connect(large);
+rows.length = 0;
+for (
+  const [name, rounds, pauseMs] of [["MCP, back to back", 1000, 0], [
+    "MCP, after a pause",
+    10,
+    600,
+  ]] as const
+) {
+  const samples: number[][] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    if (pauseMs > 0) await sleep(pauseMs);
+    for (const [at, server] of [smallServer, largeServer].entries()) {
+      const content = `${name} ${textOf(300, round)}`;
+      samples[at]!.push(await time(() => succeed(server.call("memory_store", { content }))));
+    }
+  }
+  addRow(name, samples.map(median));
+}
+const stores = [small, large].map((project) => (round: number) =>
+  succeed(project.json(["memory", "store", `again ${textOf(300, round)}`]))
+);
+addRow("CLI", await sideBySide(40, ...stores));
+printTable(["Memory store", "1 file, ms", "50,000 files in 5,000 folders, ms", "Added"], rows);
 
 // Both sides above look for credential shapes, so that cost is shown by itself.
 const matcher = new ValueMatcher(SECRETS);

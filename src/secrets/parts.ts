@@ -9,6 +9,8 @@ const NAMED_PASSWORD =
 
 /** The passwords in a connection string, both as they are written there and as they are meant. */
 export function passwordsIn(value: string): string[] {
+  // Most values are single tokens, and every command reads them all.
+  if (!/[@=: ]/.test(value)) return [];
   const inAddress = value.matchAll(USER_AND_PASSWORD).flatMap((match) => {
     const [user, password = ""] = match.slice(1).filter((group) => group !== undefined);
     // `app:app@db/app` is a default that every compose file repeats.

@@ -50,7 +50,7 @@ Deno.test("config and imports are read in UTF-16, and refused by name in Latin-1
 });
 
 Deno.test("a key that the config repeats is refused by name and line", async () => {
-  await using project = await scratch();
+  await using project = await scratch({ "a.txt": "" });
   const errorOf = async (config: string) => {
     await project.write({ ".graphyloop/config.json": config });
     return (await project.json(["verify"])).error;

@@ -56,6 +56,7 @@ Deno.test("a password in a settings file is hidden, whatever it is made of", () 
       }
     }
   }
+  assertEquals(redactCredentials("password: super-secret", "a.yml"), "password: [redacted]");
   assertEquals(
     redactCredentials("password: correct horse staple", "a.yml"),
     "password: [redacted]",

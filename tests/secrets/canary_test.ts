@@ -5,6 +5,7 @@ import { statIfPresent } from "../../src/lib/files.ts";
 import { connect } from "../support/mcp.ts";
 import { BIN, scratch } from "../support/scratch.ts";
 import { commandLine, inputsFor } from "./canary_inputs.ts";
+import { SCENES } from "./canary_scenes.ts";
 import { filesHolding, manifest, store } from "./support.ts";
 
 // Of no known shape. One is in the vault from the start, and the other is stored at the very end.
@@ -65,6 +66,33 @@ async function runCommand(project, args: string[], serves: boolean) {
   return { success, text: new TextDecoder().decode(stdout) + new TextDecoder().decode(stderr) };
 }
 
+// A half of the value also gives it away, as in a search term or a name made from a goal.
+const halves = (value: string) => value.toLowerCase().split("-").slice(0, 2);
+
+/** The files of a scratch folder that hold the canary, less those that the test or the vault put it in. */
+function filesLeaking(project): string[] {
+  const ownPlace =
+    /^inputs\/|^notes\/any\.sh$|^home\/\.graphyloop\/vault\/|\/src\/settings\.ts$|\/\.env\.local$/;
+  return [...new Set(halves(EARLY).flatMap((half) => filesHolding(project.dir, half)))]
+    .filter((path) => !ownPlace.test(path));
+}
+
+/** Plays a scene in a project of its own, and gives `note` each command line that succeeded. */
+async function playScene(scene, note: (line: string, output: string) => void) {
+  await using project = await (scene.project?.(TEXT) ?? scratch());
+  await store(project, { EARLY_TOKEN: EARLY });
+  const run = async (args: string[], options?) => {
+    const { code, stdout, stderr } = await project.cli(args, options);
+    assertEquals(code, 0, `${args.join(" ")}: ${stdout}${stderr}`);
+    note(args.join(" "), stdout + stderr);
+    return stdout;
+  };
+  const json = async (args: string[]) => JSON.parse(await run([...args, "--json"]));
+  await scene.play({ project, run, json, note, text: TEXT });
+  assertEquals(filesLeaking(project), []);
+  assert(!(await project.git("log", "--all", "--patch", "--format=%B %D")).includes(EARLY));
+}
+
 Deno.test("no operation lets a secret into a reply, a request, our state or git", async () => {
   await using project = await scratch(FILES);
   project.env.PATH = bareTools(join(project.dir, "tools"));
@@ -88,6 +116,15 @@ Deno.test("no operation lets a secret into a reply, a request, our state or git"
 
   const operations = await allOperations();
   const [worked, worded] = [new Set(), new Set()];
+  const longestFirst = operations.filter(({ command }) => command)
+    .sort((a, b) => b.command.length - a.command.length);
+  for (const scene of SCENES.filter(({ isPossible = true }) => isPossible)) {
+    await playScene(scene, (line, output) => {
+      worded.add(longestFirst.find(({ command }) => `${line} `.startsWith(`${command} `)));
+      seen.push([line.replaceAll(TEXT, "…"), output]);
+    });
+  }
+
   const byEffect = ["write", "read", "destroy"].flatMap((kind) =>
     operations.filter(({ effect }) => effect === kind)
   );
@@ -141,14 +178,11 @@ Deno.test("no operation lets a secret into a reply, a request, our state or git"
     }
   }
 
-  const idle = operations.filter((operation) => !worked.has(operation) && !worded.has(operation));
-  const names = idle.map(({ tool, command }) => tool ?? command).join(", ");
-  console.log(
-    `${
-      operations.length - idle.length
-    } of ${operations.length} operations succeeded; only refused: ${names}`,
-  );
-  assert(idle.length <= operations.length / 3, `too many were only refused: ${names}`);
+  const excused = SCENES.filter(({ isPossible = true }) => !isPossible);
+  const idle = operations.filter((operation) => !worked.has(operation) && !worded.has(operation))
+    .map(({ tool, command }) => command ?? tool)
+    .filter((name) => !excused.some(({ reaches }) => reaches.test(name)));
+  assertEquals(idle, [], "these were only refused: give each a part in canary_scenes.ts");
   for (const name of ["code_context", "verify", "memory_search", "a request"]) {
     const met = seen.some(([source, text]) =>
       source === name && text.includes("[redacted:EARLY_TOKEN]")
@@ -156,8 +190,6 @@ Deno.test("no operation lets a secret into a reply, a request, our state or git"
     assert(met, `${name} never met the canary`);
   }
 
-  // A half of the value also gives it away, as in a search term or a name made from a goal.
-  const halves = (value: string) => value.toLowerCase().split("-").slice(0, 2);
   const leaks = seen.filter(([, text]) =>
     halves(EARLY).some((half) => text.toLowerCase().includes(half))
   );
@@ -167,13 +199,7 @@ Deno.test("no operation lets a secret into a reply, a request, our state or git"
     ),
     [],
   );
-  const holding = (
-    folder: string,
-    value: string,
-  ) => [...new Set(halves(value).flatMap((half) => filesHolding(folder, half)))];
-  const isOwnPlace = (path: string) =>
-    /^inputs\/|^home\/\.graphyloop\/vault\/|\/src\/settings\.ts$|\/\.env\.local$/.test(path);
-  assertEquals(holding(project.dir, EARLY).filter((path) => !isOwnPlace(path)), []);
+  assertEquals(filesLeaking(project), []);
   assertEquals(await project.git("grep", "--untracked", "-il", halves(EARLY)[0]), SOURCE);
   assert(!(await project.git("log", "--all", "--format=%B %D")).includes(EARLY));
 

@@ -223,3 +223,17 @@ Deno.test("preflight finds a tracked env file in UTF-16, and names one that is n
   assertEquals(fileOf(blockers, "secret-in-tracked-file"), "a/b/.env:1");
   assertEquals(fileOf(warnings, "env-not-utf8"), "old.env");
 });
+
+Deno.test("a value is hidden as test reports and traces escape it", async () => {
+  const printed = [
+    "pl&amp;um'/é-8Or",
+    "pl&amp;um&apos;/é-8Or",
+    "pl&um'/\\u00e9-8Or",
+    "pl&um'\\/é-8Or",
+    "pl&um\\'/é-8Or",
+    "pl&um'\\''/é-8Or",
+    Buffer.from("pl&um'/é-8Or").toString("hex"),
+  ];
+  const files = { ".env": `DB_PASSWORD="pl&um'/é-8Or"` };
+  assertEquals(await redacted(files, printed.join(" ")), printed.map(() => "§").join(" "));
+});

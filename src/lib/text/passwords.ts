@@ -21,11 +21,12 @@ const OTHER_NAME =
   /(?:by|com|sur|proxy_|cgi_|first|second|multi|render|one|single)[_.-]?pass$|(?:existing|pull|tls)\w*secret(?:key)?$|(?:^|[._-])(?:label|error|hint|title|prompt|placeholder|invalid|forgot|enter|show|hide|use|require(?!pass$)|has|is|ask)[._-]?(?:pass|pw|secret|token)/i;
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)|(?:[_.-]|require|store|key)pass|pwd|[_.-]pw)$/i;
 
-const QUOTED = String.raw`(?:"((?:\\.|[^"\\\r\n]){1,256})"|'((?:''|[^'\r\n]){1,256})')`;
-const ELEMENT_TEXT = String
-  .raw`>(?:<!\[CDATA\[(.{1,256}?)\]\]>|\s{0,80}([^<\s][^<\r\n]{0,255})(?=\s{0,80}</))`;
-const REST_OF_LINE = String.raw`([^\s"'#](?:(?![ \t]+#)[^\r\n]){0,255})(?=[ \t]+#|\r|\n|$)`;
-const STARTS_LINE = String.raw`(?<=(?:^|[\r\n])[ \t#;>+-]{0,40}(?:export |ENV |ARG )?[\w.-]{1,80})`;
+const { raw } = String;
+const QUOTED = raw`(?:"((?:\\.|[^"\\\r\n]){1,256})"|'((?:''|[^'\r\n]){1,256})')`;
+const ELEMENT_TEXT =
+  raw`>(?:<!\[CDATA\[(.{1,256}?)\]\]>|\s{0,80}([^<\s][^<\r\n]{0,255})(?=\s{0,80}</))`;
+const REST_OF_LINE = raw`([^\s"'#](?:(?![ \t]+#)[^\r\n]){0,255})(?=[ \t]+#|\r|\n|$)`;
+const STARTS_LINE = raw`(?<=(?:^|[\r\n])[ \t#;>+-]{0,40}(?:export |ENV |ARG )?[\w.-]{1,80})`;
 
 /** How sure a form is that its value is no code: always, only in a settings file, or if quoted. */
 type Certainty = "literal" | "quoted" | "bare";
@@ -33,29 +34,28 @@ type Certainty = "literal" | "quoted" | "bare";
 /** What may follow a name. The value is the one group that matches. */
 const FORMS = ([
   // define('DB_PASSWORD', 'value')
-  ["literal", String.raw`(?<=define\( ?["']\w{1,80})["'][ \t]*,[ \t]*${QUOTED}`],
+  ["literal", raw`(?<=define\( ?["']\w{1,80})["'][ \t]*,[ \t]*${QUOTED}`],
   // <password>value</password>, <property name="password">value</property>
-  ["literal", String.raw`(?<=<[\w.:-]{1,80})${ELEMENT_TEXT}`],
-  ["quoted", String.raw`(?<=(?:name|key)=["'][\w.:-]{1,80})["']${ELEMENT_TEXT}`],
+  ["literal", raw`(?<=<[\w.:-]{1,80})${ELEMENT_TEXT}`],
+  ["quoted", raw`(?<=(?:name|key)=["'][\w.:-]{1,80})["']${ELEMENT_TEXT}`],
   // <add key="password" value="value"/>, <name>password</name><value>value</value>
   [
     "literal",
-    String
-      .raw`(?<=<(?:property|add|entry|param|setting|env)\w{0,9} (?:name|key)=["'][\w.:-]{1,80})["']\s{1,80}value=${QUOTED}`,
+    raw`(?<=<(?:property|add|entry|param|setting|env)\w{0,9} (?:name|key)=["'][\w.:-]{1,80})["']\s{1,80}value=${QUOTED}`,
   ],
   [
     "literal",
-    String.raw`</[\w-]{0,9}(?:name|key)>\s{0,80}<(?:[\w-]{0,9}value|string)${ELEMENT_TEXT}`,
+    raw`</[\w-]{0,9}(?:name|key)>\s{0,80}<(?:[\w-]{0,9}value|string)${ELEMENT_TEXT}`,
   ],
   // - name: PASSWORD, and on the next line, value: value
   [
     "literal",
-    String.raw`(?<=name: ["']?\w{1,80})["']?\r?\n[ \t]{1,80}value: +(?:${QUOTED}|${REST_OF_LINE})`,
+    raw`(?<=name: ["']?\w{1,80})["']?\r?\n[ \t]{1,80}value: +(?:${QUOTED}|${REST_OF_LINE})`,
   ],
-  ["quoted", String.raw`["']?\]?[ \t]{0,40}(?:=>|[:=])[ \t]{0,40}${QUOTED}`],
-  ["bare", String.raw`${STARTS_LINE}[ \t]{0,40}[:=][ \t]{0,40}${REST_OF_LINE}`],
+  ["quoted", raw`["']?\]?[ \t]{0,40}(?:=>|[:=])[ \t]{0,40}${QUOTED}`],
+  ["bare", raw`${STARTS_LINE}[ \t]{0,40}[:=][ \t]{0,40}${REST_OF_LINE}`],
   // Redis and Dockerfiles need no sign between the two.
-  ["bare", String.raw`(?<=(?:^|\n)(?:requirepass|ENV \w{1,80})) +(?:${QUOTED}|${REST_OF_LINE})`],
+  ["bare", raw`(?<=(?:^|\n)(?:requirepass|ENV \w{1,80})) +(?:${QUOTED}|${REST_OF_LINE})`],
 ] satisfies [Certainty, string][]).map(([certainty, source]) => (
   { certainty, form: new RegExp(source, "dy") }
 ));
@@ -99,7 +99,7 @@ function isSecret(name: string, value: string, certainty: Certainty, path: strin
   // What is left is words. Those that speak of a password are a label, or a field's name.
   if (
     TRANSLATIONS.test(path) ||
-    /^(?:\w+[ _.-])*(?:pass(?:word)?|secret|token|key)\b/i.test(value) && /[ _.-]/.test(value)
+    /^(?:\w+[ _.-])*(?:pass(?:word)?|secret|token|key)\b/i.test(value) && /[ _.]/.test(value)
   ) {
     return false;
   }

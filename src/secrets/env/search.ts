@@ -53,11 +53,8 @@ export function findSecretFiles(location: Location, time: SearchTime = "now"): s
 
   const age = Date.now() - (search.last?.at ?? 0);
   if (!search.last || time === "now" || age < 0 || age > search.last.restMs) {
-    const all = walk(
-      tops,
-      search.all ?? foldersOf(readKept(stateDir, FOLDERS_FILE)),
-      Infinity,
-    );
+    const earlier = search.all ?? foldersOf(readKept(stateDir, FOLDERS_FILE));
+    const all = walk(tops, earlier, Infinity);
     search.all = all.folders;
     search.last = { files: all.files, at: Date.now(), restMs: all.folders.size * REST_MS_A_FOLDER };
     if (all.hasChanged) keep(stateDir, FOLDERS_FILE, [...all.folders]);
@@ -96,7 +93,7 @@ function walk(tops: string[], earlier: Folders, limit: number) {
 /** What we may not read, the project's checks, which run as the same user, cannot print either. */
 function list(path: string, stamp: number): Folder {
   const entries = ifReadable(() => [...Deno.readDirSync(path)]) ?? [];
-  // A repository that is itself kept in a folder named `.envs` does not consist of env files.
+  // Only the nearest folders count: the repository may itself be kept below one named `.envs`.
   const place = path.split(sep).slice(-2).join("/");
   const folders = entries.filter(({ name, isDirectory }) =>
     isDirectory && !NOBODYS_FOLDER.test(name)

@@ -23,6 +23,14 @@ const MAX_STRIDE = 8;
 /** How much of a value must precede an ellipsis to count as that value cut short. */
 const MIN_CLIPPED = 12;
 
+const ENTITIES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&apos;",
+};
+
 const utf8 = new TextEncoder();
 
 /**
@@ -117,7 +125,19 @@ function encodingsOf(value: string): string[] {
       : [value.toLowerCase()],
     escape(value),
     escape(escape(value)),
+    // As Python's and PHP's JSON, Python's `repr`, XML reports and a shell's trace write it.
+    escape(value).replace(
+      /[^ -~]/g,
+      (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    ),
+    escape(value).replaceAll("/", "\\/"),
+    value.replace(/['\\]/g, "\\$&"),
+    ...[/[&<>]/g, /[&<>"]/g, /[&<>"']/g].map((signs) =>
+      value.replace(signs, (one) => ENTITIES[one]!)
+    ),
+    value.replaceAll("'", "'\\''"),
     value.replaceAll("$", "\\$"),
+    utf8.encode(value).toHex(),
     value.replaceAll("\n", "\r\n"),
     // As `cat` prints a file of UTF-16.
     value.split("").join("\0"),
