@@ -1,8 +1,10 @@
 // Every Node process of a check loads this, so it only lays traps and loads a hook when one springs.
 "use strict";
 
+// Loading `worker_threads` to ask would cost more than all the rest.
+const isMainThread = !process.chdir.disabled;
 const isWatchable = !process.versions.deno && !process.versions.bun && !process.permission &&
-  parseInt(process.versions.node, 10) >= 14 && require("worker_threads").isMainThread;
+  parseInt(process.versions.node, 10) >= 14 && isMainThread;
 
 if (isWatchable) {
   const { job } = require("./job.cjs");
