@@ -1,3 +1,4 @@
 export { ownApprovals } from "./member/approvals.ts";
-export { memberships, teamName } from "./member/memberships.ts";
+export { ApprovedChanges } from "./member/approved_changes.ts";
+export { trustedVouchers } from "./member/memberships.ts";
 export { PUBLIC_KEY } from "./settings.ts";

@@ -3,47 +3,15 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { gateSummary } from "../../src/checks/gate/summary.ts";
 import { recordEpisode } from "../../src/memory/engine/learning/episodes.ts";
 import { engineContext } from "../support/engine.ts";
-import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
 import { readAndReview, team } from "../team/support.ts";
+import { failing, runApproved } from "./gate_support.ts";
 
 const CONFIG = ".graphyloop/config.json";
 const USER_CONFIG = "../home/.graphyloop/config.json";
 const checks = { test: "git grep -q ok src" };
 const FILES = { [CONFIG]: JSON.stringify({ checks }), "src/a.txt": "ok\n" };
 const CHANGE = { "src/a.txt": "ok, and changed\n" };
-
-/** The names of the conditions that fail, having checked that the exit code agrees. */
-async function failing(project, ...flags: string[]): Promise<string[]> {
-  const { code, stdout } = await project.cli(["gate", ...flags, "--json"]);
-  const names = JSON.parse(stdout).conditions.filter(({ passed }) => !passed).map(({ name }) =>
-    name
-  );
-  assertEquals(code, names.length > 0 ? 1 : 0);
-  return names;
-}
-
-/** Takes a run through a person's approval to its verified end. */
-async function runApproved(project, changes: Record<string, string>) {
-  await using mcp = await connect(project, { capabilities: { elicitation: {} } });
-  mcp.client.fallbackRequestHandler = () => ({ action: "accept", content: { approve: true } });
-  const scope = {
-    behavior: "Change a",
-    acceptance: ["It passes"],
-    paths: ["src"],
-    confidence: 0.1,
-  };
-  const { run } = await mcp.call("scope_set", scope);
-  await mcp.call("task_distribute", {
-    run,
-    tasks: [{ id: "t", description: "Do", checks: ["test"] }],
-  });
-  await project.write(changes);
-  await mcp.call("verify", { taskId: "t" });
-  await mcp.call("task_record", { taskId: "t", status: "completed" });
-  const { state, approvals } = await project.json(["scope", "show", run]);
-  assertEquals([state, approvals.length], ["verified", 1]);
-}
 
 Deno.test("the gate passes only with every check passing on these very files", async () => {
   await using project = await scratch(FILES);

@@ -22,7 +22,7 @@ function assertHoldsTheSample(project, voucher: string) {
   assertEquals(project.count(), 2);
   assertEquals(project.retrievalCases(), [{ query: "Add retries", gold: ["jobs.ts"] }]);
   assertEquals(
-    project.approvalsOfTree("ab".repeat(32)).map((found) => [found.run, found.voucher]),
+    project.receivedApprovals("ab".repeat(32)).map((found) => [found.run, found.voucher]),
     [["run-1", voucher]],
   );
 }

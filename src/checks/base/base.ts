@@ -130,7 +130,7 @@ async function pathsBeyond(project: BareProject, commit?: string): Promise<strin
 }
 
 /** Files of a commit as a checkout would write them, through an index of our own. */
-async function versionsAt(
+export async function versionsAt(
   { root, git: repository }: BareProject,
   commit: string | undefined,
   paths: string[],

@@ -18,4 +18,4 @@ export {
 export { failuresOf, FINDING_KINDS, type TestFinding } from "./proof/comparison.ts";
 export { tidy } from "./retention.ts";
 export { snapshotTree } from "./snapshot.ts";
-export { changedPaths, requireStored } from "./trees.ts";
+export { changedPaths, changesBetween, requireStored } from "./trees.ts";

@@ -2,9 +2,10 @@ import { type Config, loadConfig } from "../../core/config.ts";
 import type { Project } from "../../core/project/project.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { describeSecrets, secretsAdded } from "../../secrets/mod.ts";
-import { memberships, ownApprovals, teamName } from "../../team/mod.ts";
+import { trustedVouchers } from "../../team/mod.ts";
 import type { VerifyOptions } from "../verify.ts";
 import type { TestsSummary } from "../verify_reply.ts";
+import { approvalCondition } from "./approval/condition.ts";
 import { branchFrom } from "./branch.ts";
 import { checkConditions } from "./check_conditions.ts";
 
@@ -49,11 +50,10 @@ export async function judgeGate(
   const policy = strictest([user.gate, project.config.gate, branch?.config.gate ?? {}, options]);
   const tree = await project.engine.checks.snapshotTree();
   // These are judged first, since the checks are the project's code and could alter the state.
-  const vouchers =
-    () => [...user.team.trustedKeys, ...options.trustKey, ...memberships().map(teamName)];
+  const vouchers = () => [...trustedVouchers(), ...options.trustKey];
   const others = [
     ...await secretsConditions(project, branch?.base.commit),
-    ...policy.approvedScope ? [await approvalCondition(project, tree, vouchers())] : [],
+    ...policy.approvedScope ? [await approvalCondition(project, { tree, branch }, vouchers())] : [],
     ...policy.noStaleMemories ? [await stalenessCondition(project, vouchers())] : [],
     ...await learningConditions(project, policy, vouchers),
   ];
@@ -83,29 +83,6 @@ async function secretsConditions(project: Project, base?: string): Promise<Condi
   const secrets = await secretsAdded(project, { base });
   if (secrets.length === 0) return [];
   return [{ name: "no secrets", passed: false, detail: `it adds ${describeSecrets(secrets)}` }];
-}
-
-async function approvalCondition(project: Project, tree: string, vouchers: string[]) {
-  const condition = (passed: boolean, detail: string) => ({
-    name: "approved scope",
-    passed,
-    detail,
-  });
-  const own = (await ownApprovals(project)).find((approval) => approval.tree === tree);
-  if (own) return condition(true, `run ${own.run}, approved here`);
-  const received = await project.engine.team.approvalsOfTree(tree);
-  const trusted = received.find(({ voucher }) => vouchers.includes(voucher));
-  if (trusted) {
-    const { run, author, voucher } = trusted;
-    return condition(true, `run ${run}, from ${author ? `${author} at ` : ""}${voucher}`);
-  }
-  return condition(
-    false,
-    received[0]
-      ? `the approval came from ${received[0].voucher}, which you do not trust`
-      : "no run that kept to an approved scope ended on exactly these files. " +
-        'In a fresh clone, bring its approval with "team pull" or a signed bundle',
-  );
 }
 
 async function stalenessCondition({ engine }: Project, vouchers: string[]): Promise<Condition> {

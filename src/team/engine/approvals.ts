@@ -1,3 +1,4 @@
+import { changesBetween } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import type { SharedApproval, SharedItem } from "./item.ts";
@@ -19,12 +20,18 @@ export function hasApproval(store: Store, id: string, voucher: string): boolean 
   return !!store.get("SELECT 1 FROM shared_approvals WHERE id = ? AND voucher = ?", id, voucher);
 }
 
-/** The approvals of a tree that came from elsewhere, each with the server or key that gave it. */
-export function approvalsOfTree({ store }: EngineContext, tree: string) {
+/** The approvals that came from elsewhere, or those of a tree, each with who vouched for it. */
+export function receivedApprovals({ store }: EngineContext, tree?: string) {
   return store.all<{ voucher: string; author: string | null; approval: string }>(
-    "SELECT voucher, author, approval FROM shared_approvals WHERE approval ->> 'tree' = ?",
-    tree,
+    `SELECT voucher, author, approval FROM shared_approvals
+     WHERE ${tree ? "approval ->> 'tree' = ?" : "approval IS NOT NULL"}`,
+    ...tree ? [tree] : [],
   ).map(({ voucher, author, approval }) => (
     { ...JSON.parse(approval) as SharedApproval, voucher, author: author ?? undefined }
   ));
+}
+
+/** How the files differ between the trees that a run started and ended on. */
+export function changesOfRun({ store }: EngineContext, startTree: string, endTree: string) {
+  return changesBetween(store, startTree, endTree);
 }

@@ -1,4 +1,4 @@
-export { approvalsOfTree } from "./approvals.ts";
+export { changesOfRun, receivedApprovals } from "./approvals.ts";
 export { retrievalCases } from "./shared_facts.ts";
 export { staleMemories, teamHealth } from "./standings.ts";
 export {

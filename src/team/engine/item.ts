@@ -26,6 +26,10 @@ export const BATCH_ITEMS = 500;
 export const MAX_CASE_FILES = 200;
 /** The longest goal that a retrieval case holds. */
 export const MAX_CASE_QUERY = 2000;
+/** The most files that one approval covers. */
+export const MAX_APPROVAL_CHANGES = 1000;
+/** The length of a {@linkcode markOfFile}. */
+export const MARK_LENGTH = 32;
 /** The most earlier versions that an item names. */
 export const MAX_ANCESTORS = 32;
 
@@ -50,6 +54,16 @@ export interface SharedApproval {
   run: string;
   tree: string;
   approvedAt: number;
+  /**
+   * For each file that the run changed, its mark before and then its mark after. A large run has
+   * several approvals, and one from before these were kept has none.
+   */
+  changes?: string[];
+}
+
+/** Stands for one state of one file, and gives away neither its path nor its hash. */
+export function markOfFile(path: string, hash: string | undefined): string {
+  return sha256(`${path}\0${hash ?? ""}`).slice(0, MARK_LENGTH);
 }
 
 /** One version of a memory or an approval, as it travels. With neither, it is a deletion. */
@@ -96,7 +110,8 @@ export function isApprovalId(id: string): boolean {
 
 /** An approval as an item. The same approval always makes the same item. */
 export function approvalItem(approval: SharedApproval): SharedItem {
-  const version = sha256(`${approval.run} ${approval.tree}`).slice(0, 16);
+  const { run, tree, changes = [] } = approval;
+  const version = sha256([run, tree, ...changes].join(" ")).slice(0, 16);
   return { id: `approval:${version}`, version, ancestors: [], state: "open", approval };
 }
 

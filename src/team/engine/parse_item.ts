@@ -5,7 +5,9 @@ import { LIMITS, loadRecordParser } from "../../memory/engine/mod.ts";
 import {
   isApprovalId,
   isLive,
+  MARK_LENGTH,
   MAX_ANCESTORS,
+  MAX_APPROVAL_CHANGES,
   MAX_CASE_FILES,
   MAX_CASE_QUERY,
   type SharedItem,
@@ -44,7 +46,14 @@ const FIELDS = {
   author: z.optional(text(LIMITS.name)),
   memory: z.optional(z.object({ facts: z.optional(FACTS) })),
   standing: z.nullish(STANDING),
-  approval: z.optional(z.object({ run: text(LIMITS.name), tree: hex(64), approvedAt: NATURAL })),
+  approval: z.optional(
+    z.object({
+      run: text(LIMITS.name),
+      tree: hex(64),
+      approvedAt: NATURAL,
+      changes: z.optional(z.array(hex(2 * MARK_LENGTH)).check(z.maxLength(MAX_APPROVAL_CHANGES))),
+    }),
+  ),
 };
 
 /** Checks an item from outside, keeping only known fields. A refusal names it by `what`. */
@@ -69,8 +78,8 @@ export function parseItem(value: unknown, what: string): SharedItem {
     return { ...item, memory: shared };
   }
   if (!approval) throw refuse(`"approval" is missing`);
-  const { run, tree, approvedAt } = approval;
-  return { ...item, approval: { run, tree, approvedAt } };
+  const { run, tree, approvedAt, changes } = approval;
+  return { ...item, approval: { run, tree, approvedAt, changes } };
 }
 
 function nestsOver(levels: number, value: unknown): boolean {

@@ -67,14 +67,16 @@ export function nextOffers(context: EngineContext, approvals: SharedApproval[]):
   const { store } = context;
   return store.write(() => {
     commitChanges(store);
-    const offers: Offer[] = approvals.map(approvalItem)
-      .filter(({ id }) => !hasApproval(store, id, link(context)!.team))
-      .map((item) => ({ item, expected: null }));
+    const { team } = link(context)!;
+    const ofApprovals = approvals.values().map(approvalItem)
+      .filter(({ id }) => !hasApproval(store, id, team)).map((item) => ({ item, expected: null }));
+    const ofMemories = selectHeads(store, "WHERE unsent LIMIT ?", BATCH_ITEMS).values()
+      .map((head) => ({ item: itemOf(store, head, [team]), expected: head.remote }));
+    const offers: Offer[] = [];
     let size = 0;
-    for (const head of selectHeads(store, "WHERE unsent LIMIT ?", BATCH_ITEMS - offers.length)) {
-      const item = itemOf(store, head, [link(context)!.team]);
-      offers.push({ item, expected: head.remote });
-      if ((size += JSON.stringify(item).length) > BATCH_CHARACTERS) break;
+    for (const offer of [ofApprovals, ofMemories].values().flatMap<Offer>((kind) => kind)) {
+      size += JSON.stringify(offer.item).length;
+      if (offers.push(offer) === BATCH_ITEMS || size > BATCH_CHARACTERS) break;
     }
     return offers;
   });

@@ -64,7 +64,7 @@ const exportAll = operation({
     const passphrase = encrypt ? await choosePassphrase(call) : undefined;
     const signer = sign ? await ownSigner() : undefined;
     const items = await project.engine.team.bundleItems(
-      await ownApprovals(project),
+      await ownApprovals(project, { toSend: true }),
       trustedVouchers(),
     );
     const lines = mapStrings(items, project.redact).map(jsonLine);

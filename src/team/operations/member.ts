@@ -108,7 +108,7 @@ const push = operation({
   network: true,
   async run(_, call) {
     const channel = await connect(call);
-    const report = await pushTo(channel, await ownApprovals(call.project));
+    const report = await pushTo(channel, await ownApprovals(call.project, { toSend: true }));
     return { ok: report.refused.length === 0, team: channel.team, ...report };
   },
   failed: ({ ok }) => !ok,
