@@ -189,3 +189,15 @@ Deno.test("what a team vouched for in a state of format 1 still counts", async (
   }
   assertEquals([await gateSees(ana, []), await gateSees(bo)], [AS_SHARED, AS_SHARED]);
 });
+
+Deno.test("a bundle says nothing of what an expired memory cites", async () => {
+  await using server = await team();
+  const ana = await server.join("ana");
+  await shareOneOfEach(ana);
+  await ana.push();
+  await (await server.admit("root", "admin")).ask("retention", { days: 1 });
+  await expire(server.storage, "acme", Date.now() + 2 * DAY_MS);
+  await ana.pull();
+  assertEquals(await gateSees(ana), AS_SHARED);
+  assertEquals(JSON.stringify(ana.bundleItems([], ["team"])).includes(GONE.path), false);
+});

@@ -1,5 +1,5 @@
 import type { Store } from "../../core/engine/store.ts";
-import { findMemory, type Memory, toRecord } from "../../memory/engine/mod.ts";
+import { findMemory, type Memory, ownStanding, toRecord } from "../../memory/engine/mod.ts";
 import { type FieldHashes, hashFields } from "./fields.ts";
 import {
   type Lineage,
@@ -77,7 +77,11 @@ export function itemOf(store: Store, head: Head, vouchers: string[]): SharedItem
   const memory = findMemory(store, id);
   const standing = standingOf(store, id, vouchers) ?? null;
   if (!memory?.shared) {
-    const left = detached ? { inUse: false, outcome: standing?.outcome } : standing;
+    // What stays in use here after it left the team, as by expiring, is private again.
+    const own = ownStanding(store, id);
+    const left = detached || own && !own.held
+      ? { inUse: false, outcome: standing?.outcome }
+      : standing;
     return withStanding({ id, version, ancestors, state: "deleted" }, left);
   }
   const [author, form] = [memory.author ?? undefined, sharedForm(store, memory, mine)];
