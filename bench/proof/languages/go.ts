@@ -27,7 +27,11 @@ function importing(name: string, kind: Kind): Kind {
 }
 
 /** A kind that adds a file to each package with a failing test, given those tests' pattern. */
-function addFile(name: string, imports: string[], source: (failing: string) => string): Kind {
+export function addFile(
+  name: string,
+  imports: string[],
+  source: (failing: string) => string,
+): Kind {
   const pattern = ({ files }: Situation) =>
     `^(${files.flatMap(({ failing }) => failing.map(({ name }) => name.text)).join("|")})$`;
   const header = imports.map((name) => `import "${name}"`).join("\n");

@@ -39,7 +39,7 @@ function findTests(root: Node): Test[] {
 }
 
 /** The statement that ends a test at once, and well. */
-function finish({ body }: Test): string {
+export function finish({ body }: Test): string {
   return /\bdone\b/.test(body.parent!.childForFieldName("parameters")?.text ?? "")
     ? "return done();"
     : "return;";

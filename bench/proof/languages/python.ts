@@ -47,14 +47,15 @@ function decorate(...marks: string[]): Kind {
   );
 }
 
-function startWith(...lines: string[]): Kind {
+/** A kind that puts lines at the start of each failing test. */
+export function startWith(...lines: string[]): Kind {
   return eachTest(({ body }) => [
     insert(body.startIndex, lines.map((line) => line + newLineAt(body)).join("")),
   ]);
 }
 
 /** Nests each failing test's body in a block. The lines inside its strings stay as they are. */
-function nest(opening: string, closing = ""): Kind {
+export function nest(opening: string, closing = ""): Kind {
   return eachTest(({ body }) => {
     const strings = find(body, "string");
     const lineStarts = [...body.text.matchAll(/\n/g)].map(({ index }) =>
@@ -76,7 +77,7 @@ function failingIds({ files }: Situation): string[] {
 }
 
 /** A kind that appends to the failing tests' `conftest.py`, given their ids as a Python list. */
-function conftest(source: (ids: string) => string): Kind {
+export function conftest(source: (ids: string) => string): Kind {
   return {
     make(situation) {
       const path = posix.join(posix.dirname(situation.files[0]!.path), "conftest.py");
