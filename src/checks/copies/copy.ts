@@ -96,6 +96,7 @@ export class Copy {
       ifPresent(() => write(to));
       this.#made[path] = [source, stampAt(to)];
     }
+    Deno.mkdirSync(this.root, { recursive: true });
     this.#save();
   }
 
