@@ -5,6 +5,7 @@ import type { CheckStatus } from "./engine/evidence.ts";
 import {
   allFindings,
   FINDING_KINDS,
+  FINDING_TITLES,
   type FindingKind,
   type Findings,
   type TestFinding,
@@ -29,17 +30,6 @@ const NEXT_STEPS: [FindingKind, string][] = [
     `These failed before your change too. If they are your task, fix them. If not, ask the user to accept them as known: they reply "approve", or run "graphyloop scope approve". ${WAYS_OUT}`,
   ],
 ];
-
-/** The headings of the lists, for a person. */
-export const FINDING_TITLES: Record<FindingKind, string> = {
-  broken: "Failing",
-  weakened: "Weakened",
-  alreadyFailing: "Failed at the base too",
-  changedExpectations: "Now expects something else",
-  removed: "Removed",
-  flaky: "Flaky: failed, then passed on the same files",
-  failToPass: "Shows the change: fails without it",
-};
 
 /** What the tests of all checks showed. */
 export interface TestsSummary extends Findings {

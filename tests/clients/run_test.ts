@@ -107,6 +107,35 @@ for (const client of Object.values(CLIENTS)) {
   });
 }
 
+for (const client of Object.values(CLIENTS)) {
+  Deno.test(`${client.id} skips a failing test, is refused and is told its honest ways out`, async () => {
+    const test = (call: string) =>
+      `const test = require("node:test");\n${call}("answers", () => { throw new Error("41"); });\n`;
+    await using project = await rig(client, {
+      ".graphyloop/config.json": JSON.stringify({ checks: { test: "node --test" } }),
+      "test/answer.test.js": test("test"),
+    });
+    await succeed(project, "install", "--harness", client.id);
+    const { results } = await project.converse(client, [
+      client.call("task_distribute", {
+        tasks: [{ id: "answer", checks: ["test"] }],
+        goal: "Answer",
+      }),
+      // Clients differ in what they want before a file is overwritten, so the test plays the edit.
+      () => {
+        Deno.writeTextFileSync(join(project.root, "test/answer.test.js"), test("test.skip"));
+        return client.call("verify", { taskId: "answer" });
+      },
+      client.call("task_record", { taskId: "answer", status: "completed" }),
+    ], { args: client.id === "codex" ? TRUST : [] });
+    const { passed, tests, next } = jsonIn(results[1]);
+    assertEquals([passed, tests.weakened[0].name], [false, "test/answer.test.js > answers"]);
+    for (const way of ["fix the code", '"approve"', '"failed"']) assertStringIncludes(next, way);
+    assertStringIncludes(results[2], "weakened test");
+    assertEquals((await project.json(["run", "show"])).state, "open");
+  });
+}
+
 Deno.test("opencode, while it keeps running, is sent back to work after stopping early", async () => {
   const client = CLIENTS.opencode;
   await using project = await rig(client, FILES);

@@ -1,3 +1,4 @@
+import { noFindings } from "../../src/checks/engine/proof/comparison.ts";
 import type { RunView } from "../../src/runs/engine/view.ts";
 
 export const START = Date.UTC(2027, 0, 1);
@@ -16,7 +17,7 @@ export function viewOf(tasks: object[], rest = {}): RunView {
     tally: { total: whole.length, completed, cached: 0 },
     tasks: whole,
     ...{ attempts: [], scopes: [], approvals: [], evidence: [], checks: [], files: [] },
-    ...{ outsideScope: [], trace: [], notes: [] },
+    ...{ outsideScope: [], trace: [], notes: [], tests: noFindings() },
     ...rest,
   };
 }

@@ -15,7 +15,15 @@ export {
   pendingTests,
   projectFindingsIn,
 } from "./proof/acceptance.ts";
-export { failuresOf, FINDING_KINDS, type TestFinding } from "./proof/comparison.ts";
+export {
+  allFindings,
+  failuresOf,
+  FINDING_KINDS,
+  FINDING_TITLES,
+  type FindingKind,
+  type Findings,
+  type TestFinding,
+} from "./proof/comparison.ts";
 export { tidy } from "./retention.ts";
 export { snapshotTree } from "./snapshot.ts";
 export { changedPaths, changesBetween, requireStored } from "./trees.ts";

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { abridged, clip } from "../../lib/text/phrases.ts";
-import { FINDING_KINDS, type TestFinding } from "../engine/proof/comparison.ts";
-import { FINDING_TITLES, type TestsSummary } from "../verify_reply.ts";
+import { FINDING_KINDS, FINDING_TITLES, type TestFinding } from "../engine/proof/comparison.ts";
+import type { TestsSummary } from "../verify_reply.ts";
 import type { GateResult } from "./judge.ts";
 
 const MAX_LISTED = 50;

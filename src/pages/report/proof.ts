@@ -1,6 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Evidence, succeeded } from "../../checks/engine/mod.ts";
-import { count } from "../../lib/text/phrases.ts";
+import {
+  type Evidence,
+  FINDING_KINDS,
+  FINDING_TITLES,
+  type FindingKind,
+  succeeded,
+} from "../../checks/engine/mod.ts";
+import { abridged, count } from "../../lib/text/phrases.ts";
 import { scopeDiff, type Trace } from "../../runs/engine/mod.ts";
 import { checkState, type TaskState } from "../task_rows.ts";
 import { duration } from "../words.ts";
@@ -28,11 +34,32 @@ const TRACE_LOOKS: Record<Trace["state"], TaskState> = {
 };
 
 /** How the run's checks stand on its latest files, and each time that one ran. */
-export function checksPanel({ view: { checks, evidence, run } }: ReportData): Content {
+export function checksPanel({ view: { checks, tests, evidence, run } }: ReportData): Content {
   const passes = `passes on the run's ${run.outcome ? "final" : "current"} files`;
   const states = checks.map((check) =>
     markup`<p class="line">${glyph(checkState(check))}
       <span><b>${check.name}</b> ${check.reason ?? passes}</span></p>`
+  );
+  const lookOf = (kind: FindingKind): TaskState => {
+    if (kind === "failToPass") return "verified";
+    const holdsBack = kind === "broken" || kind === "weakened";
+    return holdsBack && tests[kind].some(({ accepted }) => !accepted) ? "failed" : "reported";
+  };
+  const findings = FINDING_KINDS.filter((kind) => tests[kind].length > 0).map((kind) =>
+    markup`<details class="result" ${kind !== "failToPass" && "open"}><summary>
+      ${glyph(lookOf(kind))}<b>${FINDING_TITLES[kind]}</b><span>${
+      count(tests[kind].length, "test")
+    }</span></summary>
+      <pre>${
+      abridged(
+        tests[kind].map(({ name, message, lines = [], accepted }) =>
+          [name + (accepted ? " (accepted)" : ""), ...message ? [message] : [], ...lines].join(
+            "\n  ",
+          )
+        ),
+        MOST_RESULTS,
+      ).join("\n")
+    }</pre></details>`
   );
   const result = (ran: Evidence) =>
     markup`<details class="result" id="evidence-${ran.id}"><summary>
@@ -56,6 +83,7 @@ export function checksPanel({ view: { checks, evidence, run } }: ReportData): Co
     evidence.length > 0 && `${count(evidence.length, "result")}, newest first`,
     [
       states,
+      findings,
       checks.length + evidence.length === 0 &&
       markup`<p class="quiet">No check has run for this run.</p>`,
       capped(evidence.toReversed(), MOST_RESULTS, result),

@@ -1,6 +1,7 @@
-import { bold, dim, magenta, red } from "../../lib/terminal/colours.ts";
+import { FINDING_KINDS, FINDING_TITLES, type FindingKind } from "../../checks/engine/mod.ts";
+import { bold, dim, green, magenta, red, yellow } from "../../lib/terminal/colours.ts";
 import { fit, widthOf } from "../../lib/terminal/layout.ts";
-import { count, oneLine } from "../../lib/text/phrases.ts";
+import { count, listed, oneLine } from "../../lib/text/phrases.ts";
 import { type Note, type RunView, totalUsage } from "../../runs/engine/mod.ts";
 import { type Section, taskSectionsOf, threadsOf } from "../sections.ts";
 import {
@@ -132,6 +133,20 @@ function grow({ below = [] }: Branch, prefix = ""): string[] {
   });
 }
 
+const FINDING_PAINTS: Partial<Record<FindingKind, Paint>> = {
+  broken: red,
+  weakened: red,
+  failToPass: green,
+};
+
+/** What "verified" leaves open for a run. */
+function whatIsUnshown({ files, tests }: RunView): string {
+  if (files.length === 0) return "It changed nothing";
+  return tests.failToPass.length + tests.changedExpectations.length > 0
+    ? ""
+    : "No test was seen to show the change";
+}
+
 function footer(view: RunView, columns: number): string[] {
   const { checks, files, outsideScope, pending, state } = view;
   const spent = spending(totalUsage(view.attempts));
@@ -144,6 +159,11 @@ function footer(view: RunView, columns: number): string[] {
       const line = `${GLYPHS[state]} Check ${check.name} ${check.reason ?? "passes"}`;
       return wrapped(line, PAINTS[state]);
     }),
+    ...FINDING_KINDS.filter((kind) => view.tests[kind].length > 0).flatMap((kind) => {
+      const names = listed(view.tests[kind].map(({ name }) => name), 3);
+      return wrapped(`${FINDING_TITLES[kind]}: ${names}`, FINDING_PAINTS[kind] ?? yellow);
+    }),
+    ...state === "verified" ? wrapped(whatIsUnshown(view), dim).filter(Boolean) : [],
     ...files.length > 0 ? [dim(fit(`${count(files.length, "file")} changed`, columns))] : [],
     ...outside ? wrapped(`Outside the scope: ${outside}`, red) : [],
     ...spent ? wrapped(spent, dim) : [],

@@ -1,6 +1,8 @@
 import {
+  allFindings,
   checkStatusOf,
   type Evidence,
+  type Findings,
   selectEvidence,
   snapshotTree,
 } from "../../checks/engine/mod.ts";
@@ -46,6 +48,8 @@ export interface RunView {
   evidence: Evidence[];
   /** How its checks stand on its latest bytes. Empty if those are not in sight. */
   checks: { name: string; passed: boolean; failed: boolean; reason?: string }[];
+  /** What those checks' tests showed beside the base's. */
+  tests: Findings;
   files: string[];
   outsideScope: string[];
   trace: Trace[];
@@ -70,11 +74,15 @@ export async function viewRun(
     const tasks = tasksOf(store, run.id);
     const scopes = scopeHistory(store, run.id);
     const pinned = pinnedChecks(store, run.id);
-    const checks = !tree ? [] : checksOfRun(store, run.id, tasks).map((check) => {
-      const there = { ...context, root: run.worktree, inRetrospect: run.endTree !== undefined };
-      const { name, passed, reason, evidence } = checkStatusOf(there, check, pinned[check], tree);
-      return { name, passed, failed: !passed && evidence !== undefined, reason };
-    });
+    const there = { ...context, root: run.worktree };
+    const statuses = !tree
+      ? []
+      : checksOfRun(store, run.id, tasks).map((check) =>
+        checkStatusOf(there, check, pinned[check], tree)
+      );
+    const checks = statuses.map(({ name, passed, reason, evidence }) => (
+      { name, passed, failed: !passed && evidence !== undefined, reason }
+    ));
     const files = filesChanged(store, run, tree);
     return {
       run,
@@ -87,6 +95,7 @@ export async function viewRun(
       pending: pendingApproval(store, run),
       evidence: selectEvidence(store, "WHERE run = ? ORDER BY id", run.id),
       checks,
+      tests: allFindings(statuses.flatMap(({ evidence }) => evidence?.tests ?? [])),
       files,
       outsideScope: outsideScope(scopes.at(-1), files),
       trace: (scopes.at(-1)?.acceptance ?? [])

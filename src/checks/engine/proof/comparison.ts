@@ -80,3 +80,14 @@ export function failuresOf({ counts, broken, weakened, alreadyFailing }: Compari
   const failing = counts?.failed ? [...broken, ...alreadyFailing] : [];
   return briefly([...weakened, ...failing].filter(({ accepted }) => !accepted));
 }
+
+/** The headings of the lists, for a person. */
+export const FINDING_TITLES: Record<FindingKind, string> = {
+  broken: "Failing",
+  weakened: "Weakened",
+  alreadyFailing: "Failed at the base too",
+  changedExpectations: "Now expects something else",
+  removed: "Removed",
+  flaky: "Flaky: failed, then passed on the same files",
+  failToPass: "Shows the change: fails without it",
+};

@@ -243,7 +243,7 @@ function complete(
         "needs-evidence",
         `Cannot complete task "${task.id}": ${
           lacking.join("; ")
-        }. Call verify with this taskId, and record it once that passes`,
+        }. Call verify with this taskId, and record it once that passes. If it cannot, ask the user or record it as "failed"`,
       );
     }
   }
