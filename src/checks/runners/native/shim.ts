@@ -1,6 +1,7 @@
 import { delimiter, dirname, join } from "node:path";
 import { ASSET_ROOT } from "../../../../embedded.ts";
 import { isWithin, readTextIfPresent, statIfPresent } from "../../../lib/files.ts";
+import { decodeLossily } from "../../../lib/text/decode.ts";
 import type { RunnerJob } from "../runner.ts";
 
 const POLL_MS = 10;
@@ -60,7 +61,8 @@ export function intercept(job: RunnerJob, shim: Shim) {
       for (const { name } of Deno.readDirSync(calls)) {
         if (served.has(name)) continue;
         const folder = join(calls, name);
-        const [count, cwd, ...args] = readTextIfPresent(join(folder, "request"))?.split("\0") ?? [];
+        const request = readTextIfPresent(join(folder, "request"), decodeLossily);
+        const [count, cwd, ...args] = request?.split("\0") ?? [];
         if (!cwd || args.length !== Number(count) + 1) continue;
         const real = Deno.realPathSync(cwd);
         const inProject = join(job.root, real.slice(root.length));

@@ -1,6 +1,7 @@
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import { join } from "node:path";
 import { readTextIfPresent, statIfPresent } from "../../../../lib/files.ts";
+import { decodeLossily } from "../../../../lib/text/decode.ts";
 import type { TestStatus } from "../../../engine/proof/test_report.ts";
 import { failureText } from "../results.ts";
 
@@ -47,7 +48,7 @@ export function readJunit(path: string): JunitReport | string {
     }
   };
   try {
-    const text = (readTextIfPresent(path) ?? "").replace(FORBIDDEN, "");
+    const text = (readTextIfPresent(path, decodeLossily) ?? "").replace(FORBIDDEN, "");
     visit(parseXml(text, { ignoreUndefinedEntities: true }).root!, {});
     return report;
   } catch (error) {
