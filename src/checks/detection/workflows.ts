@@ -39,12 +39,9 @@ function pipelinesOf(root: string): { file: string; text: string }[] {
 /** The commands by which the project's CI judges a change. A pipeline that does not parse has none. */
 async function ciCommandsOf(pipelines: { file: string; text: string }[]): Promise<CiCommand[]> {
   if (pipelines.length === 0) return [];
-  const { parseDocument } = await import("yaml");
+  const { parsePipeline } = await import("./pipeline_yaml.ts");
   return pipelines.flatMap(({ file, text }) => {
-    const document = parseDocument(text, { uniqueKeys: false });
-    const pipeline = fieldsOf(
-      document.errors.length === 0 && document.toJS({ maxAliasCount: 10_000 }),
-    );
+    const pipeline = fieldsOf(parsePipeline(text));
     if (file.startsWith(WORKFLOWS) && !judgesChanges(pipeline.on)) return [];
     return Object.values(fieldsOf(pipeline.jobs ?? pipeline)).map(fieldsOf).flatMap((job) => {
       const steps = [job.steps ?? job.script ?? []].flat().map((step) =>
