@@ -15,6 +15,7 @@ const SETTINGS = {
     "      - MYSQL_ROOT_PASSWORD=§",
     "  dbPassword: '§'",
     "- name: DB_PASSWORD\n  value: §",
+    "  password: >-\n    §\n  port: 1",
   ],
   "setup.ini": ["[db]\r\npwd = §\r\nport = 1", "; password=§"],
   "app.toml": ['passphrase = "§"'],
@@ -129,4 +130,24 @@ Deno.test("context shows a settings file without its password", async () => {
     "datasource.password=[redacted]",
     "datasource.pool-size=12",
   ]);
+});
+
+Deno.test("a password after a flag is hidden, and prose about the flag stays", () => {
+  for (
+    const line of [
+      "command: redis-server --requirepass § --save 60",
+      'command: ["redis-server", "--requirepass", "§"]',
+      "mysql --password=§ shop",
+      "run --db-password '§'",
+    ]
+  ) {
+    for (const path of ["compose.yml", "start.sh", undefined]) {
+      const hidden = redactCredentials(line.replace("§", "Winter31harbor"), path);
+      assertEquals(hidden, line.replace("§", "[redacted]"));
+      for (const value of ["$DB_PASSWORD", "${PW1}", "<password>", "instead", "--user2"]) {
+        const text = line.replace("§", () => value);
+        assertEquals(redactCredentials(text, path), text);
+      }
+    }
+  }
 });

@@ -28,8 +28,11 @@ const ELEMENT_TEXT =
 const REST_OF_LINE = raw`([^\s"'#](?:(?![ \t]+#)[^\r\n]){0,255})(?=[ \t]+#|\r|\n|$)`;
 const STARTS_LINE = raw`(?<=(?:^|[\r\n])[ \t#;>+-]{0,40}(?:export |ENV |ARG )?[\w.-]{1,80})`;
 
-/** How sure a form is that its value is no code: always, only in a settings file, or if quoted. */
-type Certainty = "literal" | "quoted" | "bare";
+/**
+ * How sure a form is that its value is no code: always, if quoted, only in a settings file, or, since
+ * prose names flags too, only by the value.
+ */
+type Certainty = "literal" | "quoted" | "bare" | "flag";
 
 /** What may follow a name. The value is the one group that matches. */
 const FORMS = ([
@@ -53,6 +56,16 @@ const FORMS = ([
     raw`(?<=name: ["']?\w{1,80})["']?\r?\n[ \t]{1,80}value: +(?:${QUOTED}|${REST_OF_LINE})`,
   ],
   ["quoted", raw`["']?\]?[ \t]{0,40}(?:=>|[:=])[ \t]{0,40}${QUOTED}`],
+  // password: >-, and on the next line, the value
+  [
+    "bare",
+    raw`${STARTS_LINE}: [|>][+-]?\r?\n[ \t]{1,80}(?![\w.-]{1,80}:\s|- )(\S{1,256})(?=\r|\n|$)`,
+  ],
+  // redis-server --requirepass value
+  [
+    "flag",
+    raw`(?<=--(?:[a-z]{1,12}-)?password|--requirepass)(?:["'], ?| |=)["']?([^\s"'\x60\\,-][^\s"'\x60\\,]{0,255})`,
+  ],
   ["bare", raw`${STARTS_LINE}[ \t]{0,40}[:=][ \t]{0,40}${REST_OF_LINE}`],
   // Redis and Dockerfiles need no sign between the two.
   ["bare", raw`(?<=(?:^|\n)(?:requirepass|ENV \w{1,80})) +(?:${QUOTED}|${REST_OF_LINE})`],
@@ -92,6 +105,7 @@ function isSecret(name: string, value: string, certainty: Certainty, path: strin
   if (value.length < 4 || isStockValue(value) || OTHER_NAME.test(name) || isIndirect(value)) {
     return false;
   }
+  if (certainty === "flag") return isChosen("password", value) && !couldBeCode(value);
   const isValue = certainty === "literal" || SETTINGS_FILE.test(path) ||
     (certainty === "quoted" ? SETTINGS_CODE.test(path) : path === "" && isProperty(name, value));
   if (!isValue) return certainty === "bare" && isChosen(name, value) && !couldBeCode(value);
