@@ -82,6 +82,10 @@ export async function secretsAdded(project: Location, change: Change = {}): Prom
   const found = [
     ...files.flatMap((path) => {
       const info = ifPresent(() => Deno.lstatSync(join(root, path)));
+      // What git stores of a link is where it leads.
+      if (info?.isSymlink) {
+        return scan(path, new TextEncoder().encode(Deno.readLinkSync(join(root, path))));
+      }
       return info?.isFile && info.size <= MAX_BLOB_BYTES
         ? scan(path, Deno.readFileSync(join(root, path)))
         : [];
@@ -130,7 +134,7 @@ async function committedVersions(root: string, base: string, tip: string): Promi
     if (!blob) commit = field;
     else {versions.push({
         path: fields.next().value!,
-        blob: mode!.startsWith("100") ? blob : "",
+        blob: /^1[02]0/.test(mode!) ? blob : "",
         commit,
       });}
   }

@@ -96,3 +96,15 @@ Deno.test("source that an ignore rule hides is named, and committed once git tak
   await project.git("add", "--force", "src/lib/b.js");
   assertEquals((await project.json(["run", "commit"])).files, ["src/a.js", "src/lib/b.js"]);
 });
+
+Deno.test("a link that leads to a secret adds it, committed or not", async () => {
+  await using project = await scratch(config());
+  await store(project, { MY_TOKEN: VALUE });
+  await Deno.symlink(`cache/${VALUE}`, join(project.root, "latest"));
+  const gate = async () => (await project.cli(["gate", "--base", base])).stdout;
+  const base = (await project.git("rev-parse", "HEAD")).trim();
+  assertMatch(await gate(), /MY_TOKEN at latest:1/);
+  await project.git("add", "latest");
+  await project.git("commit", "-m", "Link");
+  assertMatch(await gate(), /MY_TOKEN at latest:1/);
+});
