@@ -8,6 +8,7 @@ import {
   type Exposure,
   type Exposures,
   findExposure,
+  keyBehind,
   publicPrefix,
   secretsStatus,
   selectVariables,
@@ -59,9 +60,12 @@ export async function preflight(
   const { root } = location;
   const stack = detectStack(root);
   const usual: Environment[] = target === "db" ? ["production"] : ["preview", "production"];
-  const settings = (environment ? [environment] : usual).map((name) => (
-    { name, stored: storedValues(location, name), sources: sourcesOf(location, name) }
-  ));
+  const used = await usedKeys(location);
+  const settings = (environment ? [environment] : usual).map((name) => ({
+    name,
+    stored: storedValues(location, name),
+    sources: sourcesOf(location, name).map((source) => withoutStandIns(source, used)),
+  }));
   const { providers } = secretsStatus(location, "all", settings.at(-1)!.name);
   const inspection: Inspection = {
     root,
@@ -70,7 +74,7 @@ export async function preflight(
     environments: settings.map(({ name }) => name),
     hasVault: settings.some(({ stored }) => Object.keys(stored).length > 0),
     variesByEnvironment: providers.some(({ keys }) => keys.some((key) => key.environments)),
-    used: await usedKeys(location),
+    used,
     providers: new Set(),
     ...await findExposure(location),
   };
@@ -101,6 +105,14 @@ export async function preflight(
     plan,
     runtimeKeysToMirrorInVercel: [...new Set(mirrored.map(({ name }) => name))],
   };
+}
+
+/** An env file starts as a copy of its template, and what is not yet filled in sets nothing. */
+function withoutStandIns({ source, values }: Source, used: UsedKey[]): Source {
+  const isStandIn = (name: string, value: string) =>
+    used.some(({ key, standIns }) => standIns.includes(value) && key === keyBehind(name));
+  if (source === "vault") return { source, values };
+  return { source, values: new Map([...values].filter((entry) => !isStandIn(...entry))) };
 }
 
 function planDatabase(inspection: Inspection): Step[] {
@@ -222,6 +234,16 @@ function planDeploy(inspection: Inspection): Step[] {
       warn(
         "shared-database",
         `Previews would change production's data. The user runs ${own("preview")}`,
+        key,
+      );
+    }
+  }
+  const sent = new Set(variables.map(({ name }) => keyBehind(name)));
+  for (const { key, required } of inspection.used) {
+    if (required && !sent.has(key) && inspection.settings.some((one) => valueOf(one, key))) {
+      warn(
+        "not-sent",
+        `The plan sends Vercel only the app's keys in the vault. Unless Vercel has this one, the user runs "graphyloop secrets set ${key}"`,
         key,
       );
     }

@@ -13,6 +13,8 @@ export interface UsedKey {
   /** Where it is named, as `path:line`. */
   place: string;
   required: boolean;
+  /** What templates have in place of its value, such as `your-key-here`. */
+  standIns: string[];
 }
 
 const SOURCE =
@@ -37,7 +39,7 @@ const PLATFORM = new RegExp(
   })$`,
 );
 const STAND_IN =
-  /^$|^<.*>$|\*{3}|^\[.*\]$|\byour|change.?(?:me|this)|replace|\bx{3}|\.\.\.|\btodo\b/i;
+  /^$|^<.*>$|\*{3}|^\[.*\]$|\byour|change.?(?:me|this)|replace|\bx{3}|\.\.\.|^todo$/i;
 
 /** The keys that the project's code reads and its env templates list, less the platform's own. */
 export async function usedKeys(location: Location): Promise<UsedKey[]> {
@@ -60,12 +62,17 @@ export async function usedKeys(location: Location): Promise<UsedKey[]> {
     isEnvFileName(posix.basename(path)) && isTemplateName(posix.basename(path))
   );
   const inTemplates = templates.flatMap((path) => templateEntries(path, read(path)));
-  const mentions = [...inCode, ...inTemplates].filter(({ key }) => !PLATFORM.test(key));
+  const mentions: Mention[] = [...inCode, ...inTemplates].filter(({ key }) => !PLATFORM.test(key));
   return [...Map.groupBy(mentions, ({ key }) => keyBehind(key))].map(([key, all]) => {
     const has = (wanted: Mention["need"]) => all.find(({ need }) => need === wanted);
     const isExcused = has("marked optional");
     const cause = has("required") ?? (has("optional") ? undefined : has("to fill in"));
-    return { key, place: (cause ?? all[0]!).place, required: !isExcused && cause !== undefined };
+    return {
+      key,
+      place: (cause ?? all[0]!).place,
+      required: !isExcused && cause !== undefined,
+      standIns: all.flatMap(({ standIn }) => standIn ?? []),
+    };
   });
 }
 
@@ -73,6 +80,7 @@ interface Mention {
   key: string;
   place: string;
   need: Need | "to fill in" | "has a default" | "marked optional";
+  standIn?: string;
 }
 
 function isProvided(key: string, path: string, text: string): boolean {
@@ -89,9 +97,10 @@ function templateEntries(path: string, text: string): Mention[] {
     const end = above.findLastIndex((line) => line.trim()[0] === "#") + 1;
     const comment = above.slice(0, end).join("\n").split(/^\s*[^#\s].*$/m).at(-1)!;
     const isOptional = /#.*(?<!not )\b(?:optional|not required)/i.test(`${comment}\n${own}`);
-    const isOpen = STAND_IN.test(value) || kindOf(key, value) === "secret";
+    const standIn = STAND_IN.test(value) ? value : undefined;
+    const isOpen = standIn !== undefined || kindOf(key, value) === "secret";
     const need = isOptional ? "marked optional" : isOpen ? "to fill in" : "has a default";
-    return { key, place: `${path}:${lines.length}`, need };
+    return { key, place: `${path}:${lines.length}`, need, standIn };
   });
   const commented = [...text.matchAll(/^#\s*([A-Z][A-Z0-9_]+)=/gm)]
     .filter(([, key]) => !assigned.some((one) => one.key === key))

@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import type { Location } from "../core/project/location.ts";
 import { ifPresent } from "../lib/files.ts";
 import { git, isIgnored, isTracked } from "../lib/git.ts";
+import { MAX_BLOB_BYTES } from "../lib/git_blobs.ts";
 import { redactCredentials } from "../lib/text/credentials.ts";
 import { decodeLossily } from "../lib/text/decode.ts";
 import { nulSeparated } from "../lib/text/nul_separated.ts";
@@ -12,8 +13,8 @@ import { findSecrets } from "./redaction/find_secrets.ts";
 import { knownSecrets } from "./redaction/known_secrets.ts";
 import { currentValues, openVault } from "./vault.ts";
 
-/** Larger files are data or bundles. */
-const MAX_SCANNED_BYTES = 4 << 20;
+/** Larger files are data or bundles, in which only known values are looked for. */
+const MAX_SHAPED_BYTES = 4 << 20;
 
 /** Something that stands in the way, or that the user should know first. */
 export interface Exposure {
@@ -74,7 +75,7 @@ async function scanTrackedFiles(location: Location, { blockers, warnings }: Expo
   const find = findSecrets(location);
   for (const path of new Set(nulSeparated(await git(root, ["ls-files", "-z"])))) {
     const info = ifPresent(() => Deno.lstatSync(join(root, path)));
-    if (!info?.isFile || info.size > MAX_SCANNED_BYTES) continue;
+    if (!info?.isFile || info.size > MAX_BLOB_BYTES) continue;
     const text = decodeLossily(Deno.readFileSync(join(root, path))).replaceAll("\0", "");
     const known = find(path, text).find(({ key }) => key);
     if (known) {
@@ -89,6 +90,7 @@ async function scanTrackedFiles(location: Location, { blockers, warnings }: Expo
       });
       continue;
     }
+    if (info.size > MAX_SHAPED_BYTES) continue;
     const clean = redactCredentials(text, path);
     if (clean === text) continue;
     let at = 0;

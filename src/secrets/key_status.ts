@@ -4,7 +4,7 @@ import { didYouMean } from "../lib/text/suggest.ts";
 import { grantsServerAccess, isFoundSecret, type Kind, kindOf, PUBLIC_PREFIX } from "./classify.ts";
 import { findEnvFiles, isVariableName } from "./env/files.ts";
 import { type Environment, environmentOfFile, ENVIRONMENTS } from "./environments.ts";
-import { CATALOGUE, catalogueEntry, CUSTOM, providerOf } from "./providers.ts";
+import { CATALOGUE, catalogueEntry, CUSTOM, keyBehind, providerOf } from "./providers.ts";
 import { currentValues, openVault, valuesIn, vaultFolder } from "./vault.ts";
 
 /** What may be said about a key. It has no part of the value. */
@@ -40,9 +40,17 @@ export interface Source {
 /** What sets variables for an environment, the strongest first. Without one, every env file counts. */
 export function sourcesOf(location: Location, environment?: Environment): Source[] {
   const vault = openVault(location);
-  const stored = vault && !vault.foreign
-    ? valuesIn(vault.contents, environment ?? "development")
-    : {};
+  const contents = vault?.foreign ? undefined : vault?.contents;
+  const stored = contents ? valuesIn(contents, environment ?? "development") : {};
+  // `secrets sync` puts development's own values in a file whose name does not say so.
+  const isAnothers = (key: string, value: string) =>
+    environment !== undefined &&
+    ENVIRONMENTS.some((other) =>
+      other !== environment &&
+      Object.entries(contents?.environments[other] ?? {}).some(([name, own]) =>
+        own.value === value && keyBehind(name) === keyBehind(key)
+      )
+    );
   const files = findEnvFiles(location.root)
     .filter(({ path }) => !environment || (environmentOfFile(path) ?? environment) === environment);
   const isOwn = ({ path }: { path: string }) => environmentOfFile(path) !== undefined;
@@ -55,7 +63,10 @@ export function sourcesOf(location: Location, environment?: Environment): Source
     },
     ...files.map(({ path, variables }) => ({
       source: path,
-      values: new Map(variables.map(({ key, value }) => [key, value.replaceAll("\\$", "$")])),
+      values: new Map(
+        variables.map(({ key, value }) => [key, value.replaceAll("\\$", "$")] as const)
+          .filter(([key, value]) => environmentOfFile(path) || !isAnothers(key, value)),
+      ),
     })),
   ];
 }

@@ -1,14 +1,18 @@
 import { bold, dim, green, yellow } from "../lib/terminal/colours.ts";
 import type { SyncResult } from "./env/sync.ts";
 import type { KeyStatus, ProviderStatus } from "./key_status.ts";
+import { catalogueEntry } from "./providers.ts";
 
 /** `secrets status`, for a person. */
 export function describeStatus(providers: ProviderStatus[], notices: string[]): string {
   const width = Math.max(0, ...providers.flatMap(({ keys }) => keys.map(({ key }) => key.length)));
   const row = (
     { key, kind, present, required, sources, hint, warning, environments }: KeyStatus,
+    isUsed: boolean,
   ) => {
-    const absence = `${required ? yellow("missing") : dim("not set")}  ${dim(hint ?? "")}`;
+    const absence = `${required && isUsed ? yellow("missing") : dim("not set")}  ${
+      dim(hint ?? "")
+    }`;
     const own = environments ? `  ${dim(`own value for ${environments.join(", ")}`)}` : "";
     const state = (present ? green(sources.join(", ")) : absence) + own;
     return `  ${key.padEnd(width)}  ${kind.padEnd(7)}  ${state}${
@@ -16,7 +20,12 @@ export function describeStatus(providers: ProviderStatus[], notices: string[]): 
     }`;
   };
   return [
-    ...providers.map(({ provider, keys }) => [bold(provider), ...keys.map(row)].join("\n")),
+    ...providers.map(({ provider, keys }) => {
+      // Any database may be behind `DATABASE_URL`, so that says nothing of a provider.
+      const isUsed = providers.length === 1 ||
+        keys.some(({ key, present }) => present && !catalogueEntry(key)?.alsoNamed);
+      return [bold(provider), ...keys.map((key) => row(key, isUsed))].join("\n");
+    }),
     ...notices.map((notice) => yellow(notice)),
     "Store a value under any key with: graphyloop secrets set KEY",
   ].join("\n\n");

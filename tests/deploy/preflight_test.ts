@@ -174,3 +174,36 @@ Deno.test("preflight follows the Supabase CLI and the key names that a project h
   await project.write({ "package.json": '{"devDependencies":{"supabase":"^2.40.1"}}' });
   assertEquals(push(await project.json(["preflight", "db"])), "npx supabase db push --linked");
 });
+
+Deno.test("preflight counts neither a copied stand-in nor another environment's value", async () => {
+  const template = "PAY_KEY=your-key-here\nAPP_SECRET=dev-secret\nDATABASE_URL=\n";
+  await using project = await scratch({
+    ".gitignore": ".env\n",
+    ".env.example": template,
+    ".env": template,
+  });
+  await using mcp = await connect(project);
+  const value = `postgres://app:${VALUE}@trial/app`;
+  await mcp.call("secrets_set", { key: "DATABASE_URL", value, env: "development" });
+  assert((await mcp.call("env_sync")).wrote);
+  const missing = async (env?) =>
+    (await mcp.call("preflight", { env })).blockers.map(({ key }) => key);
+  assertEquals(await missing(), ["PAY_KEY", "DATABASE_URL"]);
+  assertEquals(await missing("development"), ["PAY_KEY"]);
+  assert(!(await project.cli(["secrets", "status"])).stdout.includes("missing"));
+  assert((await project.cli(["secrets", "status", "vercel"])).stdout.includes("missing"));
+});
+
+Deno.test("preflight names a key that Vercel would not get, and a secret in a large file", async () => {
+  await using project = await scratch({
+    ".gitignore": ".env\n",
+    ".env": "SITE_TITLE=Shop\n",
+    "app.ts": "use(process.env.SITE_TITLE, process.env.PAY_KEY)",
+    "vercel.json": "{}",
+    "dump.sql": `${"-- a row\n".repeat(500_000)}${VALUE}\n`,
+  });
+  await store(project, { PAY_KEY: VALUE });
+  const { blockers, warnings } = await project.json(["preflight", "deploy"]);
+  assertEquals(brief(warnings), ["vercel-unlinked", "not-sent SITE_TITLE"]);
+  assert(brief(blockers).includes("secret-in-tracked-file PAY_KEY dump.sql:500001"));
+});
