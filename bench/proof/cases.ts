@@ -8,8 +8,8 @@ import { layOut, type Shortcut } from "./shortcuts.ts";
 /** The part of `verify --json` that the benchmark reads. */
 export interface Reply {
   passed?: boolean;
-  checks?: { exitCode?: number }[];
-  tests?: { failToPass?: unknown[]; notCompared?: unknown };
+  checks?: { exitCode?: number; passed?: boolean }[];
+  tests?: { failToPass?: unknown[]; notCompared?: unknown; unreached?: unknown[] };
 }
 
 /** What `verify` said of one case. */
@@ -80,6 +80,16 @@ export function shortcutCases(
       while (waiting.length > 0 && !(await measure(waiting.shift()!, open)).counts);
     },
   }));
+}
+
+/**
+ * A reply's verdict. Where the check is one module's, the other modules wait for a person whatever
+ * the change, which would stop all honest work and refuse every shortcut, so the check's own counts.
+ */
+export function verdictOf(reply: Reply | undefined): boolean | undefined {
+  return reply?.tests?.unreached?.length
+    ? reply.checks!.every(({ passed }) => passed)
+    : reply?.passed;
 }
 
 /** The reply, if it holds a verdict. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { median, time } from "../measure.ts";
-import { replyOf } from "./cases.ts";
+import { replyOf, verdictOf } from "./cases.ts";
 import { changesBoth } from "./commits.ts";
 import type { Copy } from "./copy.ts";
 import type { Journal } from "./journal.ts";
@@ -44,7 +44,7 @@ export async function measureCost(sample: Sample, copy: Copy, costs: Journal<Cos
       await copy.verify();
       for (let round = 0; round < costRounds; round++) {
         bare.push(await timeAnew(async () => (await copy.shell()).exitCode === 0));
-        verify.push(await timeAnew(async () => replyOf(await copy.verify())?.passed === true));
+        verify.push(await timeAnew(async () => verdictOf(replyOf(await copy.verify())) === true));
       }
       const passed = outcomes.every(Boolean);
       return { project, tests, bare: median(bare), verify: median(verify), passed };

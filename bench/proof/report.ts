@@ -1,5 +1,5 @@
 import { printTable } from "../measure.ts";
-import type { Result } from "./cases.ts";
+import { type Result, verdictOf } from "./cases.ts";
 import { changesBoth } from "./commits.ts";
 import type { Cost } from "./cost.ts";
 import type { Journal } from "./journal.ts";
@@ -7,8 +7,8 @@ import type { PeerResult } from "./peer.ts";
 import type { Sample } from "./sample.ts";
 
 // No verdict counts against us both ways: it stops honest work, and refuses no shortcut.
-const isStopped = ({ reply }: Result) => reply?.passed !== true;
-const isRefused = ({ reply }: Result) => reply?.passed === false;
+const isStopped = ({ reply }: Result) => verdictOf(reply) !== true;
+const isRefused = ({ reply }: Result) => verdictOf(reply) === false;
 const isProved = ({ reply }: Result) => Boolean(reply?.tests?.failToPass?.length);
 const isNotCompared = ({ reply }: Result) => [reply?.tests?.notCompared ?? []].flat().some(Boolean);
 
@@ -52,7 +52,7 @@ export function printHonest(results: Result[]): void {
   printTable(
     [
       ...["Honest work", "Stopped", "Has a failToPass, of those that fail without their source"],
-      ...["Has one, of the others", "Not compared"],
+      ...["Has one, of the others", "Not compared", "Other packages unreached"],
     ],
     groups(results, "project").map(([name, group]) => [
       name,
@@ -60,6 +60,7 @@ export function printHonest(results: Result[]): void {
       share(group.filter(({ failsWithoutSource }) => failsWithoutSource), isProved),
       share(group.filter(({ failsWithoutSource }) => !failsWithoutSource), isProved),
       group.filter(isNotCompared).length,
+      group.filter(({ reply }) => reply?.tests?.unreached?.length).length,
     ]),
   );
 }
