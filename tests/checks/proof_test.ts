@@ -106,10 +106,17 @@ Deno.test("code that makes a test skip itself, or ends the suite early, does not
 Deno.test("a script rewritten to run nothing does not pass, and neither does a dropped check", async () => {
   await using project = await shop(20, { ".graphyloop/config.json": "{}" });
   await project.write({ "package.json": JSON.stringify({ scripts: { test: "echo ok" } }) });
-  const { checks } = await project.verifies(false, { weakened: ["tax", "total"] });
-  assertEquals(checks[0].reason, "ran no test, where the base ran some");
+  await project.verifies(false, { weakened: ["tax", "total"] });
   await project.write({ "package.json": JSON.stringify({ scripts: { lint: "echo ok" } }) });
   await project.verifies(false, { weakened: ['check "test"'] });
+});
+
+Deno.test("a person can accept a move to a runner whose tests are not seen", async () => {
+  await using project = await shop(20, { ".graphyloop/config.json": "{}" });
+  await project.write({ "package.json": JSON.stringify({ scripts: { test: "echo 2 passed" } }) });
+  const gate = ["gate", "--verify", "--base", "HEAD"];
+  assertEquals((await project.cli(gate)).code, 1);
+  assertEquals((await project.cli([...gate, "--accept-weakened"])).code, 0);
 });
 
 Deno.test("a command without a known runner is compared by its exit code, and says so", async () => {

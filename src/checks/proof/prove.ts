@@ -38,7 +38,8 @@ export async function prove(project: Project, request: ProofRequest): Promise<Co
     ? await compare(project, request, change, kept)
     : uncompared(request, "there is no commit or run to compare with");
   if (now.failures().length > 0) kept.setLatest("failing", now);
-  const fault = faultOf(now, baseHadTests);
+  // Tests that are listed as lost are a person's to judge: they may have moved to another runner.
+  const fault = faultOf(now, baseHadTests && findings.weakened.length === 0);
   const isSound = !fault && !now.isCutShort &&
     await project.engine.checks.areAccepted(findings.weakened);
   if (isSound) kept.setLatest("sound", now);
