@@ -27,6 +27,10 @@ jobs:\r
     services: { db: { image: postgres } }\r
     steps: [{ run: npm run test:integration && npm run test:e2e }]\r
 `;
+const formatting = (name: string, body: string) => ({
+  "package.json": JSON.stringify({ scripts: { test: "mocha", [name]: body } }),
+  ".github/workflows/ci.yml": `on: push\njobs: { a: { steps: [{ run: "npm run ${name}" }] } }`,
+});
 const scripts = JSON.stringify({ scripts: { test: "vitest", typecheck: "tsc" } });
 const CASES = {
   npm: [{ "package.json": `\ufeff${scripts}\r\n` }, {
@@ -147,6 +151,27 @@ const CASES = {
     },
     { test: "npm test", "format:check": "npm run format:check" },
   ],
+  "a format script of CI that only looks": [
+    formatting("format", "prettier --check ."),
+    { test: "npm test", format: "npm run format" },
+  ],
+  "a format script of CI that rewrites": [formatting("format:js", "prettier --write ."), {
+    test: "npm test",
+  }],
+  "a package that a script of the root tests": [
+    {
+      "package.json": JSON.stringify({
+        scripts: { test: "mocha", "test:deno": "deno test -A ./runtimes/deno/" },
+      }),
+      "runtimes/deno/deno.json": "{}",
+      "runtimes/deno-next/deno.json": "{}",
+    },
+    {
+      test: "npm test",
+      "test:runtimes/deno": "npm run test:deno",
+      "test:runtimes/deno-next": "cd ./runtimes/deno-next && deno test",
+    },
+  ],
   "packages without a root": [{ "backend/Cargo.toml": "" }, {
     "test:backend": "cd ./backend && cargo test",
   }],
@@ -202,6 +227,29 @@ Deno.test("init says what CI runs that no check does", async () => {
   assertEquals(leftToCi.map(({ command }) => command), [
     "npm run test:integration",
     "npm run test:e2e",
+  ]);
+});
+
+Deno.test("init lists CI's tests first, its linting actions too, and nothing that rewrites", async () => {
+  await using project = await scratch({
+    "go.mod": "module a",
+    ".github/workflows/ci.yml": `on: push
+jobs:
+  all:
+    steps:
+      - uses: actions/checkout@v4
+      - uses: golangci/golangci-lint-action@v8
+      - run: go run example.com/tool@latest
+      - run: npm run lint:fix
+      - run: COLOR=1 make richtest
+      - run: deno test --allow-write
+`,
+  });
+  const { leftToCi } = await project.json(["init"]);
+  assertEquals(leftToCi.map(({ command }) => command), [
+    "COLOR=1 make richtest",
+    "deno test --allow-write",
+    "uses: golangci/golangci-lint-action",
   ]);
 });
 

@@ -1,5 +1,12 @@
 import { isIn, type PackageFolder, packagesOf } from "./packages.ts";
-import { type Commands, namedScripts, Place, type Toolchain, TOOLCHAINS } from "./toolchains.ts";
+import {
+  type Commands,
+  namedScripts,
+  Place,
+  rootScriptFor,
+  type Toolchain,
+  TOOLCHAINS,
+} from "./toolchains.ts";
 import { checksFromCi } from "./workflows.ts";
 
 /** A name that can stand in a check's name and, unquoted, in any shell. */
@@ -37,7 +44,8 @@ export async function detectChecks(
     for (const [name, command] of Object.entries(isBelowATest ? own : { ...made, ...own })) {
       if (folder === ".") checks[name] = command;
       else if (name.startsWith("test") || !isMadeAtRoot(name, checks, place)) {
-        checks[`${name}:${folder}`] = `cd ./${folder} && ${command}`;
+        const fromRoot = name === "test" ? rootScriptFor(places[0]!, place) : undefined;
+        checks[`${name}:${folder}`] = fromRoot ?? `cd ./${folder} && ${command}`;
       }
     }
   }

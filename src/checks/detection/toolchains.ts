@@ -121,6 +121,20 @@ function nodeManagerOf(place: Place): string {
   }) ?? "npm";
 }
 
+/**
+ * The root's own script for the tests of a package that has none, such as `test:deno`. It knows the
+ * flags and the folder to run from, which a toolchain's bare command does not.
+ */
+export function rootScriptFor(root: Place, place: Place): string | undefined {
+  if (place === root || place.manifests.some(({ scripts }) => scripts.has("test"))) return;
+  const namesIt = (word: string) => posix.normalize(word).replace(/\/$/, "") === place.at.folder;
+  const [name] =
+    [...root.scripts("package")].find(([name, body]) =>
+      /^test[:-](?!.*watch)[\w:-]+$/.test(name) && body.split(/\s+/).some(namesIt)
+    ) ?? [];
+  return name && `${nodeManagerOf(root)} run ${name}`;
+}
+
 function pythonOf(place: Place): string {
   return place.nearest((_, has, up) => {
     if (has("uv.lock")) return "uv run python";

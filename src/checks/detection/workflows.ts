@@ -9,13 +9,18 @@ const OTHER_PIPELINES = [".gitlab-ci.yml", ".circleci/config.yml"];
 
 /** Commands that judge the code, as opposed to those that install, publish or deploy. */
 const JUDGES =
-  /\b(?:tests?|lint|check|typecheck|types|verify|vet|clippy|fmt|pytest|unittest|tox|nox|mypy|pyright|ruff|flake8|eslint|prettier|tsc|jest|vitest|mocha|rspec|rubocop|phpunit|phpstan|pre-commit|compile|build)\b/;
+  /\b(?:(?!latest)[a-z]*tests?|[a-z]*lint|check(?:er)?|typecheck|types|verify|vet|clippy|fmt|format|tox|nox|mypy|pyright|ruff|flake8|eslint|prettier|tsc|jest|mocha|rspec|rubocop|phpunit|phpstan|pre-commit|compile|build)\b/;
 const ONLY_PREPARES =
   /^(?:echo|cd|export|if|then|else|fi|for|do|done|set|git|curl|wget|sudo|mkdir|cp|mv|rm|cat|docker|rustup|test|#|\[)(?:\s|$)|\b(?:install|add|publish|deploy|release|upload)\b/;
+/** Commands that rewrite the code, which no check may do. */
+const FIXES = /(?::|--)(?:fix|write)\b|\w-fix\b/;
+/** Actions that judge the code with no command to show for it. */
+const JUDGING_ACTION = /^[\w.-]+\/[^@]*(?:lint|clippy|ruff|mypy|pyright|staticcheck)|^pre-commit\//;
+const RUNS_TESTS = /tests?\b|\b(?:tox|nox|jest|mocha|rspec|phpunit)\b/;
 
 /** The project's own scripts and its toolchain's commands, which need nothing more installed. */
 const ADOPTED =
-  /(?:(?:npm|pnpm|yarn|bun) run|pnpm|yarn|deno task|make) ((?:check|lint|types?|typecheck|type-check|format[:-]check|fmt[:-]check|test[:-](?:unit|types|integration))(?:[:-](?!fix|write)\w+)?)(?![\w:-])|cargo (clippy|fmt(?=.*--check))\b/;
+  /(?:(?:npm|pnpm|yarn|bun) run|pnpm|yarn|deno task|make) ((?:check|lint|types?|typecheck|type-check|(?:format|fmt)(?:[:-]check)?|test[:-](?:unit|types|integration))(?:[:-](?!fix|write)\w+)?)(?![\w:-])|cargo (clippy|fmt(?=.*--check))\b/;
 
 /** One command of a CI pipeline. */
 export interface CiCommand {
@@ -51,6 +56,9 @@ async function ciCommandsOf(pipelines: { file: string; text: string }[]): Promis
         fieldsOf(fieldsOf(defaults).run)["working-directory"]
       );
       return steps.flatMap((step) => {
+        if (typeof step.uses === "string" && JUDGING_ACTION.test(step.uses)) {
+          return { file, command: `uses: ${step.uses.split("@")[0]}`, isPlain: false };
+        }
         const script = isRecord(step.run) ? step.run.command : step.run;
         const lines = typeof script === "string"
           ? script.replace(/\\\r?\n\s*/g, "").split("\n")
@@ -59,7 +67,9 @@ async function ciCommandsOf(pipelines: { file: string; text: string }[]): Promis
           !(job.services || isElsewhere || step["working-directory"] || step["continue-on-error"] ||
             job["continue-on-error"] || lines.some((line) => /\bcd |[$|;<>]/.test(line)));
         return lines.flatMap((line) => line.split("&&")).map((command) => command.trim())
-          .filter((command) => JUDGES.test(command) && !ONLY_PREPARES.test(command))
+          .filter((command) =>
+            JUDGES.test(command) && !ONLY_PREPARES.test(command) && !FIXES.test(command)
+          )
           .map((command) => ({ file, command, isPlain }));
       });
     });
@@ -105,9 +115,17 @@ export async function checksFromCi(
   manifests: ScriptManifest[],
 ): Promise<Commands> {
   const checks = { ...known };
-  const isWanted = (command: string) =>
-    ADOPTED.test(command) && !isDoneBy(checks, manifests)(command) &&
-    (command.startsWith("cargo") || Object.keys(scriptsBehind(command, manifests)).length > 0);
+  const isWanted = (command: string) => {
+    const found = ADOPTED.exec(command);
+    if (!found || isDoneBy(checks, manifests)(command)) return false;
+    const bodies = Object.values(scriptsBehind(command, manifests));
+    // A script of this name more often rewrites the files than looks at them.
+    if (/^(?:format|fmt)(?![:-]check)/.test(found[1] ?? "")) {
+      return bodies.some((body) => /--check\b/.test(body)) &&
+        !bodies.some((body) => FIXES.test(body));
+    }
+    return command.startsWith("cargo") || bodies.length > 0;
+  };
   // Every verify detects its checks, and most pipelines need not be parsed to be ruled out.
   const promising = pipelinesOf(root).filter(({ text }) =>
     text.match(new RegExp(`(?:${ADOPTED.source}).*`, "g"))?.some(isWanted)
@@ -122,9 +140,11 @@ export async function checksFromCi(
   return added;
 }
 
-/** What CI runs that none of these checks does. */
+/** What CI runs that none of these checks does, tests first. */
 export async function leftToCi(root: string, checks: Commands): Promise<CiCommand[]> {
   const isDone = isDoneBy(checks, manifestsIn(root));
   const left = (await ciCommandsOf(pipelinesOf(root))).filter(({ command }) => !isDone(command));
-  return [...new Map(left.map((one) => [one.command, one])).values()];
+  return [...new Map(left.map((one) => [one.command, one])).values()].sort((a, b) =>
+    Number(RUNS_TESTS.test(b.command)) - Number(RUNS_TESTS.test(a.command))
+  );
 }
