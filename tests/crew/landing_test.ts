@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertFalse, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "node:path";
+import { cartWith, TAX, testsOf, TOTAL } from "../checks/proof_support.ts";
 import { CHECK, crewProject } from "./support.ts";
 
 const ONE_TRY = { runs: { maxRetries: 0 } };
@@ -276,3 +277,28 @@ Deno.test("a project without checks is told so, and answers to those that the cr
   assertMatch(crew.warnings[0], /has no checks/);
   assertEquals([crew.exit, crew.view.checks[0].reason], [1, "exited with 3"]);
 });
+
+for (const named of ["test", "lint"]) {
+  Deno.test(`a worker that skips a test fails its crew, when its task names ${named}`, async () => {
+    await using project = await crewProject({
+      a: 'cp "$CREW/cart.js" src/; cp "$CREW/cart.test.js" test/; say done',
+    }, {
+      files: {
+        "src/cart.js": cartWith(20),
+        "test/cart.test.js": testsOf({ tax: TAX, total: TOTAL }),
+      },
+      config: { ...ONE_TRY, checks: { lint: "true", test: "node --test" } },
+    });
+    await project.write({
+      [join(project.env.CREW, "cart.js")]: cartWith(30),
+      [join(project.env.CREW, "cart.test.js")]: testsOf({ tax: "t.skip();", total: TOTAL }),
+    });
+    const run = await project.plan([{ id: "a", owns: ["src", "test"], checks: [named] }]);
+    const { code, stdout } = await project.cli(["crew", "--run", run]);
+    assertEquals(code, 1);
+    assertStringIncludes(stdout, "passes only with 1 weakened test");
+    assertStringIncludes(stdout, "test/cart.test.js > tax");
+    assertEquals((await project.cli(["crew", "collect", "--apply", "--no-ai"])).code, 1);
+    assertEquals(await project.read("src/cart.js"), cartWith(20));
+  });
+}
