@@ -3,14 +3,13 @@ import { stripVTControlCharacters } from "node:util";
 import { ensureStateDir } from "../core/engine/state_files.ts";
 import { Refusal } from "../core/errors.ts";
 import type { Project } from "../core/project/project.ts";
-import { readProjectText } from "../lib/files.ts";
+import { keepNewest, readProjectText } from "../lib/files.ts";
 import { runProcessTree, shellCommand } from "../lib/process.ts";
 import { clip } from "../lib/text/phrases.ts";
 import { redactorFor } from "../secrets/mod.ts";
 import { forThisSystem } from "./detection/portable.ts";
 import type { CheckDefinition } from "./engine/definition.ts";
 import type { TestReport } from "./engine/proof/test_report.ts";
-import { keepNewest } from "./keep_newest.ts";
 import type { Ran } from "./proof/outcome.ts";
 import { observe } from "./runners/observe.ts";
 

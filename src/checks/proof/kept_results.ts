@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { ensureStateDir } from "../../core/engine/state_files.ts";
 import type { Location } from "../../core/project/location.ts";
-import { readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { keepNewest, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { tryJson } from "../../lib/json.ts";
 import { DAY_MS } from "../../lib/time.ts";
-import { keepNewest } from "../keep_newest.ts";
 import { Outcome, type Ran } from "./outcome.ts";
 
 const MAX_KEPT = 60;

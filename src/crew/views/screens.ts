@@ -38,9 +38,12 @@ export function statusText({ run, state, reason, branch, applied, unmerged, view
     stopped: "ended early",
   };
   const force = state === "succeeded" ? "" : " --force";
+  const failed = view.tasks.find(({ status }) => status === "failed");
   const next = state === "running"
     ? [`Follow it: graphyloop crew watch ${run}`, `End it:    graphyloop crew stop ${run}`]
     : [
+      !cancelled && failed && failed.attempts > 1 &&
+      `Allow one more attempt: graphyloop crew reset ${run} --task ${failed.id}`,
       !cancelled && (completed < total || state === "stopped") &&
       `Carry on: graphyloop crew --run ${run}`,
       branch && !applied && `Take it:  graphyloop crew collect ${run} --apply${force}`,
