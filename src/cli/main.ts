@@ -60,6 +60,16 @@ export async function sections(): Promise<Map<string, Operation[]>> {
 
 async function execute(operation: Operation, args: string[]): Promise<number> {
   const { input, json } = parseArguments(operation, args);
+  // The runtime has already decoded the arguments, and this mark is all that is left of such bytes.
+  const garbled = args.findIndex((word) => word.includes("\uFFFD"));
+  if (garbled >= 0 && operation.effect !== "read") {
+    throw new Refusal(
+      "usage",
+      `Cannot run "${operation.command}": argument ${
+        garbled + 1
+      } is not UTF-8, or has the character U+FFFD that stands for such bytes`,
+    );
+  }
   if (!operation.network) Deno.permissions.revokeSync({ name: "net" });
   const interrupt = new AbortController();
   if (operation.interruptible) {

@@ -64,3 +64,12 @@ Deno.test("bash completes commands, subcommands and flags", async () => {
   assertEquals(await complete("run", "re"), "report retry resume");
   assertEquals(await complete("run", "prune", "--dr"), "--dry-run");
 });
+
+Deno.test("an argument that could not be decoded is refused, unless the command only reads", async () => {
+  await using project = await scratch();
+  const { code, stderr } = await project.cli(["memory", "store", "The caf\uFFFD opens at nine"]);
+  assertEquals(code, 2);
+  assertStringIncludes(stderr, "argument 1 is not UTF-8");
+  const search = await project.cli(["memory", "search", "caf\uFFFD opens"]);
+  assertEquals([search.code, search.stdout.includes("nine")], [0, false]);
+});
