@@ -61,6 +61,11 @@ Deno.test("secrets exec never alters a file's data, and fails where it alters wh
   assertEquals([await run("dump > out"), await project.read("out")], ["0", dump]);
   assertEquals([await run("dump 2> log | cat > out"), await project.read("out")], ["1", redacted]);
   assertMatch(await project.read("log"), /were replaced.*itself exited with 0/);
+  if (Deno.build.os === "linux") {
+    // The outer pipes stand for a harness that collects each stream.
+    const collected = (script: string) => run(`{ { ${script}; } 2>&1 >&3 | cat; } 3>&1 | cat`);
+    assertEquals([await collected("dump | cat > out"), await collected("dump")], ["1", "0"]);
+  }
   assertEquals(await run("dump > log 2>&1"), "1");
   assertEquals((await project.read("log")).slice(0, redacted.length), redacted);
 
