@@ -9,7 +9,7 @@ const SOURCE_NAMED_ENV = /\.(md|[cm]?[jt]s|py|go|rs|rb)$/;
 const CREDENTIALS_FILE = anyOf(
   /^[._](npmrc|netrc|pypirc|pgpass|git-credentials|dockercfg|s3cfg|my\.cnf)$|\.tfvars(\.json)?$/,
   /^\.?(credentials|secrets?)((\.\w+)?\.(json|ya?ml|toml|ini|properties|txt))?$/,
-  /^(service[-_]?account|client_secret).*\.json$|^kubeconfig$/,
+  /^(service[-_]?account|client_secret).*\.json$|^kubeconfig$|^local\.settings\.json$/,
 );
 const CREDENTIALS_PATH = /(^|\/)\.(docker\/config\.json|kube\/config)$/;
 const KEY_FILE = anyOf(

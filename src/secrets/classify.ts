@@ -12,11 +12,15 @@ export const PUBLIC_PREFIX = /^(?:(?:NEXT_|NUXT_|EXPO_)?PUBLIC|VITE|REACT_APP|GA
 const NEVER_PUBLIC =
   /(?:^|_)(?:SECRET|PASSWORD|PASSWD|PASSPHRASE|PRIVATE_KEY|SERVICE_ROLE)(?:$|_(?:ACCESS_)?KEY|_TOKEN)/i;
 const PASSWORD_WORD = "(?<!BY|COM|PROXY_)PASS(?:WORD|WD|PHRASE|CODE)?|_PWD|(?:^|_)(?:PW|PIN|PSK)";
-const SECRET_WORD = `${PASSWORD_WORD}|SECRET|TOKEN|CREDENTIALS?|CREDS|SALT|PEPPER`;
+const SECRET_WORD =
+  `${PASSWORD_WORD}|SECRET|TOKEN|CREDENTIALS?|CREDS|SALT|PEPPER|MNEMONIC|(?:SEED|RECOVERY)_?PHRASE`;
 const VARIANT = "(?:_?\\d+|_(?:PROD|DEV|STAG|TEST|LIVE|LOCAL|OLD|NEW|PREV|BACKUP)[A-Z]*)?$";
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})S?\\d*(?:_|$)`, "i");
 /** Names that end in what they hold, so that any value is a secret: not so `PASSWORD_HASHER`. */
-const HOLDER_NAME = new RegExp(`(?:${SECRET_WORD}|(?:SECRET|API|PRIVATE)_?KEY)${VARIANT}`, "i");
+const HOLDER_NAME = new RegExp(
+  `(?:${SECRET_WORD}|(?:SECRET|API|PRIVATE|ENCRYPTION|SIGNING|MASTER|JWT|HMAC|AES)_?KEY)${VARIANT}`,
+  "i",
+);
 const PASSWORD_NAME = new RegExp(`(?:${PASSWORD_WORD})${VARIANT}`, "i");
 const KEY_LIKE_NAME = /(?:KEY|DSN|AUTH)S?(?:_|$)/i;
 const PUBLISHED_NAME = /(?:^|_)(?:PUBLIC_KEY|PUBLISHABLE|ANON_KEY|SITE_KEY)/i;
@@ -87,6 +91,7 @@ export function isFoundSecret(name: string, value: string): boolean {
   if (/^[\w+:]+:\/\//.test(value)) return partsOf(value).some((part) => !isOrdinary(part));
   if (/^[.~]?\/[\w.-]+\/[\w./-]+$/.test(value)) return value.split("/").some(looksRandom);
   if (HOLDER_NAME.test(key)) return true;
+  if (/AUTH$/i.test(key) && /^[\w.@-]+:(?!\d+$)[^\s:]{6,}$/.test(value)) return true;
   if (HOST.test(value)) return false;
   if (looksRandom(value)) return !IDENTIFIER_NAME.test(key);
   if (ASPECT_NAME.test(key) || /\s/.test(value.replace(/^(?:Bearer|Basic) /, ""))) return false;

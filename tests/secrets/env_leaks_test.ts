@@ -237,3 +237,25 @@ Deno.test("a value is hidden as test reports and traces escape it", async () => 
   const files = { ".env": `DB_PASSWORD="pl&um'/é-8Or"` };
   assertEquals(await redacted(files, printed.join(" ")), printed.map(() => "§").join(" "));
 });
+
+Deno.test("phrases, worded keys, logins and personal settings files are secret too", async () => {
+  const secrets = {
+    WALLET_MNEMONIC: "harbor lemon quiet river stone amber",
+    SEED_PHRASE: "velvet orbit maple canyon tiger frost",
+    ENCRYPTION_KEY: "purple-monkey-dish",
+    JWT_KEY: "longlostsigner",
+    BASIC_AUTH: "admin:sunflower",
+    DB_PASSWORD: "enterprise99",
+  };
+  await using project = await scratch();
+  await project.write({
+    ".env": Object.entries({ ...secrets, MAIL_PASSWORD: "changethis", CACHE_KEY: "shop-pages" })
+      .map(([key, value]) => `${key}=${value}\n`).join(""),
+    ".env.defaults.local": "SMTP_PASSWORD=Kx81mmqz\n",
+    "local.settings.json": '{"Values":{"QUEUE_PASSWORD":"Wv52nnrt"}}',
+  });
+  const values = [...Object.values(secrets), "Kx81mmqz", "Wv52nnrt", "changethis", "shop-pages"];
+  await project.cli(["memory", "store", `It printed ${values.join(", ")}`]);
+  const { stdout } = await project.cli(["memory", "export"]);
+  assertEquals(values.filter((value) => stdout.includes(value)), ["changethis", "shop-pages"]);
+});

@@ -6,7 +6,9 @@ const STAND_IN = new RegExp(
   [
     /\$\{[^]*\}|\$\([^]*|\$[A-Z_][A-Z\d_]*|\{\{[^]*|[#%]?\{[\w .:-]*\}|%\(?\w+(?:%|\)s)|@[\w.-]+@|\$[a-zA-Z_.-]+\$/,
     /<[^<>]*>|<%[^]*|\[[\w :-]*\]|__\w+__|[xX*.•_-]+|(?:op|vault):\/\/[^]*|ENC[([][^]*/,
-    /(?i:(?:your|change|replace|insert|enter|put|todo)[a-z _-]*\d{0,3}!?|[a-z _-]+[ _-]here)/,
+    /(?i:your[a-z _-]*\d{0,3}!?|[a-z _-]+[ _-]here)/,
+    // Not `enterprise` or `changeling`.
+    /(?i:(?:change|replace|insert|enter|put|todo)(?:(?:[ _-]|me|it|this|with|your|[a-z]*(?:pass|secret|key|token))[a-z _-]*)?\d{0,3}!?)/,
   ].map(({ source }) => `^(?:${source})$`).join("|"),
 );
 

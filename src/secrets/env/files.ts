@@ -40,7 +40,8 @@ export interface EnvFile {
 
 /** Whether an env file's name says that it is meant to be committed, like `.env.example`. */
 export function isTemplateName(name: string): boolean {
-  return TEMPLATE.test(name);
+  // `.env.defaults.local` is one person's own, unlike `.env.local.example`.
+  return TEMPLATE.test(name) && !/\.(?:defaults?|dist)\.local$/i.test(name);
 }
 
 /** Whether a name may be shown: a stray line of base64 also parses as a name and `=`. */
