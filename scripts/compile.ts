@@ -1,12 +1,20 @@
 import { join } from "node:path";
 
+/**
+ * The positions of the WebAssembly functions that V8 must not optimise. Some grammars have a lexer
+ * there that is one enormous function, and optimising Swift's takes 450 MB.
+ */
+export const UNOPTIMISED_FUNCTIONS = [3, 8, 9, 11];
+const UNOPTIMISED_MASK = UNOPTIMISED_FUNCTIONS.reduce((mask, at) => mask | 1 << at, 0);
+
 /** Everything but FFI and remote imports. The host narrows this further as it starts. */
 export const RUNTIME_FLAGS = [
   ...["read", "write", "env", "run", "sys", "net"].map((kind) => `--allow-${kind}`),
   ...["--no-prompt", "--no-config", "--no-lock", "--no-npm", "--no-remote"],
   "--unstable-worker-options",
   // A cold index then needs less memory and less CPU.
-  "--v8-flags=--no-turbofan,--max-semi-space-size=2,--heap-growing-percent=20",
+  "--v8-flags=--no-turbofan,--max-semi-space-size=2,--heap-growing-percent=20," +
+  `--wasm-debug-mask-for-testing=${UNOPTIMISED_MASK}`,
 ];
 
 /** The name of a platform's executable. */
