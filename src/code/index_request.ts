@@ -9,7 +9,7 @@ export async function indexRequest(project: Project): Promise<IndexRequest> {
   // The engine boots while git lists the files.
   sandboxOf(project).start();
   const { exclude, timeLimitSeconds } = project.config.index;
-  // As bytes, it crosses to the engine without a pass through the redactor.
+  // As bytes, it crosses whole. The engine then leaves out the files whose names hold a secret.
   const listing = project.git && new TextEncoder().encode(await gitListing(project));
   return { listing, exclude, timeLimitMs: timeLimitSeconds * 1000 };
 }

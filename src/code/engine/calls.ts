@@ -1,4 +1,5 @@
 import type { EngineContext } from "../../core/engine/context.ts";
+import { ensureStateDir } from "../../core/engine/state_files.ts";
 import { IndexDatabase } from "./index/database.ts";
 import { type IndexRequest, withIndex } from "./index/open.ts";
 
@@ -7,6 +8,8 @@ export type IndexSummary = Awaited<ReturnType<typeof updateIndex>>;
 
 /** Brings the index up to date, from nothing if `rebuild` is set. */
 export function updateIndex(context: EngineContext, request: IndexRequest, rebuild = false) {
+  // A query can do with an index in memory, but this is asked to keep one.
+  ensureStateDir(context);
   if (rebuild) IndexDatabase.remove(context);
   return withIndex(context, request, ({ index, parsed, removed, pending, skipped }) => {
     const byLanguage = [...Map.groupBy(index.files, ({ language }) => language ?? "text")]
@@ -20,6 +23,8 @@ export function updateIndex(context: EngineContext, request: IndexRequest, rebui
       pending,
       skipped: [...skipped, ...index.records.values()]
         .flatMap(({ path, skip }) => skip ? [{ path, reason: skip }] : []),
+      /** Files of which a part is indexed only as text. */
+      reduced: index.reduced(),
       path: index.database.path,
     };
   });

@@ -53,7 +53,7 @@ const index = operation({
     const summary = await call.project.engine.code.updateIndex(await requestFor(call), rebuild);
     return { ...summary, milliseconds: Math.round(performance.now() - start), listAll: skipped };
   },
-  text: ({ files, languages, parsed, removed, skipped, milliseconds, listAll }) => {
+  text: ({ files, languages, parsed, removed, skipped, reduced, milliseconds, listAll }) => {
     const kinds = Object.entries(languages).map(([name, files]) => `${files} ${name}`).join(", ");
     const changes = parsed + removed > 0 ? `${parsed} parsed, ${removed} removed` : "nothing new";
     return [
@@ -61,6 +61,16 @@ const index = operation({
         (milliseconds / 1000).toFixed(2)
       } s: ${changes}`,
       ...kinds ? [`  ${kinds}`] : [],
+      ...reduced.length > 0
+        ? [
+          bold(
+            `${count(reduced.length, "file")} too large to parse whole, and partly indexed as text`,
+          ),
+          ...(listAll ? reduced : [listed(reduced, EXAMPLES_PER_REASON)]).map((line) =>
+            `  ${line}`
+          ),
+        ]
+        : [],
       ...skipReport(skipped, listAll),
     ].join("\n");
   },

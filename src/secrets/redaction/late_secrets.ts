@@ -1,4 +1,3 @@
-import { stateFile } from "../../core/engine/state_files.ts";
 import type { Project } from "../../core/project/project.ts";
 import { statIfPresent } from "../../lib/files.ts";
 import { isWordLike } from "../classify.ts";
@@ -17,7 +16,7 @@ const handled = new WeakSet<Account>();
  */
 export async function scrubLateSecrets(project: Project): Promise<void> {
   const account = accountOf(project);
-  if (handled.has(account) || !statIfPresent(stateFile(project))) return;
+  if (handled.has(account) || !statIfPresent(project.stateDir)) return;
   handled.add(account);
   // A scrub cannot be undone, and a plain word may stand in the state for itself.
   const secrets = account.secrets.filter(({ value, isFromFile, isDoubtful }) =>

@@ -128,3 +128,10 @@ Deno.test("several processes, each with parse workers, index one repository at o
   const { files: count, parsed } = await project.json(["index"]);
   assertEquals([count, parsed], [40, 0]);
 });
+
+Deno.test("where no state folder can be made, queries are answered from memory", async () => {
+  await using project = await indexed({ "a.ts": TOTAL, "../state": "A file is in the way" });
+  assertEquals((await project.ask("total")).files, ["a.ts"]);
+  await project.write({ "b.ts": "export const zebra = 1;" });
+  assertEquals((await project.ask("zebra")).files, ["b.ts"]);
+});

@@ -52,6 +52,9 @@ export async function answer(
     return page;
   }
   const target = targetOf(root, index, query);
+  if (target?.kind === "file" && index.reduced().includes(target.path)) {
+    page.note(`${showPath(target.path)} is too large to parse whole, so its outline is partial.`);
+  }
   // A plain word that names a symbol or a folder may also be a topic.
   const isTopic = !target || target.kind !== "file" && /^\p{Ll}+$/u.test(query);
   const found = isTopic ? search(index, parseQuery(query)) : undefined;

@@ -6,9 +6,11 @@ import { Aliases } from "./aliases.ts";
 import { type Definition, Definitions } from "./definitions.ts";
 import { ProjectFiles } from "./project_files.ts";
 import { lazy, memoized } from "./memo.ts";
-import { type FileEdge, Modules } from "./modules.ts";
+import { type FileEdge, keepBest, Modules } from "./modules.ts";
 import { Overrides } from "./overrides.ts";
 import { Resolver } from "./resolver.ts";
+import { ImportTable } from "./import_table.ts";
+import { TimeLimit } from "./time_limit.ts";
 import { meaningsOf } from "./meanings.ts";
 
 export type { FileEdge };
@@ -55,18 +57,20 @@ export class CodeGraph {
   }
 
   /** The files that depend on a file, each once. */
-  importersOf(path: string): FileEdge[] {
-    const candidates = new Set(this.#namedBy().get(path));
-    if (this.#isImplicit(path)) {
-      for (const { name, visible } of this.definitions.facts(path).symbols) {
-        if (visible) continue;
-        for (const file of this.definitions.filesReferencing(name)) candidates.add(file);
+  importersOf(path: string, limit = new TimeLimit()): FileEdge[] {
+    const importers = this.#table().importersOf(path, limit);
+    if (!this.#isImplicit(path)) return importers;
+    const seen = new Set(importers.map((edge) => edge.path));
+    for (const { name, visible } of this.definitions.facts(path).symbols) {
+      for (const file of visible ? [] : this.definitions.filesReferencing(name)) {
+        if (seen.has(file)) continue;
+        if (limit.isUp()) return importers;
+        seen.add(file);
+        const edge = this.#dependencies(file).get(path);
+        if (edge) importers.push({ ...edge, path: file });
       }
     }
-    return [...candidates].flatMap((file) => {
-      const edge = this.#named(file).get(path) ?? this.#dependencies(file).get(path);
-      return edge ? { ...edge, path: file } : [];
-    });
+    return importers;
   }
 
   /** What calls or extends a symbol. */
@@ -154,24 +158,11 @@ export class CodeGraph {
   }
 
   /** The files that a file's imports name. */
-  readonly #named = memoized((path) => {
-    const edges = new Map<string, FileEdge>();
-    for (const fact of this.definitions.importsOf(path)) {
-      for (const edge of this.#modules.edgesOf(path, fact)) keepBest(edges, edge);
-    }
-    return edges;
-  });
+  readonly #named = memoized((path) =>
+    this.#modules.edgesFrom(path, this.definitions.importsOf(path))
+  );
 
-  /** For each file, those whose imports name it. */
-  readonly #namedBy = lazy(() => {
-    const importers = new Map<string, string[]>();
-    for (const file of this.definitions.imports().keys()) {
-      for (const path of this.#named(file).keys()) {
-        importers.getOrInsertComputed(path, () => []).push(file);
-      }
-    }
-    return importers;
-  });
+  readonly #table = lazy(() => new ImportTable(this.definitions.index, this.#modules));
 
   readonly #dependencies = memoized((path) => {
     if (!this.#isImplicit(path)) return this.#named(path);
@@ -200,13 +191,6 @@ function edgeOf(
   resolved: boolean,
 ): SymbolEdge {
   return { path, symbol, line, kind, resolved };
-}
-
-function keepBest(edges: Map<string, FileEdge>, edge: FileEdge): void {
-  const known = edges.get(edge.path);
-  const strength = ({ resolved, deferred, uses }: FileEdge) =>
-    2 * Number(resolved) + Number(!deferred && !uses);
-  if (!known || strength(edge) > strength(known)) edges.set(edge.path, edge);
 }
 
 /** A filter that keeps the first edge of each kind to each symbol. */

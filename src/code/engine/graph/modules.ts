@@ -56,11 +56,19 @@ export class Modules {
     return this.#located.getOrInsertComputed(key, () => this.ruleOf(from).locate(from, specifier));
   }
 
-  /** The files that an import names. */
+  /** The files that a file's imports name, each with its best edge. */
+  edgesFrom(from: string, imports: ImportFact[]): Map<string, FileEdge> {
+    const edges = new Map<string, FileEdge>();
+    for (const fact of imports) for (const edge of this.edgesOf(from, fact)) keepBest(edges, edge);
+    return edges;
+  }
+
+  /** The files that one import names. */
   edgesOf(from: string, { specifier, names, line, deferred }: ImportFact): FileEdge[] {
-    const located = this.locate(from, specifier);
-    if (!located || located.rest?.length) return [];
     const rule = this.ruleOf(from);
+    // Not remembered: this is asked once of every import in the project.
+    const located = rule.locate(from, specifier);
+    if (!located || located.rest?.length) return [];
     const modules = new Set<Module | undefined>(names.length === 0 ? [located] : []);
     for (const { imported } of names) {
       // Where names are followed to their definitions, the module they pass through is no edge.
@@ -73,4 +81,12 @@ export class Modules {
       return paths.map((path) => ({ path, line, resolved: !located.guessed, deferred }));
     }).filter(({ path }) => path !== from);
   }
+}
+
+/** Adds an edge, unless a surer one leads to the same file. */
+export function keepBest(edges: Map<string, FileEdge>, edge: FileEdge): void {
+  const known = edges.get(edge.path);
+  const strength = ({ resolved, deferred, uses }: FileEdge) =>
+    2 * Number(resolved) + Number(!deferred && !uses);
+  if (!known || strength(edge) > strength(known)) edges.set(edge.path, edge);
 }

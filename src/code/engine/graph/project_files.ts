@@ -41,6 +41,8 @@ export function nearestTo(from: string, paths: string[]): string | undefined {
 
 /** Which files a project has, and what its manifests say. Import rules ask it, not the disk. */
 export class ProjectFiles {
+  /** The text of each file that has been asked for. */
+  readonly textsRead = new Map<string, string>();
   readonly #paths: Set<string>;
   readonly #byName = lazy(() => Map.groupBy(this.#paths, nameOf));
   readonly #byFolder = lazy(() => Map.groupBy(this.#paths, folderOf));
@@ -53,7 +55,13 @@ export class ProjectFiles {
   }
 
   /** The text of a file, or "" if there is none. */
-  readonly text = memoized((path) => readProjectText(this.root, path) ?? "");
+  text(path: string): string {
+    return this.textsRead.getOrInsertComputed(path, () => readProjectText(this.root, path) ?? "");
+  }
+
+  paths(): string[] {
+    return [...this.#paths];
+  }
 
   /** What a JSON manifest says. */
   readonly json = memoized((path) => parseManifest(this.text(path)));

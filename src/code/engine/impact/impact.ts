@@ -4,8 +4,9 @@ import type { CodeIndex } from "../index/code_index.ts";
 import { familyOf } from "../languages/languages.ts";
 import { CodeGraph, codeGraph } from "../graph/code_graph.ts";
 import { folderOf, stemOf } from "../graph/project_files.ts";
+import type { TimeLimit } from "../graph/time_limit.ts";
 import { lazy } from "../graph/memo.ts";
-import { calleesOf, dependantsOf, type Reached } from "./spread.ts";
+import { calleesOf, dependantsOf, type Reach, type Reached } from "./spread.ts";
 import { isPathLike, type Subject, subjectsOf } from "./targets.ts";
 import { isTestPath } from "../graph/test_paths.ts";
 import { holdsTests, testsByConvention } from "./tests_to_run.ts";
@@ -37,14 +38,22 @@ export interface Impact {
   callees: ImpactItem[];
   /** How many were left off each list. */
   omitted?: Partial<Record<"targets" | "files" | "tests" | "callees", number>>;
+  /** Set if time ran out, so that files and tests may be missing. */
+  partial?: true;
   /** Where the answer stops being complete. */
   coverage: string[];
 }
 
 /** Traces the dependants, callees and tests of some files and symbols. */
-export function traceImpact(root: string, index: CodeIndex, question: ImpactQuestion): Impact {
+export function traceImpact(
+  root: string,
+  index: CodeIndex,
+  question: ImpactQuestion,
+  time: TimeLimit,
+): Impact {
   const { targets, changed, limit, depth = Infinity } = question;
-  const deleted = deletedAmong(root, index, question);
+  const reach = { deepest: depth, limit: time };
+  const deleted = deletedAmong(root, index, question, time);
   const graph = deleted.length > 0
     ? new CodeGraph(root, index, deleted)
     : codeGraph({ root }, index);
@@ -53,19 +62,21 @@ export function traceImpact(root: string, index: CodeIndex, question: ImpactQues
     ...targets.flatMap((target) => subjectsOf(graph, target)),
   ];
   const dependants = [
-    ...dependantsOf(graph, subjects, depth),
-    ...throughOrphans(graph, deleted, depth),
+    ...dependantsOf(graph, subjects, reach),
+    ...throughOrphans(graph, deleted, reach),
   ];
-  const reached = onePerFile([...dependants, ...testsByConvention(graph, onePerFile(dependants))]);
+  const tests = new Set(index.paths().filter(isTestPath));
+  const inOrder = (reached: Reached[]) => nearestFirst(reached, tests);
+  const byConvention = testsByConvention([...tests], inOrder(onePerFile(dependants)));
+  const reached = inOrder(onePerFile([...dependants, ...byConvention]));
   const wholeFiles = new Set(subjects.filter((it) => it.symbol === undefined).map((it) => it.path));
-  const files = onePerFile([...dependants, ...reached].filter((it) => it.depth > 0))
+  const files = inOrder(onePerFile([...dependants, ...reached].filter((it) => it.depth > 0)))
     .filter(({ path }) => !wholeFiles.has(path));
   const lists = {
     targets: [...new Set(subjects.map((subject) => labelOf(graph, subject)))],
-    files: files.map((file) => itemOf(graph, { ...file, symbol: undefined })),
-    tests: reached.map(({ path }) => path).filter((path) => holdsTests(graph, path)),
-    callees: calleesOf(graph, subjects, depth).filter((it) => it.depth > 0).sort(nearestFirst)
-      .map((callee) => itemOf(graph, callee)),
+    files,
+    tests: reached.map(({ path }) => path).filter((path) => holdsTests(graph, path, time)),
+    callees: inOrder(calleesOf(graph, subjects, reach).filter((it) => it.depth > 0)),
   };
   const omitted: Impact["omitted"] = {};
   const cut = <Name extends keyof typeof lists>(name: Name, most: number) => {
@@ -74,11 +85,12 @@ export function traceImpact(root: string, index: CodeIndex, question: ImpactQues
   };
   return {
     targets: cut("targets", limit),
-    files: cut("files", limit),
+    files: cut("files", limit).map((file) => itemOf(graph, { ...file, symbol: undefined })),
     tests: cut("tests", limit),
-    callees: cut("callees", Math.ceil(limit / 2)),
+    callees: cut("callees", Math.ceil(limit / 2)).map((callee) => itemOf(graph, callee)),
     ...Object.keys(omitted).length > 0 && { omitted },
-    coverage: coverageOf(index, subjects, lists.tests, depth),
+    ...(index.partial || time.wasReached) && { partial: true },
+    coverage: coverageOf(index, subjects, lists.tests, reach),
   };
 }
 
@@ -87,6 +99,7 @@ function deletedAmong(
   root: string,
   index: CodeIndex,
   { targets, changed }: ImpactQuestion,
+  time: TimeLimit,
 ): string[] {
   const isAbsent = (path: string) => !index.file(path) && !realPathWithin(root, path);
   const typed = targets.filter((target) =>
@@ -95,16 +108,18 @@ function deletedAmong(
   const graph = lazy(() => new CodeGraph(root, index, typed));
   return [
     ...changed.filter(isAbsent),
-    ...typed.filter((path) => graph().importersOf(path).length > 0),
+    ...typed.filter((path) => graph().importersOf(path, time).length > 0),
   ];
 }
 
 /** The likely users of deleted files, and all that depends on those. */
-function throughOrphans(graph: CodeGraph, deleted: string[], depth: number): Reached[] {
+function throughOrphans(graph: CodeGraph, deleted: string[], { deepest, limit }: Reach): Reached[] {
   const orphans = new Map(
     deleted.flatMap((path) => orphansOf(graph, path)).map((it) => [it.path, it]),
   );
-  return dependantsOf(graph, [...orphans.values()], depth - 1).map((reached) =>
+  return dependantsOf(graph, [...orphans.values()], { deepest: deepest - 1, limit }).map((
+    reached,
+  ) =>
     reached.depth === 0
       ? orphans.get(reached.path)!
       : { ...reached, depth: reached.depth + 1, guessed: true }
@@ -129,18 +144,22 @@ function orphansOf({ definitions, layout }: CodeGraph, deleted: string): Reached
   );
 }
 
-function nearestFirst(a: Reached, b: Reached): number {
-  return a.depth - b.depth || Number(a.guessed) - Number(b.guessed) ||
-    Number(isTestPath(a.path)) - Number(isTestPath(b.path));
+/** At one distance, sure ways come before guesses, and then source before tests. */
+function nearestFirst(reached: Reached[], tests: Set<string>): Reached[] {
+  const rankOf = ({ depth, guessed, path }: Reached) => 4 * depth + 2 * +guessed + +tests.has(path);
+  return [...Map.groupBy(reached, rankOf)].sort(([a], [b]) => a - b).flatMap(([, alike]) => alike);
 }
 
 /** For each file, its surest and then shortest way of being reached. */
 function onePerFile(reached: Reached[]): Reached[] {
-  return [...Map.groupBy(reached, ({ path }) => path).values()]
-    .map((ways) =>
-      ways.sort((a, b) => Number(a.guessed) - Number(b.guessed) || a.depth - b.depth)[0]!
-    )
-    .sort(nearestFirst);
+  const best = new Map<string, Reached>();
+  for (const way of reached) {
+    const known = best.get(way.path);
+    if (!known || (+way.guessed - +known.guessed || way.depth - known.depth) < 0) {
+      best.set(way.path, way);
+    }
+  }
+  return [...best.values()];
 }
 
 function labelOf({ definitions }: CodeGraph, { path, symbol }: Subject): string {
@@ -157,16 +176,23 @@ function coverageOf(
   index: CodeIndex,
   subjects: Subject[],
   tests: string[],
-  depth: number,
+  { deepest: depth, limit }: Reach,
 ): string[] {
   if (subjects.length === 0) return ["Nothing is uncommitted; name a path or a symbol"];
   const unparsed = subjects.map(({ path }) => path)
     .filter((path) => !familyOf(path) || index.records.get(path)?.skip);
+  const reduced = index.reduced().filter(familyOf);
   return [
-    index.partial && "The index is still being built, so ask again for the rest",
+    index.partial && "Partial answer: the index is still being built, so ask again for the rest",
+    limit.wasReached &&
+    'Partial answer: time ran out before all was followed. Ask again, or run "graphyloop impact"',
     unparsed.length > 0 &&
     `${count(unparsed.length, "target")} not parsed as code, and found only where imported: ${
       quoteList(unparsed, 3)
+    }`,
+    reduced.length > 0 &&
+    `${count(reduced.length, "file")} too large to parse whole may hold further users: ${
+      quoteList(reduced, 3)
     }`,
     depth < Infinity && `Only ${count(depth, "step was", "steps were")} followed`,
     tests.length === 0 && "No test is known to reach this, so run the project's checks",

@@ -1,6 +1,7 @@
 import { languageOf } from "../languages/languages.ts";
 import type { CodeGraph, SymbolEdge } from "../graph/code_graph.ts";
 import { folderOf, isBelow, nameOf, stemOf } from "../graph/project_files.ts";
+import type { TimeLimit } from "../graph/time_limit.ts";
 import type { Subject } from "./targets.ts";
 
 /** Something that a change reaches, and how. */
@@ -19,29 +20,45 @@ type Step = Subject & Pick<Reached, "reason" | "guessed"> & {
   free?: boolean;
 };
 
+/** How far to go: a number of steps, and a time. */
+export interface Reach {
+  deepest: number;
+  limit: TimeLimit;
+}
+
 /** Past this many symbols, whole files are followed: that is faster, and leaves nothing out. */
 const MOST_SYMBOLS = 1500;
+/** So many uses of a symbol count as one more, since each means reading a file's facts. */
+const USES_WORTH_A_SYMBOL = 4;
 const VERBS = { call: "calls", inherit: "extends", use: "uses", import: "imports" };
 const GATHERS_EXPORTS = new Set(["index", "__init__", "mod", "lib"]);
 
 /** Walks out from the subjects, nearest first. A guess is taken only where nothing else leads. */
-function spread(subjects: Subject[], deepest: number, stepsFrom: (from: Reached) => Step[]) {
-  const keyOf = ({ path, symbol }: Subject) => `${path}\0${symbol}`;
+function spread(
+  subjects: Subject[],
+  { deepest, limit }: Reach,
+  stepsFrom: (from: Reached) => Step[],
+) {
+  const keyOf = ({ path, symbol }: Subject) => symbol === undefined ? path : `${path}\0${symbol}`;
   const reached = new Map<string, Reached>();
   const expanded = new Set<string>();
   const certain = [subjects.map((subject): Step => ({ ...subject, reason: "", guessed: false }))];
   const doubtful: Step[][] = [];
   for (const levels of [certain, doubtful]) {
     for (let depth = 0; depth < levels.length && depth <= deepest; depth++) {
-      for (const { last, free: _, ...step } of levels[depth] ?? []) {
+      for (const step of levels[depth] ?? []) {
         const key = keyOf(step);
-        if (!reached.has(key)) reached.set(key, { ...step, depth });
-        if (last || expanded.has(key)) continue;
+        if (expanded.has(key)) continue;
+        const { path, symbol, reason, guessed } = step;
+        const here = { path, symbol, reason, guessed, depth };
+        if (!reached.has(key)) reached.set(key, here);
+        // The first subject is followed however little time there is.
+        if (step.last || expanded.size > 0 && limit.isUp()) continue;
         expanded.add(key);
-        for (const next of stepsFrom({ ...step, depth })) {
-          const guessed = step.guessed || next.guessed;
-          const level = (guessed ? doubtful : certain)[next.free ? depth : depth + 1] ??= [];
-          level.push({ ...next, guessed });
+        for (const next of stepsFrom(here)) {
+          if (expanded.has(keyOf(next))) continue;
+          next.guessed ||= guessed;
+          ((next.guessed ? doubtful : certain)[next.free ? depth : depth + 1] ??= []).push(next);
         }
       }
     }
@@ -50,13 +67,14 @@ function spread(subjects: Subject[], deepest: number, stepsFrom: (from: Reached)
 }
 
 /** All that depends on the subjects, directly or not, the subjects included. */
-export function dependantsOf(graph: CodeGraph, subjects: Subject[], deepest: number): Reached[] {
+export function dependantsOf(graph: CodeGraph, subjects: Subject[], reach: Reach): Reached[] {
   const { definitions } = graph;
   let allowance = MOST_SYMBOLS;
 
   function users(path: string, index: number): Step[] {
     const name = definitions.fullName({ path, index });
     const edges = graph.usersOf(path, index);
+    allowance -= Math.floor(edges.length / USES_WORTH_A_SYMBOL);
     const using = new Set(edges.filter(({ kind }) => kind !== "import").map((edge) => edge.path));
     return edges.filter((edge) => edge.kind !== "import" || !using.has(edge.path)).map((edge) => ({
       path: edge.path,
@@ -83,19 +101,20 @@ export function dependantsOf(graph: CodeGraph, subjects: Subject[], deepest: num
     // Those who use a target's symbols are one step away, even through a file of re-exports.
     const direct = depth > 0 || subjects.length > 50 ? [] : definitions.of(path)
       .filter(({ symbol }) => !symbol.visible && allowance-- > 0)
-      .flatMap(({ index }) => users(path, index))
+      .flatMap(({ index }) => reach.limit.isUp() ? [] : users(path, index))
       .filter((step) => step.path !== path)
       .map((step) => ({ ...step, symbol: undefined, last: step.guessed }));
-    const importers = graph.importersOf(path).map((edge) => ({
+    const importers = graph.importersOf(path, reach.limit).map((edge) => ({
       path: edge.path,
       reason: `${edge.uses ? `uses ${edge.uses} of` : "imports"} ${path} (line ${edge.line})`,
       guessed: !edge.resolved,
     }));
-    const unnamed = depth > 0 ? [] : packageUsersOf(graph, path);
+    if (depth > 0) return importers;
+    const unnamed = packageUsersOf(graph, path);
     return [...direct, ...importers, ...unnamed.map((user) => ({ ...user, guessed: true }))];
   }
 
-  return spread(subjects, deepest, (from) => {
+  return spread(subjects, reach, (from) => {
     const { path, symbol: index, reason } = from;
     if (index === undefined) return fromFile(from);
     const part = (symbol?: number) => ({ path, symbol, reason, guessed: false, free: true });
@@ -120,9 +139,9 @@ export function dependantsOf(graph: CodeGraph, subjects: Subject[], deepest: num
 }
 
 /** All that the subjects call or import, directly or not, the subjects included. */
-export function calleesOf(graph: CodeGraph, subjects: Subject[], deepest: number): Reached[] {
+export function calleesOf(graph: CodeGraph, subjects: Subject[], reach: Reach): Reached[] {
   let allowance = MOST_SYMBOLS;
-  return spread(subjects, deepest, ({ path, symbol: index, depth, guessed }) => {
+  return spread(subjects, reach, ({ path, symbol: index, depth, guessed }) => {
     // What a guess calls in turn is mostly noise.
     if (guessed || allowance-- <= 0) return [];
     if (index === undefined) {

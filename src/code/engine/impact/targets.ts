@@ -1,5 +1,5 @@
 import { Refusal } from "../../../core/errors.ts";
-import { projectPath, realPathWithin } from "../../../lib/files.ts";
+import { projectPath, readProjectText, realPathWithin } from "../../../lib/files.ts";
 import { clip } from "../../../lib/text/phrases.ts";
 import { didYouMean } from "../../../lib/text/suggest.ts";
 import { splitLast } from "../languages/routes.ts";
@@ -62,7 +62,8 @@ function symbolsIn(graph: CodeGraph, path: string, within: string): Subject[] {
   if (!line) return symbolsNamed(graph, within, [path]);
   const around = graph.definitions.of(path)
     .findLast(({ symbol }) => symbol.docLine <= line && line <= symbol.endLine);
-  const isInFile = around || line <= graph.layout.text(path).split("\n").length;
+  const isInFile = around ||
+    line <= (readProjectText(graph.layout.root, path) ?? "").split("\n").length;
   return isInFile ? [{ path, symbol: around?.index }] : [];
 }
 

@@ -1,3 +1,5 @@
+import type { EngineContext } from "../../../core/engine/context.ts";
+import { hideSecretsIn } from "./hidden_names.ts";
 import { bytesOf, type IndexDatabase } from "./database.ts";
 import type { ParsedFile } from "../parsing/parse_file.ts";
 import { addSegment, FULL_SEGMENT, sweepPostings, toPostings } from "./postings.ts";
@@ -13,10 +15,11 @@ export class Batch {
   #contents = new Map<string, ParsedFile>();
   #files: { path: string; stamp: number; key: string }[] = [];
   #removed: { path: string; unless: number }[] = [];
+  #unchecked: ParsedFile[] = [];
   #postings = 0;
   #bytes = 0;
 
-  constructor(private readonly database: IndexDatabase, private readonly root: string) {}
+  constructor(private readonly database: IndexDatabase, private readonly context: EngineContext) {}
 
   /** Whether it holds as much as is worth keeping in memory. */
   get full(): boolean {
@@ -34,6 +37,7 @@ export class Batch {
     this.#files.push({ path, stamp, key });
     if (!parsed) return;
     this.#contents.set(key, parsed);
+    this.#unchecked.push(parsed);
     this.#postings += parsed.counts.length / 2;
     this.#bytes += parsed.stream.byteLength + parsed.facts.length + parsed.spans.length;
   }
@@ -44,7 +48,11 @@ export class Batch {
   }
 
   /** Writes the changes. `complete` says that no file is left to read. */
-  write(complete: boolean): void {
+  async write(complete: boolean): Promise<void> {
+    // Workers go on adding files while the host is asked.
+    while (this.#unchecked.length > 0) {
+      await hideSecretsIn(this.context.host, this.#unchecked.splice(0));
+    }
     const { database } = this;
     database.transaction("write", () => {
       const tree = database.get<{ id: number }>(
@@ -52,7 +60,7 @@ export class Batch {
          ON CONFLICT DO UPDATE SET revision = excluded.revision, complete = excluded.complete,
            updated_at = excluded.updated_at
          RETURNING id`,
-        this.root,
+        this.context.root,
         +complete,
       )!.id;
       addSegment(database, [...this.#contents].flatMap((entry) => this.#store(...entry)));
@@ -68,8 +76,8 @@ export class Batch {
   #store(key: string, parsed: ParsedFile): Uint32Array[] {
     const { skip = null, language = null, terms, codeTerms } = parsed;
     const id = this.database.get<{ id: number }>(
-      "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
-      ...[key, skip, language, +parsed.redacted, terms, codeTerms],
+      "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
+      ...[key, skip, language, +parsed.redacted, terms, codeTerms, +parsed.reduced],
     )?.id;
     // Another process may have stored the same content meanwhile.
     if (id === undefined) return [];

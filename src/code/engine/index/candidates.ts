@@ -20,9 +20,10 @@ export async function candidatesOf(root: string, request: IndexRequest): Promise
   const { listing, exclude } = request;
   if (!listing) return await candidatesBelow(root, "", exclude);
   if (last && isSame(last.request, request)) return last.candidates;
-  // A file in conflict is listed once for each side.
-  const paths = [...new Set(nulSeparated(new TextDecoder().decode(listing)))]
-    .filter((path) => !isNeverListed(path)).map((path) => path.replace(/\/$/, ""));
+  const paths = nulSeparated(new TextDecoder().decode(listing))
+    // A file in conflict is listed once for each side.
+    .filter((path, at, all) => path !== all[at - 1] && !isNeverListed(path))
+    .map((path) => path.endsWith("/") ? path.slice(0, -1) : path);
   const candidates = await classify(paths, exclude);
   last = { request, candidates };
   return candidates;

@@ -1,8 +1,10 @@
 import { sep } from "node:path";
+import type { EngineContext } from "../../../core/engine/context.ts";
 import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
 import { candidatesBelow, candidatesOf, type ListedFile } from "./candidates.ts";
 import type { CodeIndex } from "./code_index.ts";
 import { formatOf, isDocument } from "../parsing/file_text.ts";
+import { withSecrets } from "./hidden_names.ts";
 import type { IndexRequest } from "./index_request.ts";
 import { MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, type SkipReason } from "./skips.ts";
 
@@ -22,7 +24,7 @@ export interface WorktreeChanges {
 
 /** Looks at every candidate file's metadata. A clean `git status` would prove nothing. */
 export async function findChanges(
-  root: string,
+  { root, host }: EngineContext,
   request: IndexRequest,
   index?: CodeIndex,
 ): Promise<WorktreeChanges> {
@@ -33,6 +35,8 @@ export async function findChanges(
     const info = skip ?? lstat(root + sep + path);
     if (typeof info === "string") return void result.skipped.push({ path, skip: info });
     if (info?.isDirectory) return void folders.push(path);
+    // Deno can neither spell nor open a name that is not UTF-8.
+    if (!info && path.includes("\ufffd")) result.skipped.push({ path, skip: "misnamed" });
     if (!info || present.has(path)) return;
     const reason = skipByMetadata(path, info);
     if (reason) return void result.skipped.push({ path, skip: reason });
@@ -44,6 +48,12 @@ export async function findChanges(
   };
   (await candidatesOf(root, request)).forEach(look);
   for (const path of folders) (await candidatesBelow(root, path, request.exclude)).forEach(look);
+  // All names, and not only new ones, since a value can become a secret at any time.
+  for (const path of await withSecrets(host, [...present])) {
+    present.delete(path);
+    result.skipped.push({ path, skip: "secret" });
+  }
+  result.changed = result.changed.filter(({ path }) => present.has(path));
   for (const path of index?.records.keys() ?? []) if (!present.has(path)) result.removed.push(path);
   return result;
 }

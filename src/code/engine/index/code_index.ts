@@ -18,6 +18,9 @@ export interface IndexedFile {
   codeTerms: number;
 }
 
+/** The same as it crosses from SQLite. */
+type Row = [string, number, number, SkipReason | null, string | null, number, number];
+
 /** A worktree's row. `revision` changes with every write, `generation` only with its files. */
 interface Tree {
   revision: number;
@@ -42,12 +45,19 @@ export class CodeIndex {
   #byContent?: Map<number, IndexedFile[]>;
   #imports?: Map<string, ImportFact[]>;
 
-  private constructor(readonly database: IndexDatabase, tree: Tree, rows: IndexedFile[]) {
+  private constructor(readonly database: IndexDatabase, tree: Tree, rows: Row[]) {
     this.#revision = tree.revision;
     this.generation = tree.generation;
     this.partial = !tree.complete;
-    this.records = new Map(rows.map((row) => [row.path, row]));
-    this.files = rows.filter(({ skip }) => !skip);
+    const [records, files] = [new Map<string, IndexedFile>(), [] as IndexedFile[]];
+    for (
+      const { 0: path, 1: stamp, 2: content, 3: skip, 4: language, 5: terms, 6: codeTerms } of rows
+    ) {
+      const file = { path, stamp, content, skip, language, terms, codeTerms };
+      records.set(path, file);
+      if (!skip) files.push(file);
+    }
+    [this.records, this.files] = [records, files];
   }
 
   /** What is stored for a worktree. That is `earlier` itself if nothing was written since. */
@@ -58,8 +68,7 @@ export class CodeIndex {
       if (earlier?.database === database && earlier.#revision === tree.revision) return earlier;
       // One JSON text crosses from SQLite several times faster than as many rows.
       const { rows } = database.get<{ rows: string }>(
-        `SELECT json_group_array(json_object('path', path, 'stamp', stamp, 'content', content,
-           'skip', skip, 'language', language, 'terms', terms, 'codeTerms', code_terms)) AS rows
+        `SELECT json_group_array(json_array(path, stamp, content, skip, language, terms, code_terms)) AS rows
          FROM files CROSS JOIN contents ON id = content WHERE tree = ?`,
         tree.id,
       )!;
@@ -86,6 +95,13 @@ export class CodeIndex {
   /** Whether a file was found to hold nothing shaped like a credential. */
   isClean(path: string): boolean {
     return this.#content(path)?.redacted === 0;
+  }
+
+  /** The files of which a part is indexed only as text. */
+  reduced(): string[] {
+    const rows = this.database.all<{ id: number }>("SELECT id FROM contents WHERE reduced");
+    const ids = new Set(rows.map(({ id }) => id));
+    return this.files.filter(({ content }) => ids.has(content)).map(({ path }) => path);
   }
 
   /** All that parsing learnt from a source file. It is read afresh for each call. */
@@ -119,15 +135,19 @@ export class CodeIndex {
 
   /** The imports of every source file. */
   imports(): ReadonlyMap<string, ImportFact[]> {
-    if (this.#imports) return this.#imports;
-    const source = this.files.filter(({ language }) => language);
+    const source = () => this.files.filter(({ language }) => language).map(({ path }) => path);
+    return this.#imports ??= this.importsOf(source());
+  }
+
+  /** The imports of some files, read together. */
+  importsOf(paths: string[]): Map<string, ImportFact[]> {
     const { json } = this.database.get<{ json: string }>(
       `SELECT '[' || coalesce(group_concat(coalesce(imports, '[]') ORDER BY key), '') || ']' AS json
        FROM json_each(?) LEFT JOIN details ON content = value`,
-      JSON.stringify(source.map(({ content }) => content)),
+      JSON.stringify(paths.map((path) => this.file(path)?.content ?? 0)),
     )!;
     const lists = this.database.parse<ImportFact[][]>(json);
-    return this.#imports = new Map(source.map(({ path }, at) => [path, lists[at]!]));
+    return new Map(paths.map((path, at) => [path, lists[at]!]));
   }
 
   /** The files that define a symbol of exactly this name. */

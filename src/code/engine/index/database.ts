@@ -8,7 +8,7 @@ import { ANALYSER_VERSION } from "../../../lib/text/analyser.ts";
 import { DAY_MS } from "../../../lib/time.ts";
 import { FACTS_VERSION } from "../languages/parse.ts";
 
-/** Raise this when the tables, the keys or the rules about content change. */
+/** Raise this when the tables, the keys, or the rules about content or imports change. */
 const FORMAT = 3;
 /** Two versions of the program may be running, so each format has a file of its own. */
 const FILE_NAME = `index-${FORMAT}.${FACTS_VERSION}.${ANALYSER_VERSION}.db`;
@@ -20,8 +20,10 @@ const LONG_LOG_BYTES = 1_000_000;
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS contents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, skip TEXT, language TEXT,
-    redacted INTEGER NOT NULL, terms INTEGER NOT NULL, code_terms INTEGER NOT NULL
+    redacted INTEGER NOT NULL, terms INTEGER NOT NULL, code_terms INTEGER NOT NULL,
+    reduced INTEGER NOT NULL
   ) STRICT;
+  CREATE INDEX IF NOT EXISTS reduced_contents ON contents (id) WHERE reduced;
   CREATE TABLE IF NOT EXISTS details (
     content INTEGER PRIMARY KEY REFERENCES contents ON DELETE CASCADE,
     imports TEXT NOT NULL, spans TEXT NOT NULL, stream BLOB NOT NULL, facts TEXT NOT NULL
@@ -38,12 +40,20 @@ const SCHEMA = `
     tree INTEGER NOT NULL REFERENCES trees ON DELETE CASCADE, path TEXT NOT NULL,
     stamp INTEGER NOT NULL, content INTEGER NOT NULL, PRIMARY KEY (tree, path)
   ) STRICT, WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS import_tables (
+    tree INTEGER PRIMARY KEY REFERENCES trees ON DELETE CASCADE, listing TEXT NOT NULL,
+    manifests TEXT NOT NULL, words BLOB NOT NULL
+  ) STRICT;
   PRAGMA user_version = 1`;
 
 /** Our statements are fixed, so here these too mean that the file is damaged. */
 const DAMAGE = /malformed|no such (table|column)/;
 
+const IN_MEMORY = ":memory:";
+
 const connections = new Map<string, IndexDatabase>();
+/** By state folder: the indexes that stand in where that folder cannot be made. */
+const standIns = new Map<string, IndexDatabase>();
 
 /** The file that holds the index of all of a project's worktrees. It is safe to delete. */
 export class IndexDatabase extends Sqlite {
@@ -51,12 +61,14 @@ export class IndexDatabase extends Sqlite {
 
   private constructor(path: string, sharedDrive: boolean) {
     super(path);
-    this.#inode = Deno.statSync(path).ino;
-    connections.set(path, this);
+    this.#inode = path === IN_MEMORY ? null : Deno.statSync(path).ino;
+    if (path !== IN_MEMORY) connections.set(path, this);
     const isNew = this.format === 0;
     if (isNew) this.exec("PRAGMA page_size = 16384");
     // A power cut may lose the last batches, which the next query then redoes.
     this.configure({ sharedDrive, disposable: true });
+    // The name of a file that is gone may hold what is only later known to be a secret.
+    this.exec("PRAGMA secure_delete = ON");
     if (isNew) this.transaction("write", () => this.exec(SCHEMA));
   }
 
@@ -74,7 +86,15 @@ export class IndexDatabase extends Sqlite {
   static open(context: EngineContext): IndexDatabase {
     const existing = IndexDatabase.existing(context);
     if (existing) return existing;
-    ensureStateDir(context);
+    try {
+      ensureStateDir(context);
+    } catch {
+      // A mode, a mount and a harness's sandbox each refuse with an error of their own.
+      return standIns.getOrInsertComputed(
+        context.stateDir,
+        () => new IndexDatabase(IN_MEMORY, false),
+      );
+    }
     removeOtherFormats(context.stateDir);
     return new IndexDatabase(join(context.stateDir, FILE_NAME), context.sharedDrive);
   }
@@ -96,9 +116,10 @@ export class IndexDatabase extends Sqlite {
   }
 
   /** Empties a long write-ahead log, which every command would otherwise read as it starts. */
-  checkpoint(): void {
+  checkpoint(evenIfShort: boolean): void {
+    if (this.path === IN_MEMORY) return;
     const logBytes = statIfPresent(`${this.path}-wal`)?.size ?? 0;
-    if (logBytes > LONG_LOG_BYTES) this.get("PRAGMA wal_checkpoint(TRUNCATE)");
+    if (evenIfShort || logBytes > LONG_LOG_BYTES) this.get("PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
   override [Symbol.dispose](): void {

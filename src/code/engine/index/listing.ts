@@ -17,8 +17,10 @@ export function walk(root: string, folder = ""): string[] {
     for (const { name, isDirectory } of entries) {
       const path = prefix + name + (isDirectory ? "/" : "");
       if (isNeverListed(name) || isIgnored(path, layers)) continue;
-      if (isDirectory) visit(path, layers);
-      else found.push(path);
+      // A folder whose name is not UTF-8 cannot be opened, so it is listed in place of its files.
+      if (isDirectory && (!name.includes("\ufffd") || realPathWithin(root, path))) {
+        visit(path, layers);
+      } else found.push(prefix + name);
     }
   };
   if (realPathWithin(root, folder)) visit(folder && `${folder}/`, []);

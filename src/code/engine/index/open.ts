@@ -55,7 +55,7 @@ async function refresh(
 ): Promise<Refreshed> {
   const database = IndexDatabase.open(context);
   const stored = load(database, context.root);
-  const found = await findChanges(context.root, request, stored);
+  const found = await findChanges(context, request, stored);
   const outcome = { skipped: found.skipped, removed: found.removed.length };
   if (stored && !stored.partial && found.changed.length + found.removed.length === 0) {
     return { index: stored, parsed: 0, pending: 0, ...outcome };

@@ -9,6 +9,7 @@ export type SkipReason =
   | "lockfile"
   | "oversized"
   | "link"
+  | "misnamed"
   | "unreadable";
 
 /** Text past this size is generated or data in nearly every case. */

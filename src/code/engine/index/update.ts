@@ -6,7 +6,7 @@ import { Batch } from "./batch.ts";
 import type { IndexDatabase } from "./database.ts";
 import { salvage, skipped } from "../parsing/parse_file.ts";
 import { formatOf, hashBytes, isDocument } from "../parsing/file_text.ts";
-import { ParsePool } from "../parsing/parse_pool.ts";
+import { LARGE_FILE_BYTES, ParsePool } from "../parsing/parse_pool.ts";
 import { readBytes } from "./read_bytes.ts";
 import type { ChangedFile, WorktreeChanges } from "./changes.ts";
 
@@ -24,25 +24,26 @@ const RARE_LANGUAGE_BYTES = 150_000;
 
 /** Reads the changed files, parses those whose content is new, and stores the result. */
 export async function applyChanges(
-  { root, host, progress }: EngineContext,
+  context: EngineContext,
   database: IndexDatabase,
   { changed, removed }: WorktreeChanges,
   deadline: number,
 ): Promise<UpdateReport> {
-  const batch = new Batch(database, root);
+  const { root, host, progress } = context;
+  const batch = new Batch(database, context);
   for (const path of removed) batch.remove(path);
   const queue = inOrderOfUse(changed);
-  let bytesLeft = bytesOf(queue);
+  let bytesLeft = bytesOf(queue.filter(({ size }) => size <= LARGE_FILE_BYTES));
   using pool = new ParsePool(host);
   const failed: { path: string; stamp: number; key: string; bytes: Uint8Array }[] = [];
   let [done, parsed, reportedAt] = [0, 0, performance.now()];
   // Every call makes some headway, however little time it is given.
   for (; done < queue.length && (parsed === 0 || performance.now() < deadline); done++) {
     const { path, stamp, size, rare } = queue[done]!;
-    bytesLeft -= size;
+    if (size <= LARGE_FILE_BYTES) bytesLeft -= size;
     const file = await read(root, path);
     // Written while a worker loads the rare languages, so that little is left for after them.
-    if (rare && !queue[done - 1]?.rare) batch.write(false);
+    if (rare && !queue[done - 1]?.rare) await batch.write(false);
     if (!file) batch.put(path, stamp, "unreadable", skipped("unreadable"));
     else if (batch.has(file.key)) batch.put(path, stamp, file.key);
     else {
@@ -53,7 +54,7 @@ export async function applyChanges(
         else failed.push({ path, stamp, ...file });
       });
     }
-    if (batch.full) batch.write(false);
+    if (batch.full) await batch.write(false);
     if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) continue;
     reportedAt = performance.now();
     progress(`Indexing: ${grouped(done)} of ${count(queue.length, "file")}`);
@@ -65,14 +66,15 @@ export async function applyChanges(
   }
   // Their old lines would be cut from new text.
   for (const { path, stamp } of queue.slice(done)) batch.remove(path, stamp);
-  batch.write(done === queue.length);
-  database.checkpoint();
+  await batch.write(done === queue.length);
+  // The log keeps the names of removed files, and one may prove to be a secret.
+  database.checkpoint(removed.length > 0);
   return { parsed, pending: queue.length - done };
 }
 
 /**
- * In case time runs out: source, its tests, other text, documents. Rare languages come last of
- * all, since V8 spends tens of megabytes on optimising each parser for as long as work goes on.
+ * In case time runs out: source, its tests, other text, documents, large files. Rare languages
+ * come late, since V8 spends tens of megabytes on optimising each parser for as long as work goes on.
  */
 function inOrderOfUse(changed: ChangedFile[]): (ChangedFile & { rare: boolean })[] {
   const rareBelow = Math.min(
@@ -83,6 +85,7 @@ function inOrderOfUse(changed: ChangedFile[]): (ChangedFile & { rare: boolean })
     ([language, own]) => {
       const rare = !!language && bytesOf(own) < rareBelow;
       return own.map((file) => {
+        if (file.size > LARGE_FILE_BYTES) return { ...file, rare: false, turn: 5 };
         if (!language) return { ...file, rare, turn: isDocument(formatOf(file.path)) ? 3 : 2 };
         return { ...file, rare, turn: rare ? 4 : +isTestPath(file.path) };
       });

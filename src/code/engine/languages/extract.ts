@@ -12,12 +12,17 @@ import { SourceText } from "./source.ts";
 const MOST_SCRIPT_BLOCKS = 8;
 
 /** Turns the matches of a language's query into facts. */
-export async function extractFacts(language: LanguageName, text: string): Promise<FileFacts> {
+export async function extractFacts(
+  language: LanguageName,
+  text: string,
+  tokensAPiece?: number,
+): Promise<FileFacts> {
   // Flow's annotations are syntax errors in JavaScript, and nearly TypeScript.
   const isFlow = language === "javascript" && /@flow\b/.test(text.slice(0, 1000));
   const code = language === "component" ? scriptBlocks(text) : [{ start: 0, end: text.length }];
   const grammar = await grammarOf(isFlow ? "tsx" : language);
-  const matches = withListsSpelledOut(matchesIn(grammar, text, code));
+  const found = matchesIn(grammar, text, code, tokensAPiece);
+  const matches = withListsSpelledOut(found.matches);
   const source = new SourceText(text);
   const imported = importedNames(matches);
   const outline = outlineOf(matches, source, LANGUAGES[language].preamble, imported);
@@ -36,6 +41,7 @@ export async function extractFacts(language: LanguageName, text: string): Promis
   if (exports.length > 0) facts.exports = exports;
   const fields = reader.fields(matches);
   if (fields.length > 0) facts.fields = fields;
+  if (found.reduced) facts.reduced = true;
   return facts;
 }
 

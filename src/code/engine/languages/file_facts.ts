@@ -63,4 +63,6 @@ export interface FileFacts {
   exports?: { exported: string; local: string }[];
   /** The types of fields. `of` is the position of their class in `symbols`. */
   fields?: { of: number; name: string; type: string }[];
+  /** Whether some of its code was left unparsed, for being too much or too slow. */
+  reduced?: true;
 }

@@ -1,5 +1,6 @@
 import type { Node, Range } from "web-tree-sitter";
 import type { Grammar } from "./grammar.ts";
+import { piecesOf } from "./pieces.ts";
 import { withoutUnclosed } from "./unclosed.ts";
 
 /** A captured piece of source. Offsets count UTF-16 units, as strings do. */
@@ -17,6 +18,10 @@ export interface Match {
 
 /** Error recovery on text that is not the language at all can take minutes. */
 const PARSE_MILLISECONDS = 10_000;
+/** All matches are held until the file is done. Past this many, only the outline grows. */
+const MOST_MATCHES = 30_000;
+const MOST_WITH_OUTLINE = 40_000;
+const OUTLINE_CAPTURES = ["name", "scope", "extension", "from", "qualified", "exported"];
 /** Queries slow down with depth, and only generated code nests deeper. */
 const DEEPEST_MATCH = 250;
 const DEEPEST_MACRO = 4;
@@ -26,22 +31,62 @@ const MOST_RESTARTS = 3;
 const TOP_LEVEL_DEFINITION =
   /\n(?:@.*\n)*(?:(?:export|default|async|pub) )*(?:def|func|function|fn|impl|class(?= .*:\r?$)|(?<=export )\w+) /m;
 
-/** Parses the stretches of a text that are code, and runs the language's query over them. */
-export function matchesIn({ parser, query }: Grammar, text: string, code: Span[]): Match[] {
-  using trees = new DisposableStack();
+/**
+ * Parses the stretches of a text that are code, and runs the language's query over them. `reduced`
+ * says that a limit left some of that code out.
+ */
+export function matchesIn(grammar: Grammar, text: string, code: Span[], tokensAPiece?: number) {
+  const matches: Match[] = [];
+  const deadline = Date.now() + PARSE_MILLISECONDS;
+  let reduced = false;
+  for (const stretch of code) {
+    for (const piece of piecesOf(text, stretch, tokensAPiece)) {
+      const hasRoom = matches.length < MOST_WITH_OUTLINE && Date.now() < deadline;
+      const found = hasRoom && matchesInPiece(grammar, piece.text);
+      if (!found) return { matches, reduced: true };
+      reduced ||= piece.reduced;
+      for (const match of found) {
+        const { captures } = match;
+        if (matches.length >= MOST_MATCHES && !OUTLINE_CAPTURES.some((name) => captures[name])) {
+          reduced = true;
+          continue;
+        }
+        for (const name in captures) captures[name] = piece.place(captures[name]!);
+        // An earlier piece has found the heads of the blocks around this one, but not their ends.
+        const isAgain = piece.start > stretch.start &&
+          Object.values(captures).every((span) => span!.start < piece.start);
+        const earlier = isAgain && matches.findLast((other) => startsAlike(other, match));
+        if (earlier) earlier.captures = captures;
+        else matches.push(match);
+      }
+    }
+  }
+  return { matches, reduced };
+}
+
+function startsAlike(one: Match, other: Match): boolean {
+  return one.pattern === other.pattern &&
+    Object.entries(one.captures).every(([name, span]) =>
+      span!.start === other.captures[name]?.start
+    );
+}
+
+/** `undefined` if time runs out. */
+function matchesInPiece({ parser, query }: Grammar, text: string): Match[] | undefined {
   const matches: Match[] = [];
   const deadline = Date.now() + PARSE_MILLISECONDS;
   const progressCallback = () => Date.now() > deadline;
-  const parse = (input: string, part: Span) => {
-    const tree = parser.parse(input, null, { includedRanges: [rangeOf(part)], progressCallback });
-    if (!tree) parser.reset();
-    return tree && trees.adopt(tree, () => tree.delete()).rootNode;
-  };
-  const parts = code.map((span) => ({ ...span, depth: 0, restarts: MOST_RESTARTS }));
+  const parts = [{ start: 0, end: text.length, depth: 0, restarts: MOST_RESTARTS }];
   for (const part of parts) {
+    using trees = new DisposableStack();
+    const parse = (input: string, part: Span) => {
+      const tree = parser.parse(input, null, { includedRanges: [rangeOf(part)], progressCallback });
+      if (!tree) parser.reset();
+      return tree && trees.adopt(tree, () => tree.delete()).rootNode;
+    };
     const { depth, restarts } = part;
     let root = parse(text, part);
-    if (!root) break;
+    if (!root) return undefined;
     // A macro's body is code only if it parses as code.
     if (depth > 0 && root.hasError) continue;
     if (root.hasError && restarts === MOST_RESTARTS) {

@@ -2,7 +2,7 @@ import { redactCredentials } from "../../../lib/text/credentials.ts";
 import { mapStrings } from "../../../lib/map_strings.ts";
 import { parseSource } from "../languages/parse.ts";
 import { formatOf, isDocument, sourceText } from "./file_text.ts";
-import { sectionsOf } from "./sections.ts";
+import { MOST_SECTIONS, sectionsOf } from "./sections.ts";
 import { MAX_TEXT_BYTES, skipByContent, type SkipReason } from "../index/skips.ts";
 import { FIELD, FIRST_KEY, foldName, keyOf, LINE, termStream } from "../index/term_keys.ts";
 
@@ -12,6 +12,8 @@ export interface ParsedFile {
   language?: string;
   /** Whether it holds anything shaped like a credential. */
   redacted: boolean;
+  /** Whether some of it is indexed only as text, without its symbols or sections. */
+  reduced: boolean;
   /** How many terms it has, and how many of those are outside comments. */
   terms: number;
   codeTerms: number;
@@ -30,6 +32,7 @@ export function skipped(skip: SkipReason): ParsedFile {
   return {
     skip,
     redacted: false,
+    reduced: false,
     terms: 0,
     codeTerms: 0,
     spans: "[]",
@@ -89,6 +92,7 @@ export async function parseFile(
   return {
     language: parsed?.language,
     redacted: safe !== text,
+    reduced: isProse ? spans.length === MOST_SECTIONS : !!parsed?.reduced,
     terms: total,
     codeTerms,
     spans: JSON.stringify(spans),
@@ -102,7 +106,8 @@ export async function parseFile(
 /** What is kept of a file that crashed or hung its parser: source can still be searched as text. */
 export async function salvage(path: string, bytes: Uint8Array): Promise<ParsedFile> {
   if (isDocument(formatOf(path))) return skipped("unreadable");
-  return await parseFile(path, bytes, () => Promise.resolve(undefined));
+  const asText = await parseFile(path, bytes, () => Promise.resolve(undefined));
+  return { ...asText, reduced: !asText.skip };
 }
 
 let spareSlots = new Uint32Array();

@@ -13,6 +13,8 @@ export interface ParseJob {
 /** A worker's answer to its oldest job. */
 export type ParseReply = { result: ParsedFile | string | undefined } | { error: string };
 
+/** A thread keeps the memory that its largest file took, so one thread takes all over this size. */
+export const LARGE_FILE_BYTES = 250_000;
 /** A worker takes about as long to warm up as this much source takes to parse. */
 const BYTES_WORTH_A_WORKER = 400_000;
 /** Enough to keep a worker busy while this thread parses a file or writes a batch. */
@@ -79,6 +81,7 @@ export class ParseWorker {
 export interface Submission {
   path: string;
   bytes: Uint8Array;
+  /** Of those that any thread may take. */
   bytesLeft: number;
   /** Whether its language has so little source that only one thread should load it. */
   rare: boolean;
@@ -124,6 +127,7 @@ export class ParsePool {
   async #workerFor({ path, bytes, bytesLeft, rare }: Submission) {
     // The libraries that read documents get a thread that can be stopped.
     const needsWorker = isDocument(formatOf(path));
+    if (bytes.length > LARGE_FILE_BYTES && !needsWorker) return undefined;
     const useful = Math.floor(bytesLeft / BYTES_WORTH_A_WORKER);
     const wanted = Math.min(navigator.hardwareConcurrency - 1, MAX_WORKERS, useful);
     if (this.#workers.length < Math.max(wanted, +needsWorker)) {

@@ -6,6 +6,9 @@ export interface SectionSpan extends Omit<SymbolFact, "kind"> {
   kind: SymbolFact["kind"] | "section";
 }
 
+/** The last of them takes the rest of a document that has more. */
+export const MOST_SECTIONS = 20_000;
+
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 const HASH_HEADING = /^ {0,3}(#{1,6}|={1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^([=\-~^*])\1{2,}\s*$/;
@@ -22,7 +25,7 @@ export function sectionsOf(text: string): SectionSpan[] {
   const frontMatter = text.slice(0, text.length - splitFrontMatter(text).body.length);
   for (
     let at = frontMatter ? frontMatter.trimEnd().split("\n").length : 0;
-    at < lines.length;
+    at < lines.length && sections.length < MOST_SECTIONS;
     at++
   ) {
     const line = lines[at]!;

@@ -52,7 +52,7 @@ const ORDINARY_PATH = 8;
 
 interface Occurrences {
   /** For each term of the query: how often it is in the text, then in defined names. */
-  counts: Float32Array;
+  counts: number[];
   path?: PathMatch;
   defines: number;
 }
@@ -68,8 +68,9 @@ export function matchFiles(
   const voteOf = (file: IndexedFile) => priors[purposes.get(file)!] ** 2;
   let [population, totalTerms] = [0, 0];
   for (const file of index.files) {
-    population += voteOf(file);
-    totalTerms += voteOf(file) * file.terms;
+    const vote = voteOf(file);
+    population += vote;
+    totalTerms += vote * file.terms;
   }
   const rarity = (holders: number) =>
     Math.log(1 + (Math.max(0, population - holders) + 0.5) / (holders + 0.5)) ** RARITY_POWER;
@@ -111,7 +112,9 @@ function occurrencesOf(
 ): Map<IndexedFile, Occurrences> {
   const width = query.terms.length;
   const found = new Map<IndexedFile, Occurrences>();
-  const blank = () => ({ counts: new Float32Array(2 * width), defines: 0 });
+  // A typed array for each of thousands of files is slow to make.
+  const zeros = Array<number>(2 * width).fill(0);
+  const blank = () => ({ counts: zeros.slice(), path: undefined, defines: 0 });
   const entryOf = (file: IndexedFile) => found.getOrInsertComputed(file, blank);
   const keys = query.spellings.flatMap(({ key }) => [key | FIELD.text, key | FIELD.name]);
   index.visit(keys, (position, file, count) => {

@@ -65,7 +65,7 @@ export function search(
   return index.database.transaction("read", () => {
     const { matches, worth } = matchFiles(index, query);
     const finder = new PassageFinder(index, query, worth);
-    const shortlist = ranked(matches).slice(0, Math.max(SHORTLIST, atLeast));
+    const shortlist = ranked(matches, Math.max(SHORTLIST, atLeast));
     const candidates = shortlist.map(({ signals, line, ...match }) => {
       const read = finder.read(match.file, line);
       return { ...match, passages: read.passages, signals: { ...signals, ...read.signals } };
@@ -74,9 +74,10 @@ export function search(
   });
 }
 
-/** Scores and sorts, scaling each signal in place to a share of its greatest value. */
+/** The best `kept` in order, scaling each signal in place to a share of its greatest value. */
 function ranked<Item extends { prior: number; score: number; signals: Partial<Signals> }>(
   items: Item[],
+  kept = items.length,
 ): Item[] {
   for (const item of items) item.score = 0;
   for (const name of Object.keys(items[0]?.signals ?? {}) as (keyof Signals)[]) {
@@ -87,5 +88,10 @@ function ranked<Item extends { prior: number; score: number; signals: Partial<Si
       item.score += WEIGHTS[name] * (item.signals[name]! /= most) * item.prior;
     }
   }
-  return items.sort((a, b) => b.score - a.score);
+  // Sorting bare numbers is far faster than sorting every file that matches.
+  const least = new Float64Array(items.map(({ score }) => score)).sort().at(-kept) ?? -Infinity;
+  return items.filter(({ score }) => score >= least).sort((a, b) => b.score - a.score).slice(
+    0,
+    kept,
+  );
 }
