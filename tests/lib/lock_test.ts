@@ -1,5 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import { join } from "node:path";
+import { ASSET_ROOT } from "../../embedded.ts";
 import { isLocked, lock, lockSync } from "../../src/lib/lock.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -26,7 +27,8 @@ Deno.test("processes take turns under a lock whose holders remove its file", asy
       Deno.writeTextFileSync("count", String(Number(Deno.readTextFileSync("count")) + 1));
       Deno.removeSync("lock");
     }`;
-  const command = new Deno.Command(Deno.execPath(), { args: ["eval", script], cwd: project.root });
+  const args = ["eval", "--config", join(ASSET_ROOT, "deno.json"), script];
+  const command = new Deno.Command(Deno.execPath(), { args, cwd: project.root });
   await Promise.all([1, 2, 3].map(() => command.output()));
   assertEquals(await project.read("count"), "600");
 });
