@@ -3,7 +3,7 @@ const ENV_FILE = anyOf(
   /(\.env|^env(?=\.))(\.(local|dev\w*|prod\w*|stag\w+|preview|test\w*|qa|uat|ci|live|docker|list|secrets?))*$/,
 );
 /** Folders whose files are env files under names that say nothing. */
-const ENV_FOLDER = /(^|\/)\.envs\//;
+const ENV_FOLDER = /(^|\/)(\.envs\/|\.?envs?\/(local|dev|prod|stag|preview|test|qa|uat)[a-z]*$)/;
 const SOURCE_NAMED_ENV = /\.(md|[cm]?[jt]s|py|go|rs|rb)$/;
 /** Settings that are there to hold credentials. */
 const CREDENTIALS_FILE = anyOf(

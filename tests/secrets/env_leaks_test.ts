@@ -117,6 +117,7 @@ Deno.test("words, numbers and parts of settings are hidden where they are secret
       ".npmrc": `//registry.test/:_authToken=${VALUE}`,
       "config/secrets.yml": `production:\n  api_key: ${VALUE}`,
       ".envs/.production/.postgres": `POSTGRES_PASSWORD=${VALUE}`,
+      "env/production": `API_TOKEN=${VALUE}`,
     })
   ) assertEquals(await redacted({ [path]: text }, VALUE), "§", path);
 });
