@@ -36,10 +36,10 @@ Deno.test("the build holds the bundler's output byte for byte", () => {
   assertEquals(altered.map(({ path }) => path), []);
 });
 
-Deno.test("a hook loads no package but the one that its redactor reads manifests with", () => {
+Deno.test("a hook loads no package but the one that tells an encoding by its mark", () => {
   const host = ["main.ts", "src/hooks/main.ts", "src/hooks/respond.ts", "src/hooks/approve.ts"];
   const engine = ["src/core/engine/worker.ts", "src/hooks/engine/calls.ts"];
-  assertEquals(new Set([...host, ...engine].flatMap(packagesWith)), new Set(["jsonc-parser"]));
+  assertEquals(new Set([...host, ...engine].flatMap(packagesWith)), new Set(["@exodus/bytes"]));
 });
 
 Deno.test("a heavy package loads only with the modules that are there to use it", () => {
@@ -50,7 +50,8 @@ Deno.test("a heavy package loads only with the modules that are there to use it"
     "jose": /^src\/team\/server\//,
     "postgres": /^src\/team\/storage\/postgres/,
     "web-tree-sitter": /^src\/code\/engine\/languages\//,
-    "yaml": /^src\/(harnesses\/(?!.*skills_status)|crew\/|memory\/transfer\/)/,
+    "yaml":
+      /^src\/(harnesses\/(?!.*skills_status)|crew\/|checks\/detection\/pipeline_yaml|memory\/transfer\/)/,
     "mammoth": undefined,
     "unpdf": undefined,
   };

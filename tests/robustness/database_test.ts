@@ -2,6 +2,7 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { Buffer } from "node:buffer";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { ASSET_ROOT } from "../../embedded.ts";
 import { DatabaseSync } from "node:sqlite";
 import { assertIntact, assertRefused, inUse } from "./support.ts";
 
@@ -56,7 +57,8 @@ Deno.test("a process killed halfway through a migration leaves the old format wh
   });
   const logSize = () => Deno.stat(`${project.database}-wal`).then(({ size }) => size, () => 0);
   const before = await logSize();
-  const child = new Deno.Command(Deno.execPath(), { args: ["run", "-A", script] }).spawn();
+  const args = ["run", "-A", "--config", join(ASSET_ROOT, "deno.json"), script];
+  const child = new Deno.Command(Deno.execPath(), { args }).spawn();
   let ended = false;
   child.status.then(() => ended = true);
   while (!ended && await logSize() < before + 500_000);
