@@ -16,9 +16,13 @@ async function fault(project, options?) {
   return conditions.find(({ passed }) => !passed)?.detail ?? "";
 }
 
-/** A line of shell that runs `then` while the test holds a file changed, the first time only. */
+/**
+ * A line of shell that runs `then` while the test holds a file changed, the first time only. In the
+ * copy where the base runs, which has no .git, there is nobody to wait for.
+ */
 const meeting = (then) =>
-  `${COUNT}; touch ../started; until [ -e ../changed ]; do sleep 0.02; done; ${then}; status=$?
+  `[ -e .git ] || touch ../changed ../restored
+   ${COUNT}; touch ../started; until [ -e ../changed ]; do sleep 0.02; done; ${then}; status=$?
    touch ../read; until [ -e ../restored ]; do sleep 0.02; done; exit $status`;
 
 async function verifyAround(project, change, restore) {

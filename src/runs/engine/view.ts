@@ -74,7 +74,7 @@ export async function viewRun(
     const tasks = tasksOf(store, run.id);
     const scopes = scopeHistory(store, run.id);
     const pinned = pinnedChecks(store, run.id);
-    const there = { ...context, root: run.worktree };
+    const there = { ...context, root: run.worktree, inRetrospect: run.endTree !== undefined };
     const statuses = !tree
       ? []
       : checksOfRun(store, run.id, tasks).map((check) =>
