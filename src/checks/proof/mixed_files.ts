@@ -1,7 +1,6 @@
 import { parse } from "jsonc-parser";
 import { posix } from "node:path";
 import { changedLines } from "./hunks.ts";
-import { blockEnd } from "./test_source.ts";
 
 /** A kind of file that holds both sides. */
 export interface Mixture {
@@ -63,13 +62,22 @@ function rustParts(
   return parts;
 }
 
-// Tests hold raw strings at the left margin, so a module ends only at a brace that code follows.
+/** Brackets and semicolons, and the comments and literals in which those mean nothing. */
+const RUST_TOKEN =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|\b[bc]?r(#*)"[^]*?(?:"\1|$)|"(?:[^"\\]|\\[^])*"?|'(?:\\.[^'\n]*|[^\\])'|[[\]{}();]/gu;
+
+// By its brackets: were it by layout, one misplaced brace would move tests to the code's side.
 function rustItemEnd(lines: string[], head: number): number {
-  if (!lines[head]?.trimEnd().endsWith("{")) return blockEnd(lines, head);
-  const end = lines.findIndex((line, at) =>
-    at > head && line.trimEnd() === "}" && !lines[at + 1]?.trim()
-  );
-  return end < 0 ? lines.length - 1 : end;
+  const text = lines.slice(head).join("\n");
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(RUST_TOKEN)) {
+    if ("[{(".includes(token)) depth++;
+    if ("]})".includes(token)) depth--;
+    if (depth === 0 && "};".includes(token)) {
+      return head + text.slice(0, index).split("\n").length - 1;
+    }
+  }
+  return lines.length - 1;
 }
 
 const RUST_SOURCE: Mixture = {

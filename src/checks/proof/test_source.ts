@@ -8,7 +8,7 @@ const DECORATION = /^\s*(?:@|#\[|\[\w)/;
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
 /** The last line of the block that a line opens. */
-export function blockEnd(lines: string[], head: number): number {
+function blockEnd(lines: string[], head: number): number {
   const indent = indentOf(lines[head] ?? "");
   let [end, inText] = [head, false];
   const togglesText = (line: string) => (line.match(/"""|'''|`/g)?.length ?? 0) % 2 === 1;
