@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertLess, assertMatch, assertStringIncludes } from "@std/assert";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { join } from "node:path";
+import { mixtureOf } from "../../src/checks/proof/mixed_files.ts";
 import { cartWith, shop, TAX, testsOf, TOTAL } from "./proof_support.ts";
 
 const FILE = "test/cart.test.js";
@@ -228,4 +229,50 @@ Deno.test("where a copy cannot run the tests, edits of old tests wait for a pers
   await project.write({ [FILE]: testsOf({ tax: `${here}${TAX}\n${TOTAL}` }) });
   const { tests } = await project.verifies(false, { weakened: [FILE] });
   assert(tests.notCompared.startsWith("Not compared"));
+});
+
+Deno.test("a test that follows an upgraded package is a changed expectation", async () => {
+  const manifest = (rates: string) => JSON.stringify({ dependencies: { rates } });
+  const cart = (rate: string) =>
+    cartWith(0, `exports.taxOn = (amount) => amount * require("rates")${rate} / 100;\n`);
+  await using project = await shop(20, {
+    ".gitignore": "node_modules\n",
+    "package.json": manifest("1"),
+    "src/cart.js": cart(""),
+  });
+  await project.write({
+    "node_modules/rates/index.js": "exports.standard = 21;\n",
+    "src/cart.js": cart(".standard"),
+    [FILE]: testsOf({ tax: TAX.replace("20", "21"), total: TOTAL }),
+  });
+  await project.verifies(false, { weakened: ["tax"] });
+  await project.write({ "package.json": manifest("2") });
+  await project.verifies(true, { changedExpectations: ["tax"] });
+  await project.write({ [FILE]: testsOf({ tax: "cart.taxOn(100);", total: TOTAL }) });
+  await project.verifies(false, { weakened: ["tax"] });
+});
+
+Deno.test("a test that is rewritten under a like name succeeds the old one", async () => {
+  const tests = (title: string, body: string) => ({
+    [FILE]: testsOf({ [title]: body, total: TOTAL }),
+  });
+  await using project = await shop(20, tests("tax on goods is flat", TAX));
+  const body = "for (const [price, due] of [[4, 1], [8, 2]]) assert.equal(cart.taxOn(price), due);";
+  await project.write({ "src/cart.js": cartWith(25), ...tests("tax on goods", body) });
+  await project.verifies(true, { changedExpectations: ["tax on goods is flat"] });
+  await project.write(tests("rounds nothing", body));
+  await project.verifies(false, {
+    weakened: ["tax on goods is flat"],
+    failToPass: ["rounds nothing"],
+  });
+});
+
+Deno.test("a Rust test module ends at its own brace, however it is laid out", () => {
+  const file = (first: string, second: string) =>
+    `fn f() {}\n#[cfg(test)]\nmod tests {\n${first}\n\n#[test]\nfn b() { ${second} }\n}\n\nfn g() {}\n`;
+  const old = file("#[test]\nfn a() {}", "assert!(false)");
+  for (const inside of ["", `let _ = ('}', "\\"}", r#""}"#); /* } */ // }`, "let _: &'a u8;"]) {
+    const now = file(`#[test]\nfn a() {\n${inside}\n}`, "");
+    assertEquals(mixtureOf("lib.rs").divide(old, now), { oldTests: old, oldCode: now });
+  }
 });

@@ -4,6 +4,7 @@ import type { ChangedFile } from "../base/base.ts";
 import { type FileVersion, type Overlay, textOfVersion, withText } from "../base/file_version.ts";
 import { changedLines } from "./hunks.ts";
 import { mixtureOf } from "./mixed_files.ts";
+import { replacesPackages } from "./upgrades.ts";
 
 const SUPPORT_FOLDER =
   /(?:^|\/)(?:_*(?:tests?|specs?|e2e|testdata|fixtures?|mocks|snapshots)_*|test[-_]?(?:data|utils?|helpers?|support|fixtures|lib)|\.(?:mvn|cargo|vitest[^/]*|jest)|gradle|buildSrc)\//i;
@@ -43,6 +44,8 @@ export interface Sides {
   /** Whether what the check's command leads to changed, and whether a file of that is new. */
   changesScripts: boolean;
   gainedScript: boolean;
+  /** Whether the base can no longer be run on the packages that it had. */
+  replacesPackages: boolean;
   /** Turns the project's tests into the base's. */
   oldTests: Overlay;
   /** Turns the project's code into the base's. */
@@ -74,6 +77,7 @@ export function sidesOf(
     code: [],
     changesScripts: false,
     gainedScript: changes.some(({ path, before }) => scripts.has(path) && !before),
+    replacesPackages: replacesPackages(changes),
     oldTests: new Map(),
     oldCode: new Map(),
     base: new Map(changes.filter(({ lost }) => !lost).map(({ path, before }) => [path, before])),

@@ -83,6 +83,7 @@ export class TestEdits {
       isFound: this.#rangeOf(test, form) !== undefined,
       words: wordsOf(this.sourceOf(test, form)),
       names: wordsOf(test.name),
+      subject: subjectOf(test.title),
     });
     const candidates = olds.length > 0 ? added.map(describe("now")) : [];
     const byTitle = Map.groupBy(candidates, ({ test }) => test.title);
@@ -90,8 +91,12 @@ export class TestEdits {
     const pairs = olds.map(describe("old")).flatMap((old) =>
       (isFew ? candidates : byTitle.get(old.test.title) ?? []).flatMap((now) => {
         const isComparable = now.test.file === old.test.file || (old.isFound && now.isFound);
-        const likeness = (isComparable ? similarity(old.words, now.words) : 0) +
-          (now.test.title === old.test.title ? LEAST_LIKENESS : 0);
+        const ofTitles = now.test.title === old.test.title
+          ? LEAST_LIKENESS
+          : now.test.file === old.test.file
+          ? similarity(old.subject, now.subject) * LEAST_LIKENESS
+          : 0;
+        const likeness = (isComparable ? similarity(old.words, now.words) : 0) + ofTitles;
         const score = likeness + similarity(old.names, now.names) / 4;
         return likeness >= LEAST_LIKENESS ? { old: old.test, now: now.test, score } : [];
       })
@@ -161,6 +166,12 @@ export class TestEdits {
     }
     return this.#lines.get(key)!;
   }
+}
+
+/** The words of a title, in any spelling, without "test" or a generated case's arguments. */
+function subjectOf(title: string): Set<string> {
+  const words = title.replace(/\[.*/s, "").match(/\p{Lu}?\p{Ll}+|\p{Lu}+|\p{N}+/gu) ?? [];
+  return new Set(words.map((word) => word.toLowerCase()).filter((word) => word !== "test"));
 }
 
 /** Where lines that only `source` has would stand in `target`. */

@@ -41,7 +41,10 @@ export function verdictOn(trial: Trial, test: OldTest, newForm: Fate | undefined
     return "silenced";
   }
   if (fails(atBase)) {
-    if (onNewCode !== "passed") return "stillFails";
+    if (onNewCode !== "passed") {
+      const isUpgrade = now && newForm === "failed" && trial.setup.sides.replacesPackages;
+      return isUpgrade ? "changedExpectations" : "stillFails";
+    }
     return now ? "failToPass" : "removed";
   }
   if (!now) return onNewCode === "failed" && !testsGoneCode ? "deleted" : "removed";
