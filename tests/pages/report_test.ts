@@ -118,7 +118,11 @@ needs("Chromium")("the report in a browser", async (t) => {
           dependsOn: chained && n > 0 ? [`t${n - 1}`] : [],
         }));
         const attempts = [1, 2].map((n) => ({ ...attempt(`t${n}`, 0, n), usage }));
-        await open(exportReport(viewOf(tasks, { attempts }), `${project.dir}/page.html`).path);
+        const { path } = await exportReport(
+          viewOf(tasks, { attempts }),
+          `${project.dir}/page.html`,
+        );
+        await open(path);
         await assertTidy();
         assertStringIncludes(await page.innerText("#figures"), "2.4K");
       }

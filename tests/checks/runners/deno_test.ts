@@ -1,4 +1,5 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
+import { parseRuns } from "../../../src/checks/runners/native/deno/output.ts";
 import { needs } from "../../support/needs.ts";
 import { scratch } from "../../support/scratch.ts";
 import { observed } from "./native_support.ts";
@@ -49,4 +50,15 @@ test("deno test tells of `only`, of an exit at load and of a type error", async 
   const [{ suite, message }] = (await observed(project.root, "deno task test")).unloaded;
   assertEquals(suite, "");
   assertStringIncludes(message, "TS2322");
+});
+
+Deno.test("deno test is read where one file's error cuts into another's output", () => {
+  const [run] = parseRuns(`------- output -------
+noise
+Uncaught error from ./b_test.ts FAILED
+./a_test.ts => cart ... ok (3ms)
+
+FAILED | 1 passed | 1 failed (9ms)
+`);
+  assertEquals([run.uncaught, run.tests.length, run.totals], [["./b_test.ts"], 1, [1, 1]]);
 });

@@ -32,7 +32,11 @@ export function parseRuns(output: string): DenoRun[] {
   const runs: DenoRun[] = [];
   let run: DenoRun = { tests: [], uncaught: [], errors: [] };
   let [file, open, printing] = ["", [] as string[], 0];
+  let printsARun = false;
   for (const line of plainLines(output)) {
+    printsARun = printing > 0 && (printsARun || RUNNING.test(line));
+    // Deno leaves a test's output unclosed when another file's error cuts into it.
+    if (printing === 1 && !printsARun && UNCAUGHT.test(line)) printing = 0;
     if (PRINTED.test(line)) printing++;
     else if (printing > 0) printing -= Number(PRINTED_END.test(line));
     else if (SUMMARY.test(line)) {
