@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import type { Project } from "../../core/project/project.ts";
 import type { ChangedFile } from "../base/base.ts";
+import { textOfVersion, withText } from "../base/file_version.ts";
+import { mixtureOf } from "./mixed_files.ts";
 import { wordsOf } from "./test_source.ts";
 
 /** Names that say nothing of a file but where it is. */
@@ -18,7 +20,8 @@ export async function goneCodeOf({ engine }: Project, code: ChangedFile[]): Prom
   const [before, after] = await Promise.all(
     (["before", "after"] as const).map((side) =>
       engine.checks.namesDefinedIn(
-        code.flatMap(({ path, [side]: version }) => version ? { path, bytes: version.bytes } : []),
+        code.map(withPresentTests)
+          .flatMap(({ path, [side]: version }) => version ? { path, bytes: version.bytes } : []),
       )
     ),
   );
@@ -28,6 +31,15 @@ export async function goneCodeOf({ engine }: Project, code: ChangedFile[]): Prom
     modules: modulesIn(code.filter(({ after }) => !after))
       .difference(modulesIn(code.filter(({ before }) => !before))),
   };
+}
+
+/** A test that stood beside the code is no code that went, or deleting it would excuse itself. */
+function withPresentTests(change: ChangedFile): ChangedFile {
+  const { path, before, after } = change;
+  const mixture = mixtureOf(path);
+  if (!before || mixture?.holds !== "tests") return change;
+  const { oldCode } = mixture.divide(textOfVersion(before), textOfVersion(after));
+  return { ...change, before: withText(before, oldCode) };
 }
 
 function moduleName(path: string): string {

@@ -6,6 +6,11 @@ import { needs } from "../../support/needs.ts";
 import { scratch } from "../../support/scratch.ts";
 import { crate } from "./native_support.ts";
 
+const env = {
+  RUSTUP_HOME: Deno.env.get("RUSTUP_HOME") ?? join(homedir(), ".rustup"),
+  GOCACHE: Deno.env.get("GOCACHE") ?? join(homedir(), ".cache", "go-build"),
+};
+
 const PROJECTS = {
   Go: {
     command: "go test ./...",
@@ -32,12 +37,24 @@ for (const [tool, { command, files, path, test }] of Object.entries(PROJECTS)) {
       [path]: test(false),
     });
     await project.write({ [path]: test(true) });
-    const { passed, checks, tests } = await project.json(["verify"], {
-      env: {
-        RUSTUP_HOME: Deno.env.get("RUSTUP_HOME") ?? join(homedir(), ".rustup"),
-        GOCACHE: Deno.env.get("GOCACHE") ?? join(homedir(), ".cache", "go-build"),
-      },
-    });
+    const { passed, checks, tests } = await project.json(["verify"], { env });
     assertEquals([passed, checks[0].exitCode, tests.weakened.length], [false, 0, 1]);
   });
 }
+
+needs("Cargo")("an inline test that is deleted as its code breaks is weakened", async () => {
+  const { command, files, path } = PROJECTS.Cargo;
+  const source = (rate: number, more = "") =>
+    `pub fn rate() -> u8 { ${rate} }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn builds() {}\n${more}}\n`;
+  await using project = await scratch({
+    ...files,
+    ".graphyloop/config.json": JSON.stringify({ checks: { test: command } }),
+    [path]: source(
+      20,
+      "    #[test]\n    fn tax() {\n        assert_eq!(super::rate(), 20);\n    }\n",
+    ),
+  });
+  await project.write({ [path]: source(25) });
+  const { passed, tests } = await project.json(["verify"], { env });
+  assertEquals([passed, tests.weakened.length], [false, 1]);
+});
