@@ -17,15 +17,15 @@ export interface GoneCode {
 
 /** Finds what the changed files defined before, and none of them defines now. */
 export async function goneCodeOf({ engine }: Project, code: ChangedFile[]): Promise<GoneCode> {
+  const files = code.map(withPresentTests);
   const [before, after] = await Promise.all(
     (["before", "after"] as const).map((side) =>
       engine.checks.namesDefinedIn(
-        code.map(withPresentTests)
-          .flatMap(({ path, [side]: version }) => version ? { path, bytes: version.bytes } : []),
+        files.flatMap(({ path, [side]: version }) => version ? { path, bytes: version.bytes } : []),
       )
     ),
   );
-  const modulesIn = (files: ChangedFile[]) => new Set(files.map(({ path }) => moduleName(path)));
+  const modulesIn = (some: ChangedFile[]) => new Set(some.map(({ path }) => moduleName(path)));
   return {
     names: new Set(before).difference(new Set(after)),
     modules: modulesIn(code.filter(({ after }) => !after))

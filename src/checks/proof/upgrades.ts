@@ -13,12 +13,13 @@ const LISTS_PACKAGES =
  */
 export function replacesPackages(changes: ChangedFile[]): boolean {
   return changes.some(({ path, before, after }) => {
-    const [name, old, now] = [posix.basename(path), textOfVersion(before), textOfVersion(after)];
+    const name = posix.basename(path);
+    if (name !== "package.json" && !LISTS_PACKAGES.test(name)) return false;
+    const [old, now] = [textOfVersion(before), textOfVersion(after)];
     if (name === "package.json") {
       const kept = packagesIn(now);
       return Object.entries(packagesIn(old)).some(([name, version]) => kept[name] !== version);
     }
-    if (!LISTS_PACKAGES.test(name)) return false;
     const lost = new Set(old.split("\n")).difference(new Set(now.split("\n")));
     return lost.values().some((line) => /\d/.test(line));
   });
