@@ -3,6 +3,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { ifPresent, statIfPresent } from "../../src/lib/files.ts";
 import { git, tryGit } from "../../src/lib/git.ts";
 import { runProcessTree } from "../../src/lib/process.ts";
+import { quoted } from "../../src/lib/text/shell.ts";
 import { BIN } from "../../tests/support/scratch.ts";
 import type { Files } from "./languages/language.ts";
 import { LANGUAGES, type Project } from "./projects.ts";
@@ -104,10 +105,9 @@ export class Copy {
   /** Runs these test files only. */
   runSome(paths: string[]): Promise<Outcome> {
     const classes = paths.map((path) => basename(path, extname(path))).join(",");
-    const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
     return this.shell(
-      this.project.some.replace("{files}", () => paths.map(quote).join(" "))
-        .replace("{classes}", () => quote(classes)),
+      this.project.some.replace("{files}", () => paths.map(quoted).join(" "))
+        .replace("{classes}", () => quoted(classes)),
     );
   }
 

@@ -2,7 +2,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { Refusal } from "../../core/errors.ts";
 import type { Location } from "../../core/project/location.ts";
-import { ifPresent, readTextIfPresent, statIfPresent } from "../../lib/files.ts";
+import { ifPresent, readTextIfPresent, removeIfPresent, statIfPresent } from "../../lib/files.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { tryJson } from "../../lib/json.ts";
 import { DAY_MS } from "../../lib/time.ts";
@@ -128,7 +128,7 @@ function stampAt(path: string): string {
 }
 
 function remove(path: string): void {
-  ifPresent(() => Deno.removeSync(path, { recursive: true }));
+  removeIfPresent(path, { recursive: true });
 }
 
 function removeIfEmpty(folder: string): boolean {

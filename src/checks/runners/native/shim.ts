@@ -2,6 +2,7 @@ import { delimiter, dirname, join } from "node:path";
 import { ASSET_ROOT } from "../../../../embedded.ts";
 import { isWithin, readTextIfPresent, statIfPresent } from "../../../lib/files.ts";
 import { decodeLossily } from "../../../lib/text/decode.ts";
+import { quoted } from "../../../lib/text/shell.ts";
 import type { RunnerJob } from "../runner.ts";
 
 const POLL_MS = 10;
@@ -36,11 +37,6 @@ export interface Shim {
   /** The variable that names the folder with the program in its `bin`, if scripts prefer that. */
   home?: string;
   answer(call: Call): Promise<Answer>;
-}
-
-/** A word as `sh` reads it back. */
-export function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { readProjectText, statIfPresent } from "../../../lib/files.ts";
+import { quoted } from "../../../lib/text/shell.ts";
 import type { RunnerJob } from "../runner.ts";
 
 /** A larger file is a compiled program. */
@@ -23,7 +24,7 @@ export function writeShims(
   );
   if (programs.size === 0) return undefined;
   const assignments = Object.entries(settings)
-    .map(([name, value = ""]) => `${name}='${value.replaceAll("'", "'\\''")}'\n`);
+    .map(([name, value = ""]) => `${name}=${quoted(value)}\n`);
   Deno.writeTextFileSync(join(folder, "settings.sh"), assignments.join(""));
   const shims = join(folder, "bin");
   Deno.mkdirSync(shims);

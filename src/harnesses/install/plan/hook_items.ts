@@ -1,3 +1,4 @@
+import { quoted } from "../../../lib/text/shell.ts";
 import type { Machine } from "../../profile/paths.ts";
 import type { Hooks } from "../../profile/harness.ts";
 
@@ -7,7 +8,7 @@ const HOOK_SECONDS = 10;
 /** A path as the first word of a command, for the shell that hooks get on that system. */
 export function quoteProgram(path: string, os: Machine["os"]): string {
   if (os !== "windows") {
-    return /^[\w/.-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
+    return /^[\w/.-]+$/.test(path) ? path : quoted(path);
   }
   // Unquoted and with forward slashes, a path suits bash and PowerShell alike.
   if (/^[\w:\\/.-]+$/.test(path)) return path.replaceAll("\\", "/");

@@ -6,7 +6,8 @@ import type { Runner, RunnerJob } from "../../runner.ts";
 import { flagged, operands, parseArguments, splitAt, without, wordsOf } from "../arguments.ts";
 import { inProject, manifests, mayUse, upwards } from "../layout.ts";
 import { combined, type Findings, hasFailures, reportOf, throughShim } from "../results.ts";
-import { type Call, quoted } from "../shim.ts";
+import { quoted } from "../../../../lib/text/shell.ts";
+import type { Call } from "../shim.ts";
 import { filesOf, loadFailure, parseRuns, readRun } from "./output.ts";
 
 const CONFIG = /^deno\.jsonc?$/;
