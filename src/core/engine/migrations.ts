@@ -1,5 +1,6 @@
 import audit from "../../audit/engine/schema.sql" with { type: "text" };
 import checks2 from "../../checks/engine/format_2.sql" with { type: "text" };
+import checks3 from "../../checks/engine/format_3.sql" with { type: "text" };
 import insight from "../../runs/engine/insight/schema.sql" with { type: "text" };
 import memory from "../../memory/engine/schema.sql" with { type: "text" };
 import memory2 from "../../memory/engine/format_2.sql" with { type: "text" };
@@ -16,4 +17,5 @@ import sharing2 from "../../team/engine/format_2.sql" with { type: "text" };
 export const MIGRATIONS: readonly string[] = [
   [runs, crew, hooks, insight, memory, sharing, audit].join("\n"),
   [checks2, memory2, sharing2].join("\n"),
+  [checks3].join("\n"),
 ];
