@@ -11,9 +11,12 @@ import { Overrides } from "./overrides.ts";
 import { Resolver } from "./resolver.ts";
 import { ImportTable } from "./import_table.ts";
 import { TimeLimit } from "./time_limit.ts";
-import { meaningsOf } from "./meanings.ts";
+import { isElsewhere, meaningsOf } from "./meanings.ts";
 
 export type { FileEdge };
+
+/** Whether a use means a symbol, certainly means something else, or may mean either. */
+export type Verdict = "this" | "other" | "unknown";
 
 /** A reference, seen from one of its ends. */
 export interface SymbolEdge {
@@ -101,6 +104,34 @@ export class CodeGraph {
         .flatMap((declared) => this.#referencesTo(declared, declared.symbol.name))
         .map((edge) => ({ ...edge, resolved: false })),
     ].sort((a, b) => Number(b.resolved) - Number(a.resolved)).filter(distinct());
+  }
+
+  /** A file's references of one name. */
+  referencesIn(path: string, name: string): ReferenceFact[] {
+    return this.#byName(path).get(name) ?? [];
+  }
+
+  /** Whether a reference means a symbol. */
+  verdictOn(path: string, reference: ReferenceFact, wanted: Definition): Verdict {
+    if (familyOf(path) !== familyOf(wanted.path)) return "unknown";
+    const meant = this.#meaningsOf(path, reference);
+    const among = (symbol: Definition) =>
+      meant.find((target) => this.#identityOf(target) === this.#identityOf(symbol));
+    const built = this.#overrides.classBuiltBy(wanted);
+    const found = among(wanted) ?? (built && isCall(reference) ? among(built) : undefined);
+    if (found) return found.guessed ? "unknown" : "this";
+    if (this.#overrides.overriddenBy(wanted).some(among)) return "unknown";
+    if (meant.length > 0) return meant.some(({ guessed }) => guessed) ? "unknown" : "other";
+    return isElsewhere(this.#resolver, path, reference, wanted) ? "other" : "unknown";
+  }
+
+  /** Whether a word with no dot before it, which is no recorded reference, means a symbol. */
+  verdictOnWord(path: string, line: number, name: string, wanted: Definition): Verdict {
+    const from = this.definitions.of(path)
+      .findLast(({ symbol }) => symbol.startLine <= line && line <= symbol.endLine)?.index;
+    const verdict = this.verdictOn(path, { kind: "use", name, line, from }, wanted);
+    // The word may be a key, a label or a variable that the facts do not list.
+    return verdict === "this" ? "unknown" : verdict;
   }
 
   /** The bare names that a file uses and that lead to nothing in the project. */

@@ -63,6 +63,20 @@ export function meaningsOf(
   return likely.length > MOST_GUESSES ? [] : likely.map((method) => ({ ...method, guessed: true }));
 }
 
+/** Whether a reference that leads to no symbol is still known not to mean `wanted`. */
+export function isElsewhere(
+  resolver: Resolver,
+  path: string,
+  { kind, name, receiver, line, from }: ReferenceFact,
+  wanted: Definition,
+): boolean {
+  if (receiver) return !hasUnknownType(resolver, { path, line, from }, receiver);
+  if (kind === "import") return true;
+  if (wanted.symbol.kind === "method") return !resolver.modules.ruleOf(path).implicitThis;
+  return resolver.definitions.facts(path).imports
+    .some(({ names }) => names.some(({ local }) => local === name));
+}
+
 function hasUnknownType(resolver: Resolver, site: UseSite, route: string): boolean {
   const referent = resolver.resolve(site, route);
   if (!referent) return true;

@@ -47,6 +47,8 @@ export interface ReferenceFact {
   receiver?: string;
   /** The first line, if the same definition makes this reference more than once. */
   line: number;
+  /** The later lines on which it does. */
+  again?: number[];
   /** The position, in the file's `symbols`, of the definition it is made in. */
   from?: number;
 }

@@ -71,8 +71,11 @@ export class References {
       const name = written === "this" ? this.#typeAround(region?.symbol) : written;
       const from = kind === "inherit" && region?.owner ? this.#named(region.owner) : region?.symbol;
       const key = `${from} ${kind} ${receiver} ${name}`;
-      if (found.has(key) || name === UNKNOWN || name === "") continue;
-      const reference: ReferenceFact = { kind, name, line: this.source.lineAt(at) };
+      if (name === UNKNOWN || name === "") continue;
+      const [line, first] = [this.source.lineAt(at), found.get(key)];
+      if (first && line !== (first.again?.at(-1) ?? first.line)) (first.again ??= []).push(line);
+      if (first) continue;
+      const reference: ReferenceFact = { kind, name, line };
       if (receiver !== undefined) reference.receiver = receiver;
       if (from !== undefined) reference.from = from;
       found.set(key, reference);
