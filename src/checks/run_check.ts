@@ -7,6 +7,7 @@ import { keepNewest, readProjectText } from "../lib/files.ts";
 import { runProcessTree, shellCommand } from "../lib/process.ts";
 import { clip } from "../lib/text/phrases.ts";
 import { redactorFor } from "../secrets/mod.ts";
+import type { Selection } from "./affected/engine/selection.ts";
 import { forThisSystem } from "./detection/portable.ts";
 import type { CheckDefinition } from "./engine/definition.ts";
 import type { TestReport } from "./engine/proof/test_report.ts";
@@ -35,6 +36,8 @@ export interface CheckOptions {
   original?: string;
   /** Only the tests of these files. */
   only?: string[];
+  /** What `selectTests` chose. It yields to `only`. */
+  selection?: Selection;
   carryOn?: boolean;
   env?: Record<string, string>;
   /** Whether to keep all of its output in a file if it fails. */
@@ -60,7 +63,9 @@ export async function runCheck(
   const scratch = Deno.makeTempDirSync({ prefix: "graphyloop-check-" });
   try {
     const junit = check.junit ?? [];
-    const observer = observe({ root, commands, scratch, env, junit, only, carryOn, original });
+    const some = !only && options.selection?.kind === "some" ? options.selection : undefined;
+    const choice = some ? { only: some.only, spared: some.spared, first: some.nearest } : { only };
+    const observer = observe({ root, commands, scratch, env, junit, carryOn, original, ...choice });
     const start = performance.now();
     let held = "";
     const { exitCode, stopped } = await runProcessTree(

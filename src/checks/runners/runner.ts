@@ -14,6 +14,10 @@ export interface RunnerJob {
   junit: string[];
   /** Run the tests of these files, and as few others as can be had. Some may not exist. */
   only?: string[];
+  /** For runners that can, in place of `only`: run all but these files, or these tests of them. */
+  spared?: Record<string, true | string[]>;
+  /** Files to run before the others, where the runner has no such order of its own. */
+  first?: string[];
   /** Go on past failed tests and end as if they had passed, so that `a && b` reaches `b`. */
   carryOn: boolean;
   /** In a copy: the root that it was made from, whose dependencies it borrows. */

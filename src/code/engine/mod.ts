@@ -1,4 +1,5 @@
-export { isTestPath } from "./graph/test_paths.ts";
+export { CodeGraph } from "./graph/code_graph.ts";
+export { isNamedAsTest, isTestPath } from "./graph/test_paths.ts";
 export type { IndexRequest } from "./index/index_request.ts";
 export { rulesOf, walk } from "./index/listing.ts";
 export { existingIndex, withIndex } from "./index/open.ts";

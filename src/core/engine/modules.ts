@@ -5,6 +5,7 @@
 export const ENGINE_MODULES = {
   runs: () => import("../../runs/engine/calls.ts"),
   checks: () => import("../../checks/engine/calls.ts"),
+  affected: () => import("../../checks/affected/engine/calls.ts"),
   planning: () => import("../../runs/engine/planning/calls.ts"),
   insight: () => import("../../runs/engine/insight/calls.ts"),
   hooks: () => import("../../hooks/engine/calls.ts"),

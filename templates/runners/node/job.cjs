@@ -21,6 +21,7 @@ function realPath(path) {
 
 /** Whether the tests of a file are to run. */
 function isSelected(file) {
+  if (job.spared) return job.spared[realPath(file)] !== true;
   return !selected || selected.has(file) || selected.has(realPath(file));
 }
 

@@ -5,7 +5,7 @@ const { isSelected, job } = require("./job.cjs");
 const { openJournal } = require("./journal.cjs");
 const { filesToLoad } = require("./mocha_files.cjs");
 const { MochaRun } = require("./mocha_run.cjs");
-const { around } = require("./patch.cjs");
+const { around, loading } = require("./patch.cjs");
 const { startSession } = require("./session.cjs");
 
 /** Marks an error that a worker has journaled, since it reaches the main process too. */
@@ -110,7 +110,9 @@ function hook(Mocha) {
     const suite = addTest();
     if (current?.owns(this)) {
       const frames = callers();
-      const isWanted = isSelected(resolve(test.file ?? "")) || frames.some(([file]) => isSelected(file));
+      const isWanted = job.spared
+        ? isSelected(fileLoading(test))
+        : isSelected(resolve(test.file ?? "")) || frames.some(([file]) => isSelected(file));
       if (isWanted) current.declare(test, frames);
       else this.tests.pop();
     }
@@ -141,6 +143,12 @@ function hook(Mocha) {
     if (current?.owns(this.suite) && !error?.[JOURNALED]) current.onEvent(this, event, runnable, error);
     return emit();
   });
+}
+
+/** The file whose loading declares a test. An index that requires the others is not that. */
+function fileLoading(test) {
+  const file = loading[loading.length - 1];
+  return file && !file.includes("node_modules") ? file : resolve(test.file ?? "");
 }
 
 function callers() {

@@ -19,10 +19,13 @@ function filesToLoad(files, setupFiles = []) {
     imports.some((name) => ["'", '"', "."].some((end) => texts.get(file).includes(name + end)));
   if (!files.some(holdsSelected)) return [];
   const setup = new Set(setupFiles.map(realPath));
-  return files.filter((file) =>
-    holdsSelected(file) || setup.has(realPath(file)) ||
-    !DECLARES_TESTS.test(texts.get(file)) || DECLARES_ROOT_HOOK.test(texts.get(file))
-  );
+  const setsUp = (file) =>
+    setup.has(realPath(file)) || !DECLARES_TESTS.test(texts.get(file)) || DECLARES_ROOT_HOOK.test(texts.get(file));
+  const needed = files.filter((file) => holdsSelected(file) || setsUp(file));
+  // No file may load ahead of one that sets things up for it.
+  const fixed = needed.map(setsUp).lastIndexOf(true) + 1;
+  const isFirst = (file) => Number(job.first.includes(realPath(file)));
+  return [...needed.slice(0, fixed), ...needed.slice(fixed).sort((a, b) => isFirst(b) - isFirst(a))];
 }
 
 module.exports = { filesToLoad };

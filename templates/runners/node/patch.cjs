@@ -24,9 +24,18 @@ function afterLoad(pattern, callback) {
   watchers.push({ pattern, callback });
 }
 
+/** The CommonJS modules that are loading now, outermost first. */
+const loading = [];
+
 const { load } = Module.prototype;
 Module.prototype.load = function (filename) {
-  const result = load.apply(this, arguments);
+  let result;
+  loading.push(filename);
+  try {
+    result = load.apply(this, arguments);
+  } finally {
+    loading.pop();
+  }
   const path = filename.replace(/\\/g, "/");
   for (const { pattern, callback } of watchers) if (pattern.test(path)) callback(this);
   return result;
@@ -57,4 +66,4 @@ function atExit(callback) {
   };
 }
 
-module.exports = { afterLoad, around, atExit, writableExports };
+module.exports = { afterLoad, around, atExit, loading, writableExports };

@@ -24,6 +24,8 @@ export interface HookJob {
   root: string;
   original?: string;
   only?: string[];
+  spared?: RunnerJob["spared"];
+  first: string[];
   carryOn: boolean;
   /** The folder in which each runner keeps its journal. */
   journals: string;
@@ -51,11 +53,15 @@ export function installHooks(job: RunnerJob): HookJob {
   if (original && !job.env.PIP_DRY_RUN) additions.push(prepend(job.env, "PIP_DRY_RUN", "1", " "));
   if (shims) additions.push(prepend(job.env, "PATH", shims, delimiter));
 
+  const real = (file: string) =>
+    ifPresent(() => Deno.realPathSync(resolve(root, file))) ?? resolve(root, file);
   const hookJob: HookJob = {
     root,
     original,
-    only: job.only?.map((file) => resolve(root, file))
-      .map((file) => ifPresent(() => Deno.realPathSync(file)) ?? file),
+    only: job.only?.map(real),
+    spared: job.spared &&
+      Object.fromEntries(Object.entries(job.spared).map(([file, tests]) => [real(file), tests])),
+    first: job.first?.map(real) ?? [],
     carryOn: job.carryOn,
     journals: join(folder, "journals"),
     additions,

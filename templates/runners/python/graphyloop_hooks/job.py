@@ -9,11 +9,25 @@ ROOT = JOB["root"]
 ORIGINAL = JOB.get("original")
 CARRY_ON = JOB["carryOn"]
 ONLY = {os.path.normcase(file) for file in JOB["only"]} if "only" in JOB else None
+FIRST = {os.path.normcase(file) for file in JOB["first"]}
+_SPARED = {os.path.normcase(file): tests is True or set(tests) for file, tests in JOB.get("spared", {}).items()}
+_real_paths = {}
 
 
-def is_selected(file):
-    """Whether the tests of a file are to run."""
-    return ONLY is None or os.path.normcase(os.path.realpath(str(file))) in ONLY
+def real_path(file):
+    """A path as the job spells it."""
+    file = os.path.abspath(str(file))
+    if file not in _real_paths:
+        _real_paths[file] = os.path.normcase(os.path.realpath(file))
+    return _real_paths[file]
+
+
+def is_selected(file, name=None):
+    """Whether any tests of a file are to run, or the one of this name."""
+    if "spared" in JOB:
+        spared = _SPARED.get(real_path(file), ())
+        return spared is not True and name not in spared
+    return ONLY is None or real_path(file) in ONLY
 
 
 def is_inside_runner():

@@ -22,16 +22,23 @@ def _is_file(node):
     return isinstance(node, pytest.File) and not isinstance(node, pytest.Package)
 
 
-def _describe(item):
+def _titles_of(item):
     chain = item.listchain()
     files = [index for index, node in enumerate(chain) if _is_file(node)]
     # Before version 7, an instance named "()" stands between a class and its methods.
-    titles = [node.name for node in chain[files[-1] + 1 if files else -1 :] if node.name != "()"] or [item.name]
+    return [node.name for node in chain[files[-1] + 1 if files else -1 :] if node.name != "()"] or [item.name]
+
+
+def _is_selected(item):
+    return job.is_selected(_path_of(item), " > ".join(_titles_of(item)))
+
+
+def _describe(item):
     file, line, _ = item.location
     root = getattr(item.config, "rootpath", None) or item.config.rootdir
     return {
         "suite": _path_of(item),
-        "titles": titles,
+        "titles": _titles_of(item),
         "title": getattr(item, "originalname", None) or item.name,
         "file": os.path.normpath(os.path.join(str(root), file)),
         "line": None if line is None or line < 0 else line + 1,
@@ -122,7 +129,8 @@ class Plugin:
     def pytest_collection_modifyitems(self, items):
         yield
         if job.ONLY is not None:
-            items[:] = [item for item in items if job.is_selected(_path_of(item))]
+            items[:] = filter(_is_selected, items)
+            items.sort(key=lambda item: job.real_path(_path_of(item)) not in job.FIRST)
 
     def pytest_collection_finish(self, session):
         self.due = Counter(item.nodeid for item in session.items)
@@ -131,7 +139,7 @@ class Plugin:
             return
         kept = set() if session.config.option.collectonly else set(map(id, session.items))
         for item in self.collected:
-            if id(item) not in kept and job.is_selected(_path_of(item)):
+            if id(item) not in kept and _is_selected(item):
                 self.journal.write(test={**_describe(item), "status": "skipped"})
 
     @pytest.hookimpl(hookwrapper=True)

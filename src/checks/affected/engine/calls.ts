@@ -1,0 +1,1 @@
+export { chooseTests } from "./choose.ts";

@@ -1,0 +1,38 @@
+import { familyOf, type IndexRequest, skipByName, walk } from "../../../code/engine/mod.ts";
+import { ifReadable, readProjectText, statIfPresent } from "../../../lib/files.ts";
+import { decodeLossily } from "../../../lib/text/decode.ts";
+import { nulSeparated } from "../../../lib/text/nul_separated.ts";
+
+/** Larger files are data or bundles, which name no other file. */
+const MAX_BYTES = 1_000_000;
+
+/** The files of a project, each read at most once. */
+export class ProjectTexts {
+  readonly paths: string[];
+  readonly #texts = new Map<string, string>();
+
+  constructor(readonly root: string, { listing }: IndexRequest) {
+    this.paths = listing ? nulSeparated(decodeLossily(listing)) : walk(root);
+  }
+
+  /** A file's text, or "" if it is absent, huge, or of a kind that the index skips too. */
+  of(path: string): string {
+    return this.#texts.getOrInsertComputed(path, () =>
+      ifReadable(() => {
+        const size = statIfPresent(`${this.root}/${path}`)?.size ?? Infinity;
+        const isSkipped = size > MAX_BYTES || (!familyOf(path) && skipByName(path));
+        return isSkipped ? undefined : readProjectText(this.root, path);
+      }) ?? "");
+  }
+
+  /** Those of the files whose text matches. */
+  matching(pattern: RegExp, among = this.paths): string[] {
+    return among.filter((path) => pattern.test(this.of(path)));
+  }
+}
+
+/** A pattern for any of these words, where it is not part of a longer name. */
+export function anyWord(words: Iterable<string>): RegExp {
+  const choices = Array.from(words, (word) => RegExp.escape(word)).join("|");
+  return new RegExp(`(?<![\\w$])(?:${choices || "(?!)"})(?![\\w$])`);
+}
