@@ -6,7 +6,9 @@ const BUNDLE = "@vscode/tree-sitter-wasm/wasm";
 /** Grammars that the bundle lacks, and the package folder that has each. */
 const OTHER_SOURCES: Record<string, string> = {
   c: "tree-sitter-c",
+  dart: "@repomix/tree-sitter-wasms/out",
   kotlin: "@tree-sitter-grammars/tree-sitter-kotlin",
+  scala: "tree-sitter-scala",
   swift: "@repomix/tree-sitter-wasms/out",
 };
 

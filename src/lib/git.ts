@@ -25,6 +25,9 @@ export const GIT_REDIRECTIONS = [
   "GIT_PREFIX",
 ];
 
+/** Keeps a partial clone from fetching what it lacks, with a program that its config names. */
+export const NO_FETCHING = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
+
 /**
  * Runs git in a folder, without the repository's file monitor. `status`, `diff` and `add` still
  * run its filters, so code that only opens a project uses plumbing such as `ls-files`.

@@ -1,7 +1,7 @@
 import type { EngineContext } from "../../core/engine/context.ts";
 import { ensureStateDir } from "../../core/engine/state_files.ts";
 import { IndexDatabase } from "./index/database.ts";
-import { type IndexRequest, withIndex } from "./index/open.ts";
+import { type IndexRequest, leftOut, withIndex } from "./index/open.ts";
 
 /** What an index holds, and what bringing it up to date took. */
 export type IndexSummary = Awaited<ReturnType<typeof updateIndex>>;
@@ -11,7 +11,8 @@ export function updateIndex(context: EngineContext, request: IndexRequest, rebui
   // A query can do with an index in memory, but this is asked to keep one.
   ensureStateDir(context);
   if (rebuild) IndexDatabase.remove(context);
-  return withIndex(context, request, ({ index, parsed, removed, pending, skipped }) => {
+  return withIndex(context, request, (refreshed) => {
+    const { index, parsed, removed, pending } = refreshed;
     const byLanguage = [...Map.groupBy(index.files, ({ language }) => language ?? "text")]
       .sort((a, b) => b[1].length - a[1].length);
     return {
@@ -21,8 +22,7 @@ export function updateIndex(context: EngineContext, request: IndexRequest, rebui
       parsed,
       removed,
       pending,
-      skipped: [...skipped, ...index.records.values()]
-        .flatMap(({ path, skip }) => skip ? [{ path, reason: skip }] : []),
+      skipped: leftOut(refreshed),
       /** Files of which a part is indexed only as text. */
       reduced: index.reduced(),
       path: index.database.path,

@@ -4,7 +4,6 @@ import * as z from "zod";
 import { ensureStateDir } from "../../core/engine/state_files.ts";
 import { Refusal } from "../../core/errors.ts";
 import { type Operation, operation } from "../../core/operation.ts";
-import { uncommittedPaths } from "../../core/project/listing.ts";
 import type { Project } from "../../core/project/project.ts";
 import { projectPath, statIfPresent } from "../../lib/files.ts";
 import { bold, cyan, dim, yellow } from "../../lib/terminal/colours.ts";
@@ -13,6 +12,7 @@ import { count, grouped } from "../../lib/text/phrases.ts";
 import { writeMapPage } from "../../pages/mod.ts";
 import type { Impact, ImpactItem } from "../engine/impact/impact.ts";
 import { requestFor } from "../index_request.ts";
+import { uncommittedThroughout } from "../listing/uncommitted.ts";
 
 const CYCLES_SHOWN = 3;
 const WIDEST_COLUMN = 48;
@@ -59,7 +59,7 @@ async function changedFiles(project: Project): Promise<string[]> {
       `Cannot tell what changed in "${project.root}": it is not a git repository. Name the files or symbols`,
     );
   }
-  return await uncommittedPaths(project);
+  return await uncommittedThroughout(project);
 }
 
 /** A shell completes paths from the working directory, which may be below the root. */

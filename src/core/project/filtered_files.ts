@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { ifReadable } from "../../lib/files.ts";
-import { git, tryGit } from "../../lib/git.ts";
+import { git, NO_FETCHING, tryGit } from "../../lib/git.ts";
 import { newSha256 } from "../../lib/hash.ts";
 
 /** An entry of `ls-files --stage --debug`: what git noted of the file when it last filtered it. */
@@ -53,11 +53,7 @@ function isAsNoted({ ctime, mtime, size }: Deno.FileInfo, noted: number[]): bool
 /** For each of these blobs that is a pointer, the hash of the file that it stands for. */
 async function hashesInPointers(root: string, blobs: string[]): Promise<Map<string, string>> {
   const ask = async (format: string, names: string[]) => {
-    // A partial clone would otherwise fetch a missing blob, with a program that its config names.
-    const options = {
-      input: names.join("\n"),
-      env: { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" },
-    };
+    const options = { input: names.join("\n"), env: NO_FETCHING };
     return names.length > 0 ? (await tryGit(root, ["cat-file", format], options)).stdout : "";
   };
   const small = (await ask("--batch-check", blobs)).matchAll(/^(\w+) blob (\d+)$/gm)

@@ -44,23 +44,32 @@ async function oddlyNamed(root: string): Promise<GitListing["oddlyNamed"]> {
   return entries;
 }
 
+/** Settings that turn off the filters through which git would pass a file to compare it. */
+export async function withoutFilters(root: string): Promise<Record<string, string>> {
+  const filters = await tryGit(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
+  return Object.fromEntries(nulSeparated(filters.stdout).map((key) => [key, ""]));
+}
+
 /**
  * The files that differ from the last commit, untracked and deleted ones included, by path from
  * the project's root. Outside git there are none. It runs nothing that the repository configures.
  */
-export async function uncommittedPaths(project: Location): Promise<string[]> {
+export async function uncommittedPaths(
+  project: Location,
+  env?: Record<string, string>,
+): Promise<string[]> {
   if (!project.git) return [];
   const { root, git: { top } } = project;
-  // To compare a file, git would pass it through the filter that its attributes name.
-  const filters = await tryGit(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
-  const config = Object.fromEntries(nulSeparated(filters.stdout).map((key) => [key, ""]));
+  const config = await withoutFilters(root);
   const flags = ["--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty"];
-  const status = await git(root, ["status", ...flags, "--", "."], { config });
+  const status = await git(root, ["status", ...flags, "--", "."], { config, env });
   const prefix = "XY ".length + root.length - top.length;
   const lines = nulSeparated(status);
   const pathOf = (line: string) => line.slice(prefix);
   // Without its filter, git takes any such file that it has to read for a changed one.
-  const doubtful = filters.stdout ? lines.filter((line) => line.startsWith(" M")).map(pathOf) : [];
+  const doubtful = Object.keys(config).length > 0
+    ? lines.filter((line) => line.startsWith(" M")).map(pathOf)
+    : [];
   const same = doubtful.length > 0 &&
     await (await import("./filtered_files.ts")).unchangedAmong(root, doubtful);
   return [...new Set(lines.map(pathOf))].filter((path) => !same || !same.has(path));

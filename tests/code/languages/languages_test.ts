@@ -3,11 +3,12 @@ import * as fc from "fast-check";
 import { languageOf, LANGUAGES } from "../../../src/code/engine/languages/languages.ts";
 import { parseSource } from "../../../src/code/engine/languages/parse.ts";
 import { graphOf } from "../graph/project_graph.ts";
+import { DIALECT_SAMPLES } from "./samples_dialects.ts";
 import { NAMESPACED_SAMPLES } from "./samples_namespaced.ts";
 import { NATIVE_SAMPLES } from "./samples_native.ts";
 import { SCRIPT_SAMPLES } from "./samples_scripts.ts";
 
-const SAMPLES = { ...SCRIPT_SAMPLES, ...NATIVE_SAMPLES, ...NAMESPACED_SAMPLES };
+const SAMPLES = { ...SCRIPT_SAMPLES, ...NATIVE_SAMPLES, ...NAMESPACED_SAMPLES, ...DIALECT_SAMPLES };
 const SOURCES = Object.values(SAMPLES).flatMap(({ files }) => Object.entries(files))
   .filter(([path]) => languageOf(path));
 

@@ -2,7 +2,7 @@ import type { Sample } from "./sample.ts";
 
 /** Languages whose imports name files. */
 export const SCRIPT_SAMPLES: Record<string, Sample> = {
-  "Vue and Svelte": {
+  Vue: {
     files: {
       "src/Cart.vue": `<template><p>function markup() {}</p></template>
 <!-- <script>function old() {}</script> -->
@@ -13,7 +13,7 @@ import Row from "./Row.svelte";
 function total(): number { shared(); return tax(); }
 </script>`,
       "src/Row.svelte":
-        `<script>\nimport { tax } from "$lib/tax";\nconst price = () => tax();\n</script>\n{price()}`,
+        `<script>\nimport { tax } from "$lib/tax";\nconst price = () => tax();\n</script>`,
       "src/lib/tax.ts": "export function tax() {}",
     },
     defines: ["function shared 3-3", "function total 7-7"],

@@ -6,7 +6,7 @@ import { clip } from "../../../lib/text/phrases.ts";
 import { tokenCost } from "../../../lib/text/tokens.ts";
 import type { CodeIndex } from "../index/code_index.ts";
 import { readBytes } from "../index/read_bytes.ts";
-import { formatOf, hashBytes, isDocument, sourceText } from "../parsing/file_text.ts";
+import { fileText, formatOf, hashBytes, isDocument } from "../parsing/file_text.ts";
 import type { SectionSpan } from "../parsing/sections.ts";
 
 const MAX_SIGNATURE_LENGTH = 110;
@@ -40,7 +40,7 @@ export class SourceFile {
     if (!bytes || hash !== index.hashOf(path)) return undefined;
     const text = isDocument(formatOf(path))
       ? await extract(host, path, bytes, hash!)
-      : sourceText(bytes);
+      : await fileText(path, bytes);
     if (text === undefined) return undefined;
     // The whole file is searched, since an excerpt could cut a key off from what marks it as one.
     const safe = index.isClean(path) && !isSettingsPath(path)

@@ -1,6 +1,7 @@
 import type { ImportFact } from "../languages/file_facts.ts";
 import { type Family, familyOf } from "../languages/languages.ts";
 import type { ProjectFiles } from "./project_files.ts";
+import { dartRule } from "./rules/dart.ts";
 import { goRule } from "./rules/go.ts";
 import { bashRule, cRule, rubyRule } from "./rules/includes.ts";
 import { csharpRule, jvmRule, phpRule } from "./rules/namespaces.ts";
@@ -22,6 +23,7 @@ const RULES: Record<Family, (layout: ProjectFiles) => ImportRule> = {
   php: phpRule,
   bash: bashRule,
   swift: swiftRule,
+  dart: dartRule,
 };
 
 /** One file's dependence on another. */

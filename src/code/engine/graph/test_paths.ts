@@ -3,7 +3,7 @@ import { languageOf } from "../languages/languages.ts";
 const TEST_NAMES = [
   /(?:[._-](?:test|unittest|cy|e2e)s?|[._]spec|\.e2e-spec)\.\w+$/,
   /(?:^|\/)(?:test_[^/]*\.(?:py|rb|sh|c|cc|cpp)|tests?\.(?:[cm]?[jt]s|py|rs|sh))$/,
-  /(?:\wTests?|[a-z]IT)\.(?:java|kt|cs|php|swift|cpp)$|\wSpec\.(?:kt|swift)$/,
+  /(?:\wTests?|[a-z]IT)\.(?:java|kt|scala|cs|php|swift|cpp)$|\wSpec\.(?:kt|scala|swift)$|\wSuite\.scala$/,
 ];
 /** Runners for these languages take any file in a test folder, whatever its name. */
 const IN_TEST_FOLDER =

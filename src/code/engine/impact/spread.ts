@@ -122,9 +122,9 @@ export function dependantsOf(graph: CodeGraph, subjects: Subject[], reach: Reach
     if (allowance-- <= 0) return [part()];
     const steps = users(path, index);
     // Not every read of a variable is recorded, so whatever depends on its file may be reading it.
-    // The same goes for an enum's members, and for what a component's markup uses.
+    // The same goes for an enum's members, and for the options that a Vue component's markup uses.
     const isRead = kind === "variable" || (kind === "enum" && from.depth === 0);
-    if (isRead || languageOf(path) === "component") steps.push({ ...part(), guessed: true });
+    if (isRead || languageOf(path) === "vue") steps.push({ ...part(), guessed: true });
     if (visible || definitions.of(path)[parent ?? -1]?.symbol.kind === "variable") {
       steps.push(part(parent));
     }

@@ -3,10 +3,9 @@ import type { EngineContext } from "../../../core/engine/context.ts";
 import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
 import { candidatesBelow, candidatesOf, type ListedFile } from "./candidates.ts";
 import type { CodeIndex } from "./code_index.ts";
-import { formatOf, isDocument } from "../parsing/file_text.ts";
 import { withSecrets } from "./hidden_names.ts";
 import type { IndexRequest } from "./index_request.ts";
-import { MAX_DOCUMENT_BYTES, MAX_TEXT_BYTES, type SkipReason } from "./skips.ts";
+import { MAX_FILE_BYTES, type SkipReason } from "./skips.ts";
 
 /** A file that has to be read, because it is new or its stamp differs. */
 export interface ChangedFile {
@@ -38,7 +37,7 @@ export async function findChanges(
     // Deno can neither spell nor open a name that is not UTF-8.
     if (!info && path.includes("\ufffd")) result.skipped.push({ path, skip: "misnamed" });
     if (!info || present.has(path)) return;
-    const reason = skipByMetadata(path, info);
+    const reason = skipByMetadata(info);
     if (reason) return void result.skipped.push({ path, skip: reason });
     present.add(path);
     const stamp = stampOf(info);
@@ -48,6 +47,7 @@ export async function findChanges(
   };
   (await candidatesOf(root, request)).forEach(look);
   for (const path of folders) (await candidatesBelow(root, path, request.exclude)).forEach(look);
+  for (const path of request.ignoredClones ?? []) look({ path: `${path}/`, skip: "ignored" });
   // All names, and not only new ones, since a value can become a secret at any time.
   for (const path of await withSecrets(host, [...present])) {
     present.delete(path);
@@ -67,8 +67,7 @@ function lstat(path: string): Deno.FileInfo | "unreadable" | undefined {
   }
 }
 
-function skipByMetadata(path: string, info: Deno.FileInfo): SkipReason | undefined {
+function skipByMetadata(info: Deno.FileInfo): SkipReason | undefined {
   if (!info.isFile) return info.isSymlink ? "link" : "unreadable";
-  if (info.size <= MAX_TEXT_BYTES) return undefined;
-  return info.size <= MAX_DOCUMENT_BYTES && isDocument(formatOf(path)) ? undefined : "oversized";
+  return info.size <= MAX_FILE_BYTES ? undefined : "oversized";
 }

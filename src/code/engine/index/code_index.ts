@@ -1,9 +1,10 @@
 import type { FileFacts, ImportFact } from "../languages/file_facts.ts";
+import { languageByName, type LanguageName } from "../languages/languages.ts";
 import { type IndexDatabase, wordsOf } from "./database.ts";
 import { visitPostings } from "./postings.ts";
 import type { SectionSpan } from "../parsing/sections.ts";
 import type { SkipReason } from "./skips.ts";
-import { FIELD, foldName, keyOf } from "./term_keys.ts";
+import { FIELD, FIRST_KEY, foldName, keyOf, termStream, visitNames } from "./term_keys.ts";
 
 /** What the index records of one path in a worktree. */
 export interface IndexedFile {
@@ -40,9 +41,12 @@ export class CodeIndex {
   readonly files: readonly IndexedFile[];
   /** Every file that was read, including those that their content ruled out. */
   readonly records: ReadonlyMap<string, IndexedFile>;
+  /** The languages of the source files whose names do not give them. */
+  readonly scripts = new Map<string, LanguageName>();
   readonly #revision: number;
   readonly #outlines = new Map<number, SectionSpan[]>();
   #byContent?: Map<number, IndexedFile[]>;
+  #unsearched?: Map<number, IndexedFile[]>;
   #imports?: Map<string, ImportFact[]>;
 
   private constructor(readonly database: IndexDatabase, tree: Tree, rows: Row[]) {
@@ -56,6 +60,7 @@ export class CodeIndex {
       const file = { path, stamp, content, skip, language, terms, codeTerms };
       records.set(path, file);
       if (!skip) files.push(file);
+      if (language && !languageByName(path)) this.scripts.set(path, language as LanguageName);
     }
     [this.records, this.files] = [records, files];
   }
@@ -159,6 +164,26 @@ export class CodeIndex {
   /** The files that call or inherit from this name. Names are hashed, so confirm in the facts. */
   filesReferencing(name: string): string[] {
     return this.#holding(keyOf(name) | FIELD.references);
+  }
+
+  /**
+   * The files of any kind whose text may hold an identifier, even if they are too large or too
+   * minified to be searched. Words are stemmed and hashed, so confirm in the text.
+   */
+  filesMentioning(name: string): string[] {
+    // An identifier's last term is all of it.
+    const term = termStream(name).findLast((key) => key >= FIRST_KEY);
+    const unsearched = this.#unsearched ??= Map.groupBy(
+      this.records.values().filter(({ skip }) => skip),
+      ({ content }) => content,
+    );
+    const paths = term === undefined ? [] : this.#holding(term & ~3);
+    let last = 0;
+    visitNames(name, (key) => last = key);
+    visitPostings(this.database, [last | FIELD.references], (_, content) => {
+      for (const { path } of unsearched.get(content) ?? []) paths.push(path);
+    });
+    return paths.sort();
   }
 
   /** Calls `visit` for each file that holds one of the keys, with that key's position. */

@@ -9,7 +9,7 @@ import { DAY_MS } from "../../../lib/time.ts";
 import { FACTS_VERSION } from "../languages/parse.ts";
 
 /** Raise this when the tables, the keys, or the rules about content or imports change. */
-const FORMAT = 3;
+const FORMAT = 4;
 /** Two versions of the program may be running, so each format has a file of its own. */
 const FILE_NAME = `index-${FORMAT}.${FACTS_VERSION}.${ANALYSER_VERSION}.db`;
 const OTHER_FORMATS_KEPT_MS = DAY_MS;

@@ -1,10 +1,12 @@
 import { Refusal } from "../../../core/errors.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
 import { Queue } from "../../../lib/async.ts";
+import { setScripts } from "../languages/languages.ts";
 import { CodeIndex } from "./code_index.ts";
 import { IndexDatabase } from "./database.ts";
 import type { IndexRequest } from "./index_request.ts";
 import { findChanges, type WorktreeChanges } from "./changes.ts";
+import type { SkipReason } from "./skips.ts";
 import type { UpdateReport } from "./update.ts";
 
 export type { CodeIndex, IndexRequest };
@@ -35,6 +37,12 @@ export async function withIndex<T>(
     if (isDamage(error)) return await attempt();
     throw error;
   }
+}
+
+/** All that is not searched, with the reason. */
+export function leftOut({ index, skipped }: Refreshed): { path: string; reason: SkipReason }[] {
+  return [...skipped, ...index.records.values()]
+    .flatMap(({ path, skip }) => skip ? [{ path, reason: skip }] : []);
 }
 
 /** The index as it was last stored, if there is one. Files may have changed since. */
@@ -68,6 +76,7 @@ async function refresh(
 function load(database: IndexDatabase, root: string): CodeIndex | undefined {
   const index = CodeIndex.load(database, root, latest.get(root));
   if (index) latest.set(root, index);
+  setScripts(index?.scripts ?? new Map());
   return index;
 }
 

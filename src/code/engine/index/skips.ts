@@ -3,6 +3,7 @@ import { secretFileKind } from "../../../lib/env_files.ts";
 /** Why a file is not in the index. */
 export type SkipReason =
   | "excluded"
+  | "ignored"
   | "secret"
   | "binary"
   | "minified"
@@ -12,15 +13,16 @@ export type SkipReason =
   | "misnamed"
   | "unreadable";
 
-/** Text past this size is generated or data in nearly every case. */
+/** Text past this size is generated or data in nearly every case, so only its names are kept. */
 export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
 
-/** PDF and Word files are mostly pictures and fonts, so they may be larger. */
-export const MAX_DOCUMENT_BYTES = 32 * 1024 * 1024;
+/** No larger file is read. Documents and notebooks are mostly pictures, so they come near it. */
+export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
 const BINARY_FILE =
   /\.(a?png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|psd|svg|mp[34]|mov|avi|webm|wav|ogg|flac|zip|[tx]?gz|xz|bz2|zst|7z|rar|tar|jar|whl|woff2?|[ot]tf|eot|exe|dll|so|dylib|[oa]|class|pyc|wasm|bin|mo|db|sqlite3?|parquet|onnx|npy|xlsx?|pptx?|doc)$/;
-const MINIFIED_FILE = /[.-]min\.(m?js|css)$|\.([cm]?[jt]s|css)\.map$/;
+const MINIFIED_FILE = /[.-]min\.(m?js|css)$/i;
+const SOURCE_MAP = /\.([cm]?[jt]s|css)\.map$/;
 const LOCKFILE = /\.lockb?$|^(package-lock|npm-shrinkwrap)\.json$|^pnpm-lock\.yaml$|^go\.sum$/;
 
 const NEVER_LISTED =
@@ -36,15 +38,32 @@ export function skipByName(path: string): SkipReason | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
   if (secretFileKind(path)) return "secret";
   if (BINARY_FILE.test(name)) return "binary";
-  if (MINIFIED_FILE.test(name)) return "minified";
+  if (SOURCE_MAP.test(name)) return "minified";
   return LOCKFILE.test(name) ? "lockfile" : undefined;
 }
 
 /** The reason that a file's text gives for leaving it out. Prose may have lines of any length. */
-export function skipByContent(text: string, isProse: boolean): SkipReason | undefined {
-  if (text.includes("\0")) return "binary";
+export function skipByContent(
+  path: string,
+  text: string,
+  isProse: boolean,
+): SkipReason | undefined {
+  if (isBinary(text)) return "binary";
   if (/^\s*-----BEGIN [A-Z ]*PRIVATE KEY/.test(text)) return "secret";
-  return !isProse && isMinified(text) ? "minified" : undefined;
+  if (text.length > MAX_TEXT_BYTES) return "oversized";
+  return MINIFIED_FILE.test(path) || !isProse && isMinified(text) ? "minified" : undefined;
+}
+
+/** Whether source may be hidden behind this reason. */
+export function mayHideUses(reason: SkipReason): boolean {
+  return ["excluded", "ignored", "oversized", "misnamed", "unreadable"].includes(reason);
+}
+
+/** Source may have the odd NUL in a string. Data has many, or bytes that are no text as well. */
+function isBinary(text: string): boolean {
+  if (!text.includes("\0")) return false;
+  const start = text.slice(0, 8000);
+  return text.includes("\ufffd") || start.replaceAll("\0", "").length < start.length * 0.9;
 }
 
 /** One embedded picture does not make a file minified: its other lines must be few as well. */

@@ -22,6 +22,13 @@ export function keyOf(term: string): number {
   return ((hash ^ hash >>> 13) & ~3) >>> 0 || FIRST_KEY;
 }
 
+const NAME = /(?<!\w)[A-Za-z_]\w{0,79}(?!\w)|[^\0-\x7f]{1,80}/g;
+
+/** Visits the key of each identifier in a text, as it is written. Far cheaper than its terms. */
+export function visitNames(text: string, visit: (key: number) => void): void {
+  for (const [name] of text.matchAll(NAME)) visit(keyOf(name));
+}
+
 /** A name as definitions are looked up: `MAX_BUF`, `maxBuf` and `max-buf` are one. */
 export function foldName(name: string): string {
   return name.replace(/[_$#-]+/g, "").toLowerCase();

@@ -101,6 +101,6 @@ function bytesOf(files: ChangedFile[]): number {
 async function read(root: string, path: string) {
   const bytes = readBytes(root, path);
   // The same bytes under another extension parse differently.
-  const parser = /\.[^./]*$|[^./]*$/.exec(path)![0];
+  const parser = /([.-]min)?\.[^./]*$|[^./]*$/i.exec(path)![0];
   return bytes && { bytes, key: `${await hashBytes(bytes)} ${parser}` };
 }

@@ -1,28 +1,27 @@
+import { DIALECTS } from "./dialects/dialects.ts";
 import type { FileFacts, ImportFact, ReferenceFact } from "./file_facts.ts";
 import { grammarOf } from "./grammar.ts";
 import { exportsIn, importedNames, importsIn, withListsSpelledOut } from "./imports.ts";
 import { type LanguageName, LANGUAGES } from "./languages.ts";
-import { matchesIn, type Span } from "./matches.ts";
+import { matchesIn } from "./matches.ts";
 import { outlineOf } from "./outline.ts";
 import { References } from "./references.ts";
 import { routeOf } from "./routes.ts";
 import { SourceText } from "./source.ts";
 
-/** A component has two at most, besides the odd one in its markup. */
-const MOST_SCRIPT_BLOCKS = 8;
-
 /** Turns the matches of a language's query into facts. */
 export async function extractFacts(
   language: LanguageName,
-  text: string,
+  written: string,
   tokensAPiece?: number,
 ): Promise<FileFacts> {
+  const { rewrite, adjust } = DIALECTS[language] ?? {};
+  const { text, code, hasJsx } = rewrite?.(written) ?? { text: written };
   // Flow's annotations are syntax errors in JavaScript, and nearly TypeScript.
   const isFlow = language === "javascript" && /@flow\b/.test(text.slice(0, 1000));
-  const code = language === "component" ? scriptBlocks(text) : [{ start: 0, end: text.length }];
-  const grammar = await grammarOf(isFlow ? "tsx" : language);
-  const found = matchesIn(grammar, text, code, tokensAPiece);
-  const matches = withListsSpelledOut(found.matches);
+  const grammar = await grammarOf(isFlow || hasJsx ? "tsx" : language);
+  const found = matchesIn(grammar, text, code ?? [{ start: 0, end: text.length }], tokensAPiece);
+  const matches = withListsSpelledOut(adjust?.(found.matches, text) ?? found.matches);
   const source = new SourceText(text);
   const imported = importedNames(matches);
   const outline = outlineOf(matches, source, LANGUAGES[language].preamble, imported);
@@ -43,15 +42,6 @@ export async function extractFacts(
   if (fields.length > 0) facts.fields = fields;
   if (found.reduced) facts.reduced = true;
   return facts;
-}
-
-/** What stands between the script tags of a Vue or Svelte file. */
-function scriptBlocks(text: string): Span[] {
-  const blocks =
-    /<!--[^]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|[^">]){0,1000}>)([^]*?)(?:<\/script|$)/g;
-  return [...text.matchAll(blocks)].flatMap(({ 1: tag, 2: body, index }) =>
-    tag && body ? { start: index + tag.length, end: index + tag.length + body.length } : []
-  ).slice(0, MOST_SCRIPT_BLOCKS);
 }
 
 /** Imported names count as references, so that the index finds a file that renames one. */

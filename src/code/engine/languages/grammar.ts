@@ -10,12 +10,13 @@ export interface Grammar {
   query: Query;
 }
 
-const loaded = new Map<LanguageName, Promise<Grammar>>();
+/** By the name of the grammar, which some languages share along with their query. */
+const loaded = new Map<string, Promise<Grammar>>();
 let runtime: Promise<void> | undefined;
 
 /** Loads a language's grammar and compiles its query, once a thread. */
 export function grammarOf(name: LanguageName): Promise<Grammar> {
-  return loaded.getOrInsertComputed(name, load);
+  return loaded.getOrInsertComputed(LANGUAGES[name].grammar, () => load(name));
 }
 
 async function load(name: LanguageName): Promise<Grammar> {

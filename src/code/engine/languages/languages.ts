@@ -10,7 +10,8 @@ export type Family =
   | "ruby"
   | "php"
   | "bash"
-  | "swift";
+  | "swift"
+  | "dart";
 
 /** All that is particular to a language, apart from its queries and its family's import rule. */
 export interface Language {
@@ -24,26 +25,33 @@ export interface Language {
 
 const SLASHES = /^(\/\/|@\w)/;
 const HASH = /^#(?!!)/;
+/** Sources, headers, templates, modules, and those of CUDA, HIP and Arduino. */
+const CPP_ENDINGS =
+  "cc cpp cxx c++ cp h hh hpp hxx h++ inl ipp tcc tpp txx ixx cppm ccm cxxm cu cuh hip ino";
 
 /** The languages that are parsed, by name. */
 export const LANGUAGES = {
   typescript: language("script", "typescript", "ts mts cts"),
   tsx: language("script", "tsx", "tsx"),
   javascript: language("script", "javascript", "js jsx mjs cjs"),
-  component: language("script", "typescript", "vue svelte"),
-  python: language("python", "python", "py pyi", HASH),
+  vue: language("script", "typescript", "vue"),
+  svelte: language("script", "typescript", "svelte"),
+  astro: language("script", "typescript", "astro"),
+  python: language("python", "python", "py pyi pyw", HASH),
   go: language("go", "go", "go"),
   rust: language("rust", "rust", "rs", /^(\/\/(?!!)|#\[)/),
   java: language("jvm", "java", "java"),
   kotlin: language("jvm", "kotlin", "kt kts"),
+  scala: language("jvm", "scala", "scala sc sbt"),
   c: language("c", "c", "c"),
   // A ".h" file may be either, and the C++ grammar reads nearly all of C.
-  cpp: language("c", "cpp", "h cc cpp cxx hh hpp hxx", /^(\/\/|template\b)/),
+  cpp: language("c", "cpp", CPP_ENDINGS, /^(\/\/|template\b)/),
   csharp: language("csharp", "c-sharp", "cs"),
-  ruby: language("ruby", "ruby", "rb rake", HASH),
+  ruby: language("ruby", "ruby", "rb rake gemspec ru", HASH),
   php: language("php", "php", "php", /^(\/\/|#)/),
   bash: language("bash", "bash", "sh bash", HASH),
   swift: language("swift", "swift", "swift"),
+  dart: language("dart", "dart", "dart"),
 } satisfies Record<string, Language>;
 
 /** The name of a language that is parsed. */
@@ -59,10 +67,47 @@ const BY_EXTENSION = new Map(
   ),
 );
 
+/** The programs that a script's first line may name, and the names of notebooks' languages. */
+const INTERPRETERS = Object.entries({
+  python: /^(i?python|pypy|uv|pipx)[\d.]*$/,
+  javascript: /^(node|nodejs|zx|javascript)$/,
+  typescript: /^(deno|bun|tsx|ts-node|typescript)$/,
+  bash: /^(ba|da|a|k|z)?sh$/,
+  ruby: /^j?ruby[\d.]*$/,
+  php: /^php[\d.]*$/,
+  scala: /^(scala|scala-cli|amm)$/,
+  kotlin: /^kotlin$/,
+  java: /^java$/,
+  swift: /^swift$/,
+  dart: /^dart$/,
+}) as [LanguageName, RegExp][];
+
+// An engine serves one worktree, whose index knows what only a file's text can tell.
+let scripts: ReadonlyMap<string, LanguageName> = new Map();
+
+/** Tells {@linkcode languageOf} of the files whose language is known by their first line. */
+export function setScripts(byPath: ReadonlyMap<string, LanguageName>): void {
+  scripts = byPath;
+}
+
 /** The language of a file, or `undefined` if it is not one that is parsed. */
 export function languageOf(path: string): LanguageName | undefined {
+  return languageByName(path) ?? scripts.get(path);
+}
+
+/** The language that a file's extension says. */
+export function languageByName(path: string): LanguageName | undefined {
   const dot = path.lastIndexOf(".");
-  return dot < 0 ? undefined : BY_EXTENSION.get(path.slice(dot + 1).toLowerCase());
+  const extension = dot < 0 ? "" : path.slice(dot + 1);
+  return extension === "C" ? "cpp" : BY_EXTENSION.get(extension.toLowerCase());
+}
+
+/** The language of the program that a script's first line names. */
+export function languageByFirstLine(text: string): LanguageName | undefined {
+  const words = /^#!(.{0,200})/.exec(text)?.[1]?.trim().split(/\s+/) ?? [];
+  const program = words.map((word) => word.slice(word.lastIndexOf("/") + 1))
+    .find((word) => !/^(env|npx|busybox|-.*|.*=.*)$/.test(word));
+  return program ? INTERPRETERS.find(([, names]) => names.test(program))?.[0] : undefined;
 }
 
 /** The family of a file's language. */

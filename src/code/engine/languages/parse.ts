@@ -1,5 +1,5 @@
 import type { FileFacts } from "./file_facts.ts";
-import { languageOf } from "./languages.ts";
+import { languageByFirstLine, languageByName } from "./languages.ts";
 
 /** Rises whenever the same bytes would give other facts, so that stored ones are dropped. */
 export const FACTS_VERSION = 15;
@@ -8,7 +8,7 @@ let extractor: Promise<typeof import("./extract.ts")> | undefined;
 
 /** The facts of a source file, or `undefined` if its language is not parsed. */
 export async function parseSource(path: string, text: string): Promise<FileFacts | undefined> {
-  const language = languageOf(path);
+  const language = languageByName(path) ?? languageByFirstLine(text);
   if (!language) return undefined;
   // Most queries parse nothing, and should not pay for loading tree-sitter.
   const { extractFacts } = await (extractor ??= import("./extract.ts"));

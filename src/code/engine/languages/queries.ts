@@ -2,6 +2,7 @@ import bash from "./queries/bash.scm" with { type: "text" };
 import c from "./queries/c.scm" with { type: "text" };
 import cpp from "./queries/cpp.scm" with { type: "text" };
 import csharp from "./queries/csharp.scm" with { type: "text" };
+import dart from "./queries/dart.scm" with { type: "text" };
 import go from "./queries/go.scm" with { type: "text" };
 import java from "./queries/java.scm" with { type: "text" };
 import javascript from "./queries/javascript.scm" with { type: "text" };
@@ -11,6 +12,7 @@ import php from "./queries/php.scm" with { type: "text" };
 import python from "./queries/python.scm" with { type: "text" };
 import ruby from "./queries/ruby.scm" with { type: "text" };
 import rust from "./queries/rust.scm" with { type: "text" };
+import scala from "./queries/scala.scm" with { type: "text" };
 import script from "./queries/script.scm" with { type: "text" };
 import swift from "./queries/swift.scm" with { type: "text" };
 import typescript from "./queries/typescript.scm" with { type: "text" };
@@ -21,12 +23,15 @@ export const QUERIES: Record<LanguageName, string> = {
   typescript: script + typescript,
   tsx: script + typescript + jsx,
   javascript: script + javascript + jsx,
-  component: script + typescript,
+  vue: script + typescript,
+  svelte: script + typescript,
+  astro: script + typescript,
   python,
   go,
   rust,
   java,
   kotlin,
+  scala,
   c,
   cpp: c + cpp,
   csharp,
@@ -34,4 +39,5 @@ export const QUERIES: Record<LanguageName, string> = {
   php,
   bash,
   swift,
+  dart,
 };

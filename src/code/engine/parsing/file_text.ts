@@ -22,6 +22,17 @@ export function sourceText(bytes: Uint8Array): string {
   return text.includes("\n") ? text : text.replaceAll("\r", "\n");
 }
 
+/** Whether a file is a Jupyter notebook, most of which may be outputs. */
+export function isNotebook(path: string): boolean {
+  return /\.ipynb$/i.test(path);
+}
+
+/** The text that the index's lines refer to, for any file but a document. */
+export async function fileText(path: string, bytes: Uint8Array): Promise<string> {
+  const text = sourceText(bytes);
+  return isNotebook(path) ? (await import("./notebooks.ts")).notebookText(text) : text;
+}
+
 /** The SHA-256 of a file's bytes, in hexadecimal. */
 export async function hashBytes(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).toHex();

@@ -1,10 +1,18 @@
 import { redactCredentials } from "../../../lib/text/credentials.ts";
 import { mapStrings } from "../../../lib/map_strings.ts";
 import { parseSource } from "../languages/parse.ts";
-import { formatOf, isDocument, sourceText } from "./file_text.ts";
+import { fileText, formatOf, isDocument } from "./file_text.ts";
 import { MOST_SECTIONS, sectionsOf } from "./sections.ts";
 import { MAX_TEXT_BYTES, skipByContent, type SkipReason } from "../index/skips.ts";
-import { FIELD, FIRST_KEY, foldName, keyOf, LINE, termStream } from "../index/term_keys.ts";
+import {
+  FIELD,
+  FIRST_KEY,
+  foldName,
+  keyOf,
+  LINE,
+  termStream,
+  visitNames,
+} from "../index/term_keys.ts";
 
 /** All that the index keeps of one file's content, in the form that it is stored in. */
 export interface ParsedFile {
@@ -45,7 +53,7 @@ export function skipped(skip: SkipReason): ParsedFile {
 /** A file's text. That of a document is extracted, and is `undefined` if that fails. */
 export async function textOf(path: string, bytes: Uint8Array): Promise<string | undefined> {
   const format = formatOf(path);
-  if (!isDocument(format)) return sourceText(bytes);
+  if (!isDocument(format)) return await fileText(path, bytes);
   const { documentText } = await import("./documents.ts");
   // Damaged and encrypted files fail in as many ways as the libraries have errors.
   const text = await documentText(format, bytes).catch(() => undefined);
@@ -61,11 +69,13 @@ export async function parseFile(
   const text = await textOf(path, bytes);
   if (text === undefined) return skipped("unreadable");
   const isProse = formatOf(path) !== "plain";
-  const skip = skipByContent(text, isProse);
-  if (skip) return skipped(skip);
-
+  const skip = skipByContent(path, text, isProse);
+  if (skip === "binary" || skip === "secret") return skipped(skip);
   const safe = redactCredentials(text, path);
-  const parsed = isProse ? undefined : await parse(path, text);
+  if (skip) return { ...skipped(skip), counts: namesIn(safe) };
+
+  // To a parser, a NUL is the end of the file.
+  const parsed = isProse ? undefined : await parse(path, text.replaceAll("\0", " "));
   const { symbols, imports = [], ...facts } =
     (safe === text ? parsed : mapStrings(parsed, (one) => redactCredentials(one))) ??
       { references: [] };
@@ -108,6 +118,15 @@ export async function salvage(path: string, bytes: Uint8Array): Promise<ParsedFi
   if (isDocument(formatOf(path))) return skipped("unreadable");
   const asText = await parseFile(path, bytes, () => Promise.resolve(undefined));
   return { ...asText, reduced: !asText.skip };
+}
+
+/** The postings of a file that is not searched, by which a name's uses in it are still found. */
+function namesIn(text: string): Uint32Array {
+  const keys = new Set<number>();
+  visitNames(text, (key) => keys.add(key | FIELD.references));
+  const pairs = new Uint32Array(keys.size * 2).fill(1);
+  keys.values().forEach((key, at) => pairs[2 * at] = key);
+  return pairs;
 }
 
 let spareSlots = new Uint32Array();

@@ -1,5 +1,6 @@
 import { folderOf, joinPath, objectOf, type ProjectFiles, stringsIn } from "../project_files.ts";
 import { firstOf, lazy, memoized } from "../memo.ts";
+import { componentFinder } from "./component_tags.ts";
 import { fileModule, type ImportRule } from "./rule.ts";
 import { mappedTargets, pathOptions, workspacePackages } from "./script_manifests.ts";
 
@@ -10,6 +11,7 @@ const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
 /** JavaScript and TypeScript: relative paths, tsconfig, import maps and workspace packages. */
 export function scriptRule(layout: ProjectFiles): ImportRule {
   const packages = lazy(() => workspacePackages(layout));
+  const byTag = componentFinder(layout);
   const optionsOf = memoized((config) =>
     pathOptions(layout, config, (specifier) => {
       const [, name = "", subpath = ""] = PACKAGE.exec(specifier) ?? [];
@@ -98,6 +100,7 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
     listsExports: true,
     initialiser: "constructor",
     locate(from, written) {
+      if (written.startsWith("<")) return byTag(from, written);
       // Bundlers take options after a question mark.
       const specifier = written.replace(/\?.*/s, "");
       if (/^\.\.?(\/|$)/.test(specifier)) {

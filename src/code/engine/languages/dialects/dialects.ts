@@ -1,0 +1,14 @@
+import type { LanguageName } from "../languages.ts";
+import { componentDialect } from "./components.ts";
+import { dart } from "./dart.ts";
+import type { Dialect } from "./dialect.ts";
+import { scala } from "./scala.ts";
+
+/** The languages that need more than a query. */
+export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
+  vue: componentDialect("vue"),
+  svelte: componentDialect("svelte"),
+  astro: componentDialect("astro"),
+  dart,
+  scala,
+};

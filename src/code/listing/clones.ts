@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { isPassing } from "../../core/project/inputs/names.ts";
+import { ifReadable } from "../../lib/files.ts";
+import { git } from "../../lib/git.ts";
+import { nulSeparated } from "../../lib/text/nul_separated.ts";
+import { isNeverListed } from "../engine/index/skips.ts";
+
+/** The repositories inside folders that git ignores. */
+export interface Clones {
+  /** The user's own, as in a workspace that ignores the clones which hold its code. */
+  followed: string[];
+  /** Those where tools keep what they fetch. */
+  ignored: string[];
+}
+
+/** Enough for `repos/HOST/OWNER/NAME`. */
+const DEEPEST = 3;
+/** Of each ignored folder. One with more holds data or a build's output. */
+const MOST_ENTRIES = 300;
+const FETCHED = /^(\..*|vendor|_?deps|third[-_]?party|bower_components|Pods|Carthage)$/i;
+const BUILT = /^(target|dist|build|out|site-packages)$/;
+
+/** The folders that git ignores, less installed packages and builds' output. */
+export async function ignoredFolders(root: string): Promise<string[]> {
+  const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  return nulSeparated(await git(root, list)).filter((path) => path.endsWith("/"))
+    .map((path) => path.slice(0, -1)).filter(mayHoldClones);
+}
+
+/** Looks for clones in some folders. It runs no git there. */
+export function clonesIn(root: string, folders: string[]): Clones {
+  const found = new Set<string>();
+  for (const top of folders) {
+    const queue = [{ path: top, depth: 0 }];
+    let seen = 0;
+    for (const { path, depth } of queue) {
+      // A worktree has a file by that name, and only repeats the project.
+      if (ifReadable(() => Deno.lstatSync(join(root, path, ".git")))?.isDirectory) found.add(path);
+      else if (depth < DEEPEST && seen < MOST_ENTRIES) {
+        const read = () => Iterator.from(Deno.readDirSync(join(root, path))).take(MOST_ENTRIES);
+        for (const { name, isDirectory } of ifReadable(() => read().toArray()) ?? []) {
+          seen++;
+          const inner = `${path}/${name}`;
+          if (isDirectory && mayHoldClones(inner)) queue.push({ path: inner, depth: depth + 1 });
+        }
+      }
+    }
+  }
+  const { followed = [], ignored = [] } = Object.groupBy(
+    [...found].sort(),
+    (path) =>
+      path.split("/").some((name) => FETCHED.test(name) || isPassing(name))
+        ? "ignored"
+        : "followed",
+  );
+  return { followed, ignored };
+}
+
+function mayHoldClones(path: string): boolean {
+  return !isNeverListed(path) && !BUILT.test(path.slice(path.lastIndexOf("/") + 1));
+}
