@@ -1,5 +1,6 @@
-export { baseAt } from "./base/base.ts";
-export { diffOfRun } from "./base/diff.ts";
+export { baseAt, commitOf, versionsAt } from "./base/base.ts";
+export { diffOfRun, linesChanged } from "./base/diff.ts";
+export { type FileVersion, hashOfVersion, readVersion } from "./base/file_version.ts";
 export { keepConversationBase, keepRunBase } from "./base/kept_bases.ts";
 export { projectChecks, setupOfNewRun } from "./definitions.ts";
 export { detectChecks } from "./detection/detect.ts";

@@ -14,6 +14,12 @@ export interface HookEvent {
   tool: string;
   toolInput: Record<string, unknown>;
   toolReply: unknown;
+  /** The harness's id for the tool call, if it gives one. */
+  call?: string;
+  /** What a shell tool was told to run. */
+  command: string;
+  /** Whether that command was left running. */
+  goesOn: boolean;
   lastMessage: string;
   /** Whether a stop hook has already prolonged this turn. */
   prolonged: boolean;
@@ -36,6 +42,8 @@ export function parseEvent(
   const raw = dialect.read ? dialect.read(sent) : sent;
   const text = (value: unknown) => typeof value === "string" ? value : "";
   if (!raw || !text(raw.session_id)) return undefined;
+  const toolInput = isRecord(raw.tool_input) ? raw.tool_input : { input: raw.tool_input };
+  const { command, run_in_background, is_background, mode } = toolInput;
   return {
     dialect,
     conversation: `${harness}:${raw.session_id}`,
@@ -44,8 +52,12 @@ export function parseEvent(
     subagent: raw.agent_id ? text(raw.agent_type) : undefined,
     prompt: text(raw.prompt),
     tool: text(raw.tool_name),
-    toolInput: isRecord(raw.tool_input) ? raw.tool_input : { input: raw.tool_input },
+    toolInput,
     toolReply: raw.tool_response,
+    call: text(raw.tool_use_id) || undefined,
+    command: text(command),
+    goesOn: run_in_background === true || is_background === true || mode === "async" ||
+      Boolean(Object(raw.tool_response).backgroundTaskId),
     lastMessage: text(raw.last_assistant_message),
     prolonged: raw.stop_hook_active === true,
     interrupted: raw.status === "aborted" || raw.status === "error",
@@ -53,4 +65,9 @@ export function parseEvent(
     busy: Array.isArray(raw.background_tasks) &&
       raw.background_tasks.some((task) => task?.type !== "shell"),
   };
+}
+
+/** Whether this hook is that of a crew's worker. */
+export function isWorker(): boolean {
+  return Boolean(Deno.env.get("GRAPHYLOOP_WORKER"));
 }

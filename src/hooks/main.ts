@@ -5,9 +5,11 @@ import { type EventName, EVENTS, HARNESSES } from "../harnesses/mod.ts";
 import { statIfPresent } from "../lib/files.ts";
 import { readBounded } from "../lib/streams.ts";
 import { formatAnswer, type HookAnswer } from "./answer.ts";
+import { concernsState } from "./concerns.ts";
 import { isReadOnlyAgent } from "./edits.ts";
-import { type HookEvent, parseEvent } from "./event.ts";
+import { type HookEvent, isWorker, parseEvent } from "./event.ts";
 import { intentOf } from "./intent.ts";
+import { observe } from "./observe.ts";
 
 /** Well inside the ten seconds that harnesses are told to allow. */
 const TIME_LIMIT_MS = 4_000;
@@ -43,7 +45,7 @@ export async function runHook(harness: string, eventName: string): Promise<numbe
     sent = parseEvent(harness, dialect, input);
     if (sent) said = await Promise.race([answer(event, sent), overdue]);
   } catch (error) {
-    console.error("%s", `GraphyLoop skipped its ${event} hook: ${messageOf(error)}`);
+    complain(event, error);
     // Harnesses hide a hook's stderr, and a lost yes would leave both sides waiting.
     if (sent && event === "prompt" && intentOf(sent.prompt).kind === "approve") {
       said = { notice: LOST_APPROVAL, context: LOST_APPROVAL };
@@ -62,8 +64,18 @@ async function answer(name: EventName, event: HookEvent): Promise<HookAnswer> {
   if (!location) return {};
   // The first /grind in a project comes before anything has been stored.
   const startsLoop = name === "prompt" && intentOf(event.prompt).kind === "loop";
-  if (!startsLoop && !statIfPresent(stateFile(location))) return {};
+  const hasState = statIfPresent(stateFile(location)) !== undefined;
+  // Outside git, state would appear among the files of whatever folder a conversation is held in.
+  if ((hasState || location.git) && !isWorker()) {
+    // A journal that cannot be written must not let a forbidden edit through.
+    await observe(name, event, location).catch((error) => complain(name, error));
+  }
+  if (!startsLoop && !(hasState && await concernsState(name, event, location))) return {};
   return await (await import("./respond.ts")).respond(name, event, location);
+}
+
+function complain(event: EventName, error: unknown): void {
+  console.error("%s", `GraphyLoop skipped its ${event} hook: ${messageOf(error)}`);
 }
 
 function projectAt(cwd: string): Location | undefined {

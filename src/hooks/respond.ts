@@ -1,27 +1,33 @@
-import { openBareProject } from "../core/project/bare_project.ts";
 import type { Location } from "../core/project/location.ts";
 import type { BareProject } from "../core/project/project.ts";
+import { sandboxOf } from "../core/sandbox/pool.ts";
+import type { Engine } from "../core/sandbox/sandbox.ts";
 import type { EventName } from "../harnesses/mod.ts";
 import { mapStrings } from "../lib/map_strings.ts";
 import type { HookAnswer } from "./answer.ts";
 import { editedPaths } from "./edits.ts";
-import type { HookEvent } from "./event.ts";
+import { type HookEvent, isWorker } from "./event.ts";
 import { asksUser, intentOf } from "./intent.ts";
 import { toolUseOf } from "./tool_use.ts";
 
 /** Writes take milliseconds. A lock held for longer is not worth a user's wait. */
 const LOCK_TIMEOUT_MS = 250;
 
-type Handler = (project: BareProject, event: HookEvent) => Promise<HookAnswer | void>;
+/** A project whose secrets are not loaded until it is opened. Most hooks say nothing, and never do. */
+interface Unopened {
+  engine: Engine;
+  open(): Promise<BareProject>;
+}
 
-const HANDLERS: Record<EventName, Handler> = {
-  async start(project, event) {
+type Handler = (project: Unopened, event: HookEvent) => Promise<HookAnswer | void>;
+
+const HANDLERS: Partial<Record<EventName, Handler>> = {
+  async start({ engine: { hooks }, open }, event) {
     if (!isUsers(event)) return;
-    const { hooks } = project.engine;
     const [context] = await Promise.all([
       (event.dialect.briefsAtPrompt ? hooks.deferBriefing : hooks.briefing)(event.conversation),
-      import("./conversation_base.ts").then((base) =>
-        base.keepConversationBase(project, event.conversation)
+      import("./conversation_base.ts").then(async (base) =>
+        base.keepConversationBase(await open(), event.conversation)
       ),
     ]);
     return { context: context ?? undefined };
@@ -33,7 +39,7 @@ const HANDLERS: Record<EventName, Handler> = {
     const { armLoop, endLoop, markWorker, notePrompt, deferredBriefing } = project.engine.hooks;
     const recorders = { loop: armLoop, cancel: endLoop, worker: markWorker, other: notePrompt };
     const answer: HookAnswer | void = intent.kind === "approve"
-      ? await (await import("./approve.ts")).approve(project, event, intent.run)
+      ? await (await import("./approve.ts")).approve(await project.open(), event, intent.run)
       : await recorders[intent.kind](event.conversation);
     const briefing = event.dialect.briefsAtPrompt && await deferredBriefing(event.conversation);
     return { ...answer, context: [briefing, answer?.context].filter(Boolean).join("\n") };
@@ -65,13 +71,16 @@ export async function respond(
   event: HookEvent,
   location: Location,
 ): Promise<HookAnswer> {
-  const project = openBareProject(location, { idsOnly: true, lockTimeoutMs: LOCK_TIMEOUT_MS });
-  const answer = await HANDLERS[name](project, event) ?? {};
-  // Most hooks say nothing, and so never read the secrets.
-  return Object.values(answer).some(Boolean) ? mapStrings(answer, project.redact) : {};
+  const options = { lockTimeoutMs: LOCK_TIMEOUT_MS };
+  const engine = sandboxOf(location).engine({ ...options, redact: String });
+  const open = async () =>
+    (await import("../core/project/bare_project.ts"))
+      .openBareProject(location, { ...options, idsOnly: true });
+  const answer = await HANDLERS[name]?.({ engine, open }, event) ?? {};
+  return Object.values(answer).some(Boolean) ? mapStrings(answer, (await open()).redact) : {};
 }
 
 /** Whether an event is from the agent that talks to the user: no subagent, and no crew's worker. */
 function isUsers({ subagent }: HookEvent): boolean {
-  return subagent === undefined && !Deno.env.get("GRAPHYLOOP_WORKER");
+  return subagent === undefined && !isWorker();
 }

@@ -5,6 +5,11 @@ import { execFile } from "node:child_process";
 const PROGRAM = "__GRAPHYLOOP_BIN__";
 const EDIT_TOOLS = ["write", "edit", "multiedit", "patch", "apply_patch"];
 
+function kindOf(tool) {
+  if (EDIT_TOOLS.includes(tool)) return "edit";
+  return tool.startsWith("graphyloop_") ? "tool" : { bash: "shell", read: "read" }[tool];
+}
+
 export const GraphyLoop = async ({ client, directory }) => {
   const sessions = new Map();
 
@@ -56,15 +61,20 @@ export const GraphyLoop = async ({ client, directory }) => {
       parts.push({ ...last, id: `${last.id}-graphyloop`, text: context, synthetic: true });
     },
 
-    async "tool.execute.before"({ tool, sessionID }, { args }) {
-      if (!EDIT_TOOLS.includes(tool)) return;
-      const { deny } = await ask("pre-edit", sessionID, { tool_name: tool, tool_input: args });
+    async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
+      const kind = kindOf(tool);
+      if (kind !== "edit" && kind !== "shell") return;
+      const call = { tool_name: tool, tool_input: args, tool_use_id: callID };
+      const { deny } = await ask(`pre-${kind}`, sessionID, call);
       if (deny) throw new Error(deny);
     },
 
-    async "tool.execute.after"({ tool, sessionID, args }, tool_response) {
-      if (!tool.startsWith("graphyloop_")) return;
-      await ask("post-tool", sessionID, { tool_name: tool, tool_input: args, tool_response });
+    async "tool.execute.after"({ tool, sessionID, callID, args }, tool_response) {
+      const kind = kindOf(tool);
+      if (!kind) return;
+      const call = { tool_name: tool, tool_input: args, tool_use_id: callID, tool_response };
+      const { context } = await ask(`post-${kind}`, sessionID, call);
+      if (context) tool_response.output += `\n\n${context}`;
     },
 
     async "experimental.text.complete"({ sessionID }, { text }) {

@@ -169,9 +169,9 @@ Deno.test("run commit takes the run's files and leaves the user's", async () => 
   await mcp.call("verify");
   await done(mcp);
   await project.write({ "a.txt": "ok, and later" });
-  assertStringIncludes((await commit()).error, '"a.txt" also changed');
+  assertStringIncludes((await commit()).error, "a.txt: also changed after the run");
   await project.write({ "a.txt": "ok" });
-  assertEquals((await commit()).leftOut, ["stray.txt"]);
+  assertEquals((await project.json(["run", "commit", "--yes"])).leftOut, ["stray.txt"]);
   assertMatch(
     await project.git("show", "--name-only", "--format=%s"),
     /^Fix a\n+a.txt\nnew\/b.txt\nold \[1\].txt$/,

@@ -169,7 +169,11 @@ for (const [name, id, file, texts] of CASES) {
         for (const { kind, key, value, format } of parts) {
           const found = new Document(path, format, draft.read(path)).get(key);
           if (kind === "fields") assertEquals(valueAt(found, ["command"]), bin);
-          else assertEquals(kind === "item" ? found.at(-1) : found, value);
+          else if (kind !== "item") assertEquals(found, value);
+          else {
+            const ours = parts.filter((part) => part.key.join() === key.join());
+            assertEquals(found.slice(-ours.length), ours.map((part) => part.value));
+          }
         }
         return draft.read(path);
       };

@@ -1,14 +1,19 @@
 import { assertEquals } from "@std/assert";
 import { join } from "node:path";
 import { connect } from "../support/mcp.ts";
-import { scratch } from "../support/scratch.ts";
+import { exec, scratch } from "../support/scratch.ts";
 
 export const TASK = { id: "fix", description: "Fix it", owns: ["src"], checks: ["test"] };
 export const SCOPE = { behavior: "Works", acceptance: ["Passes"], paths: ["src"], confidence: 1 };
 
 /** A project whose one check passes once `src/fixed` exists, with our server and Claude's hooks. */
-export async function hooked({ checks = { test: "git hash-object src/fixed" } as object } = {}) {
-  const project = await scratch({ ".graphyloop/config.json": JSON.stringify({ checks }) });
+export async function hooked(
+  { checks = { test: "git hash-object src/fixed" } as object, files = {} } = {},
+) {
+  const project = await scratch({
+    ".graphyloop/config.json": JSON.stringify({ checks }),
+    ...files,
+  });
   const server = await connect(project);
 
   /** One conversation. Each method sends a hook event and returns the part of the reply that matters. */
@@ -27,6 +32,29 @@ export async function hooked({ checks = { test: "git hash-object src/fixed" } as
       edit: async (path: string) =>
         (await send("pre-edit", { tool_input: { file_path: join(project.root, path) } }))
           ?.hookSpecificOutput.permissionDecisionReason,
+      /** Writes a file as an edit tool does, between its hooks, and returns what the model is told. */
+      async write(path: string, text: string) {
+        const call = { tool_name: "Write", tool_input: { file_path: join(project.root, path) } };
+        assertEquals(await send("pre-edit", call), undefined);
+        await project.write({ [path]: text });
+        return (await send("post-edit", call))?.hookSpecificOutput.additionalContext;
+      },
+      /** Runs a command as the shell tool does. `meanwhile` happens while it runs. */
+      async shell(command: string, meanwhile = () => Promise.resolve()) {
+        const call = { tool_name: "Bash", tool_input: { command } };
+        await send("pre-shell", call);
+        await meanwhile();
+        const { code, stdout, stderr } = await exec("sh", ["-c", command], {
+          cwd: project.root,
+          env: project.env,
+        });
+        const ending = code === 0 ? { tool_response: { stdout, stderr, interrupted: false } } : {
+          hook_event_name: "PostToolUseFailure",
+          error: `Exit code ${code}\n${stdout}${stderr}`,
+        };
+        return (await send("post-shell", { ...call, ...ending }))?.hookSpecificOutput
+          .additionalContext;
+      },
       stop: async (fields = {}) => (await send("stop", fields))?.reason,
       /** Calls a tool, then its hook. */
       async call(tool: string, tool_input = {}) {

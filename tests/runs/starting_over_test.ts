@@ -126,7 +126,7 @@ Deno.test("a commit that a hook refuses leaves the index as it was", async () =>
   await mcp.call("task_distribute", { tasks: [{ id: "a" }] });
   await project.write({ "new.txt": "x" });
   await done(mcp);
-  assertEquals((await mcp.call("run_control", { action: "commit" })).ok, false);
+  assertStringIncludes((await project.json(["run", "commit", "--yes"])).error, "git commit");
   assertEquals(await project.git("status", "--porcelain"), "?? new.txt");
 });
 

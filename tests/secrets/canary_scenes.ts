@@ -62,7 +62,7 @@ export const SCENES = [
       await project.write({ "a.txt": "done" });
       await run(["verify"]);
       await call("task_record", { taskId: "a", status: "completed", result: text });
-      await run(["run", "commit", "--message", text]);
+      await run(["run", "commit", "--yes", "--message", text]);
       await run(["gate", "--verify", "--summary", "../summary.md"]);
 
       assertStringIncludes(

@@ -94,7 +94,10 @@ Deno.test("source that an ignore rule hides is named, and committed once git tak
   }
   assertMatch((await project.json(["run", "commit"])).error, /src\/lib\/b.js/);
   await project.git("add", "--force", "src/lib/b.js");
-  assertEquals((await project.json(["run", "commit"])).files, ["src/a.js", "src/lib/b.js"]);
+  assertEquals((await project.json(["run", "commit", "--yes"])).files, [
+    "src/a.js",
+    "src/lib/b.js",
+  ]);
 });
 
 Deno.test("a link that leads to a secret adds it, committed or not", async () => {

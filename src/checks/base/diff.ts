@@ -1,4 +1,4 @@
-import { createPatch, FILE_HEADERS_ONLY } from "diff";
+import { createPatch, diffLines, FILE_HEADERS_ONLY } from "diff";
 import { posix } from "node:path";
 import type { BareProject } from "../../core/project/project.ts";
 import { isEnvFileName } from "../../lib/env_files.ts";
@@ -25,6 +25,29 @@ export async function diffOfRun(
     room -= shown.length;
     return room > -limit ? shown : "";
   }).filter(Boolean).join("\n");
+}
+
+/** How many lines were added to some files and removed since a run began, where that can be told. */
+export async function linesChanged(
+  project: BareProject,
+  startTree: string | undefined,
+  paths: string[],
+): Promise<Map<string, { added: number; removed: number }>> {
+  const base = paths.length > 0 && await baseFor(project, startTree);
+  const wanted = new Set(paths);
+  const files = (base ? await changesSince(project, base) : []).filter(({ path }) =>
+    wanted.has(path)
+  );
+  return new Map(files.flatMap(({ path, before, after, lost }) => {
+    const [old, now] = [textOfVersion(before), textOfVersion(after)];
+    // A file that is all new or all gone needs no search, however long it is.
+    const maxEditLength = old && now ? MAX_EDITS : Infinity;
+    const changes = !lost && !(old + now).includes("\0") && diffLines(old, now, { maxEditLength });
+    if (!changes) return [];
+    const total = (side: "added" | "removed") =>
+      changes.reduce((sum, change) => sum + (change[side] ? change.count : 0), 0);
+    return [[path, { added: total("added"), removed: total("removed") }] as const];
+  }));
 }
 
 function patchOf({ path, before, after, lost }: ChangedFile): string | undefined {

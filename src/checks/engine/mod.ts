@@ -26,4 +26,4 @@ export {
 } from "./proof/comparison.ts";
 export { tidy } from "./retention.ts";
 export { snapshotTree } from "./snapshot.ts";
-export { changedPaths, changesBetween, requireStored } from "./trees.ts";
+export { changedPaths, changesBetween, isStored, requireStored } from "./trees.ts";

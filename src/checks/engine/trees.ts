@@ -43,7 +43,8 @@ export function partOf(entries: Entry[]): Part {
   };
 }
 
-const EMPTY = sha256("[]");
+/** The hash of "[]". Working it out here would load Node's crypto into every hook, for 9 ms. */
+const EMPTY = "4f53cda18c2baa0c0354bb5f9a3ecbe5ed12ab4d8e11ba873c2f11161202b945";
 
 /** The parts of the tree that holds these entries. */
 export function splitIntoParts(entries: Iterable<Entry>): Part[] {

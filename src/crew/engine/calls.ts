@@ -63,6 +63,7 @@ export function adoptRun(
       "UPDATE runs SET worktree = ?, start_tree = coalesce(?, start_tree) WHERE id = ?",
       ...[root, startTree ?? null, run],
     );
+    store.run("UPDATE run_details SET crew_worktree = ? WHERE run = ?", root, run);
     store.run("INSERT OR REPLACE INTO crews VALUES (?, ?, ?, NULL, NULL)", run, base, Date.now());
   });
 }

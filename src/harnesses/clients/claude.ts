@@ -97,7 +97,12 @@ export const claude: Harness = {
     },
     hooks: {
       files: ["settings.json"],
-      events: claudeEvents("Edit|Write|MultiEdit|NotebookEdit", `mcp__.*${NAME}__.*`),
+      events: claudeEvents({
+        edits: "Edit|Write|MultiEdit|NotebookEdit",
+        shell: "Bash|PowerShell",
+        reads: "Read",
+        ours: `mcp__.*${NAME}__.*`,
+      }, "PostToolUseFailure"),
       directOnWindows: true,
     },
   },

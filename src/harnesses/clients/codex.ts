@@ -100,7 +100,10 @@ export const codex: Harness = {
     // Not the shared folder: harnesses with real commands would list each of them twice.
     commands: { folder: "skills", format: "skill" },
     skills: [SHARED_SKILLS, "skills"],
-    hooks: { files: ["hooks.json"], events: claudeEvents("Edit|Write", `mcp__${NAME}__.*`) },
+    hooks: {
+      files: ["hooks.json"],
+      events: claudeEvents({ edits: "Edit|Write", shell: "Bash", ours: `mcp__${NAME}__.*` }),
+    },
   },
   project: {
     server: codexServer(".codex/config.toml"),

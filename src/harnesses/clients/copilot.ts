@@ -84,7 +84,15 @@ export const copilot: Harness = {
     agents: { folder: "agents", format: COPILOT_AGENTS },
     commands: { folder: "skills", format: "skill" },
     skills: [SHARED_SKILLS, "skills"],
-    hooks: { files: [`hooks/${NAME}.json`], events: claudeEvents("Edit|Write", `${NAME}-.*`) },
+    hooks: {
+      files: [`hooks/${NAME}.json`],
+      events: claudeEvents({
+        edits: "Edit|Write",
+        shell: "Bash",
+        reads: "Read",
+        ours: `${NAME}-.*`,
+      }, "PostToolUseFailure"),
+    },
   },
   project: {
     server: mcpServers(".mcp.json"),

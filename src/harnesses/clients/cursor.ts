@@ -1,4 +1,4 @@
-import { mcpServers, PROJECT_SKILLS, SHARED_SKILLS } from "../profile/conventions.ts";
+import { mcpServers, PROJECT_SKILLS, SHARED_SKILLS, toolEvents } from "../profile/conventions.ts";
 import { type AgentFormat, type Harness, NAME } from "../profile/harness.ts";
 import { WATCHED_TOOLS } from "../squad/tools.ts";
 
@@ -26,9 +26,17 @@ export const cursor: Harness = {
       events: {
         "start": { name: "sessionStart" },
         "prompt": { name: "beforeSubmitPrompt" },
-        "pre-edit": { name: "preToolUse", matcher: "Write|Delete" },
-        // Cursor names a tool without its server.
-        "post-tool": { name: "postToolUse", matcher: `MCP:(${WATCHED_TOOLS.join("|")})` },
+        ...toolEvents({
+          before: "preToolUse",
+          after: "postToolUse",
+          ifFailed: "postToolUseFailure",
+        }, {
+          edits: "Write|Delete",
+          shell: "Shell",
+          reads: "Read",
+          // Cursor names a tool without its server.
+          ours: `MCP:(${WATCHED_TOOLS.join("|")})`,
+        }),
         "stop": { name: "stop" },
       },
       flat: true,
@@ -53,7 +61,8 @@ export const cursor: Harness = {
       stop_hook_active: Number(sent.loop_count) > 0,
     }),
     // Its prompt hook can pass nothing on to the model.
-    context: (text, event) => event === "start" ? { additional_context: text } : { continue: true },
+    context: (text, event) =>
+      event === "prompt" ? { continue: true } : { additional_context: text },
     deny: (text) => ({ permission: "deny", agent_message: text, user_message: text }),
     hold: (text) => ({ followup_message: text }),
   },

@@ -4,6 +4,7 @@ import {
   CLAUDE_DIALECT,
   mcpServers,
   PROJECT_SKILLS,
+  toolEvents,
   toolListAgents,
 } from "../profile/conventions.ts";
 import { type Harness, NAME } from "../profile/harness.ts";
@@ -101,8 +102,12 @@ export const gemini: Harness = {
       events: {
         "start": { name: "SessionStart" },
         "prompt": { name: "BeforeAgent" },
-        "pre-edit": { name: "BeforeTool", matcher: "^(write_file|replace)$" },
-        "post-tool": { name: "AfterTool", matcher: `mcp_${NAME}_.*` },
+        ...toolEvents({ before: "BeforeTool", after: "AfterTool" }, {
+          edits: "^(write_file|replace)$",
+          shell: "^run_shell_command$",
+          reads: "^read_file$",
+          ours: `mcp_${NAME}_.*`,
+        }),
         "stop": { name: "AfterAgent" },
       },
       timeoutInMs: true,
@@ -128,7 +133,7 @@ export const gemini: Harness = {
   dialect: {
     ...CLAUDE_DIALECT,
     read: (sent) => ({ ...sent, last_assistant_message: sent.prompt_response }),
-    context: additionalContext("BeforeAgent"),
+    context: additionalContext("BeforeAgent", "AfterTool"),
     deny: (reason) => ({ decision: "deny", reason }),
     // It puts a start hook's text before the prompt, where that hides a slash command.
     briefsAtPrompt: true,

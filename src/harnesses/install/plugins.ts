@@ -30,7 +30,9 @@ function prompts(layout: HarnessLayout, squad: Squad): Files {
 
 function hooksOf({ id, user }: Harness): object {
   const items = hookItems(id, user.hooks!, NAME, "linux");
-  return { hooks: Object.fromEntries(items.map(({ event, value }) => [event, [value]])) };
+  const hooks: Record<string, object[]> = {};
+  for (const { event, value } of items) (hooks[event] ??= []).push(value);
+  return { hooks };
 }
 
 function under(folder: string, files: Files): Files {

@@ -94,22 +94,45 @@ export const OPENCODE_AGENTS: AgentFormat = {
   },
 };
 
-/** Claude Code's names for the events, given what matches its edit tools and our tools. */
-export function claudeEvents(edits: string, ours: string): Hooks["events"] {
+/** What matches a harness's tools of each kind. Some read files only through their shell. */
+interface ToolMatchers {
+  edits: string;
+  shell: string;
+  reads?: string;
+  ours: string;
+}
+
+/** The hooks around tools, given the names of the events before one, after it, and if it failed. */
+export function toolEvents(
+  { before, after, ifFailed }: { before: string; after: string; ifFailed?: string },
+  { edits, shell, reads, ours }: ToolMatchers,
+): Hooks["events"] {
+  // Codex trusts a hook by its place in a list, so those that were released stay first.
+  return {
+    "pre-edit": { name: before, matcher: edits },
+    "post-tool": { name: after, matcher: ours },
+    "post-edit": { name: after, ifFailed, matcher: edits },
+    "pre-shell": { name: before, matcher: shell },
+    "post-shell": { name: after, ifFailed, matcher: shell },
+    ...reads && { "post-read": { name: after, matcher: reads } },
+  };
+}
+
+/** Claude Code's names for the events. */
+export function claudeEvents(tools: ToolMatchers, ifFailed?: string): Hooks["events"] {
   return {
     "start": { name: "SessionStart" },
     "prompt": { name: "UserPromptSubmit" },
-    "pre-edit": { name: "PreToolUse", matcher: edits },
-    "post-tool": { name: "PostToolUse", matcher: ours },
+    ...toolEvents({ before: "PreToolUse", after: "PostToolUse", ifFailed }, tools),
     "stop": { name: "Stop" },
   };
 }
 
-/** Claude Code's way to tell the model something, given the name of the prompt's event. */
-export function additionalContext(promptEvent: string): HookDialect["context"] {
+/** Claude Code's way to tell the model something, given the events at a prompt and after a tool. */
+export function additionalContext(atPrompt: string, afterTool: string): HookDialect["context"] {
   return (text, event) => ({
     hookSpecificOutput: {
-      hookEventName: event === "start" ? "SessionStart" : promptEvent,
+      hookEventName: { start: "SessionStart", prompt: atPrompt }[event as string] ?? afterTool,
       additionalContext: text,
     },
   });
@@ -117,7 +140,7 @@ export function additionalContext(promptEvent: string): HookDialect["context"] {
 
 /** Claude Code's answers to hooks, which others have adopted. */
 export const CLAUDE_DIALECT: HookDialect = {
-  context: additionalContext("UserPromptSubmit"),
+  context: additionalContext("UserPromptSubmit", "PostToolUse"),
   notice: (systemMessage) => ({ systemMessage }),
   deny: (permissionDecisionReason) => ({
     hookSpecificOutput: {

@@ -53,8 +53,8 @@ export interface AgentFormat {
 
 /** How hooks are registered. */
 export interface Hooks extends ConfigFile {
-  /** The harness's name for each event, and the tools it is limited to. */
-  events: Record<EventName, { name: string; matcher?: string }>;
+  /** The harness's name for each event, another if the tool failed, and the tools that it is for. */
+  events: Partial<Record<EventName, { name: string; ifFailed?: string; matcher?: string }>>;
   /** Whether handlers are listed directly, and not in `{ matcher, hooks }` groups. */
   flat?: boolean;
   /** Whether it takes a time limit in milliseconds, and not in seconds. */

@@ -1,5 +1,15 @@
 /** The moments at which a harness calls our hook. */
-export const EVENTS = ["start", "prompt", "pre-edit", "post-tool", "stop"] as const;
+export const EVENTS = [
+  "start",
+  "prompt",
+  "pre-edit",
+  "post-edit",
+  "pre-shell",
+  "post-shell",
+  "post-read",
+  "post-tool",
+  "stop",
+] as const;
 
 /** One of `EVENTS`. */
 export type EventName = typeof EVENTS[number];

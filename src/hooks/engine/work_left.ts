@@ -1,7 +1,14 @@
 import { checkStatusOf, snapshotTree } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
-import { checksOfRun, pinnedChecks, type Run, type Task, tasksOf } from "../../runs/engine/mod.ts";
+import {
+  authorsAfter,
+  checksOfRun,
+  pinnedChecks,
+  type Run,
+  type Task,
+  tasksOf,
+} from "../../runs/engine/mod.ts";
 
 /** The hash of a run's files as they are now, and what is left to do on them. */
 export async function standingOf(context: EngineContext, run: Run) {
@@ -24,6 +31,10 @@ function workLeft(context: EngineContext, run: Run, tree: string): string | unde
   if (ready) return `claim ${ready} with task_record and carry on`;
   if (!run.outcome) return "swarm_state says what its tasks wait for";
 
+  // What the user goes on to do is no work left to the agent.
+  const isUsersAlone = run.outcome === "verified" && run.endTree !== tree &&
+    Object.values(authorsAfter(context, run, tree)).every((author) => author === "user");
+  if (isUsersAlone) return undefined;
   const pinned = pinnedChecks(context.store, run.id);
   const checkStatuses = checksOfRun(context.store, run.id, tasks)
     .map((name) => checkStatusOf(context, name, pinned[name], tree));

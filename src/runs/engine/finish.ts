@@ -15,7 +15,8 @@ import { coveredBy } from "../../lib/globs.ts";
 import { clip, quoteList } from "../../lib/text/phrases.ts";
 import { type Episode, recordEpisode } from "../../memory/engine/mod.ts";
 import { pinnedChecks } from "./approval/pins.ts";
-import { currentScope, filesChanged, outsideScope } from "./approval/scope.ts";
+import { claimedBy } from "./approval/scope.ts";
+import { authorsOf, isByAgent, keepAuthors, strayFiles } from "./authors.ts";
 import type { Run, RunOutcome, Task } from "./model.ts";
 import { tasksOf } from "./rows.ts";
 import { attemptsOf } from "./tasks/attempts.ts";
@@ -46,14 +47,20 @@ export function finishRun(context: EngineContext, run: Run, tree: string): RunEn
   const checkStatuses = checksOfRun(store, run.id, tasks)
     .map((name) => checkStatusOf(context, name, pinned[name], tree));
   const ending = judge(run, tasks, checkStatuses, projectFindingsIn(store, context.root).unreached);
+  const here = run.cancelled ? run : { ...run, worktree: context.root };
+  const { watched, authors } = authorsOf(context, here, tree);
+  keepAuthors(store, run, { watched, authors });
   // The outcome is about the worktree in which the work ended.
   store.run(
     "UPDATE runs SET outcome = ?, end_tree = ?, ended_at = ?, worktree = iif(?, worktree, ?) WHERE id = ?",
     ...[ending.outcome, tree, Date.now(), Number(run.cancelled), context.root, run.id],
   );
   if (run.cancelled) return ending;
-  const files = filesChanged(store, run, tree);
-  const outside = outsideScope(currentScope(store, run.id), files);
+  const isClaimed = claimedBy(store, run.id, tasks);
+  const files = Object.keys(authors).sort()
+    .filter((path) => authors[path] === "unknown" ? isClaimed(path) : isByAgent(authors, path));
+  const outside = strayFiles(context, { ...here, endTree: tree }, tree);
+  const crept = outside.some((path) => isByAgent(authors, path));
   const attempts = attemptsOf(store, run.id);
   const deviations = attempts.flatMap(({ deviation }) => deviation ?? []);
   recordEpisode(context, {
@@ -66,7 +73,7 @@ export function finishRun(context: EngineContext, run: Run, tree: string): RunEn
     setbacks: setbacksOf(store, run, tasks, files, tree),
     lessons: attempts.flatMap(({ lesson }) => lesson ?? []),
     deviations: [
-      ...new Set([...deviations, ...outside.length > 0 ? ["scope-creep" as const] : []]),
+      ...new Set([...deviations, ...crept ? ["scope-creep" as const] : []]),
     ],
   });
   return outside.length > 0 ? { ...ending, outsideScope: outside } : ending;
@@ -111,7 +118,9 @@ function setbacksOf(store: Store, run: Run, tasks: Task[], files: string[], tree
     const error = recorded.get(id)?.error ??
       (check && `check "${check.name}" failed: ${gistOf(check)}`);
     if (error === undefined) return [];
-    const since = check ? changedPaths(store, check.treeAfter, tree) : files;
+    const since = check
+      ? changedPaths(store, check.treeAfter, tree).filter((path) => files.includes(path))
+      : files;
     return [{
       task: id,
       description,

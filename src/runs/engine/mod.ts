@@ -7,6 +7,7 @@ export {
 } from "./approval/pending.ts";
 export { pinnedChecks } from "./approval/pins.ts";
 export { currentScope, outsideScope, scopeDiff } from "./approval/scope.ts";
+export { authorsAfter, authorsOf } from "./authors.ts";
 export type { Note } from "./briefs/notes.ts";
 export { createRun, slugOf } from "./create_run.ts";
 export { checksOfRun } from "./finish.ts";

@@ -10,7 +10,8 @@ import { Refusal } from "../../core/errors.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { approvalsOf, HOW_TO_APPROVE, pendingApproval } from "./approval/pending.ts";
 import { pinChecks, pinnedChecks, proposeChecks, proposedChecks } from "./approval/pins.ts";
-import { currentScope, filesChanged, outsideScope } from "./approval/scope.ts";
+import { filesChanged } from "./approval/scope.ts";
+import { strayFiles } from "./authors.ts";
 import { checksOfRun, finishRun } from "./finish.ts";
 import type { Run } from "./model.ts";
 import { currentRun, findTask, runById } from "./rows.ts";
@@ -144,7 +145,7 @@ export function judgeVerification(context: EngineContext, plan: VerifyPlan, tree
     return { passed, results, ofProject };
   }
   const outcome = store.write(() => rejudge(context, runById(store, run.id), tree, passed));
-  const outside = outsideScope(currentScope(store, run.id), filesChanged(store, run, tree));
+  const outside = strayFiles(context, runById(store, run.id), tree);
   return { passed, results, ofProject, run: run.id, outcome, outsideScope: outside };
 }
 
@@ -158,12 +159,6 @@ function rejudge(context: EngineContext, run: Run, tree: string, passed: boolean
   const work = new Set(filesChanged(store, run, run.endTree));
   const changed = new Set(filesChanged(store, run, tree));
   if (work.size > 0 && work.isDisjointFrom(changed)) return run.outcome;
-  store.run(
-    `UPDATE run_details SET mixed_files = (SELECT json_group_array(value) FROM (
-       SELECT value FROM json_each(mixed_files) UNION SELECT value FROM json_each(?))) WHERE run = ?`,
-    JSON.stringify([...changed.difference(work)]),
-    run.id,
-  );
   return finishRun(context, run, tree).outcome;
 }
 

@@ -15,7 +15,8 @@ import {
   pendingApproval,
 } from "./approval/pending.ts";
 import { pinnedChecks } from "./approval/pins.ts";
-import { filesChanged, outsideScope, scopeHistory, type ScopeVersion } from "./approval/scope.ts";
+import { filesChanged, scopeHistory, type ScopeVersion } from "./approval/scope.ts";
+import { strayFiles } from "./authors.ts";
 import { type Note, notesOf } from "./briefs/notes.ts";
 import { checksOfRun } from "./finish.ts";
 import type { Run, Task } from "./model.ts";
@@ -97,7 +98,7 @@ export async function viewRun(
       checks,
       tests: allFindings(statuses.flatMap(({ evidence }) => evidence?.tests ?? [])),
       files,
-      outsideScope: outsideScope(scopes.at(-1), files),
+      outsideScope: strayFiles(context, run, tree),
       trace: (scopes.at(-1)?.acceptance ?? [])
         .map((criterion, at) => trace(criterion, at + 1, { tasks, files, checks })),
       notes: notesOf(store, run.id),

@@ -6,7 +6,7 @@ import { alignColumns } from "../../lib/terminal/layout.ts";
 import { clip, count, oneLine } from "../../lib/text/phrases.ts";
 import { DAY_MS } from "../../lib/time.ts";
 import { reportsFolder } from "../../pages/mod.ts";
-import { commitRun } from "../commit_run.ts";
+import { halfDoneLines, halfDoneOf } from "../half_done.ts";
 import { approvalReply, shortList } from "../replies.ts";
 import { retryRun } from "../retry_run.ts";
 import { name, RUN_HELP, text } from "../task_input.ts";
@@ -65,7 +65,8 @@ export const retryCommand = operation({
 export const resumeCommand = operation({
   command: "run resume",
   summary: "Pick up an unfinished run, or one of its tasks",
-  details: "For a run, this requeues what failed or was abandoned and says what can start. " +
+  details:
+    "For a run, this requeues what failed or was abandoned and says what is half done and what can start. " +
     "For a task, it gives the goal, the tasks before it and its notes.",
   input: z.object({ run: name.optional(), taskId: name.optional(), topic: name.optional() }),
   positionals: ["run"],
@@ -77,24 +78,28 @@ export const resumeCommand = operation({
   effect: "write",
   async run({ run: id, taskId, topic }, { project }) {
     const { runs } = project.engine;
-    if (taskId) return await runs.resumeTask({ run: id, taskId, topic });
+    if (taskId) {
+      const task = await runs.resumeTask({ run: id, taskId, topic });
+      return { ...task, halfDone: await halfDoneOf(project, task.run) };
+    }
     const { run, retried, exhausted } = await retryRun(project, { run: id });
     const { approval, waves: _, ...status } = await runs.runStatus(run);
     return {
       ...status,
       retried: shortList(retried),
       exhausted: shortList(exhausted),
+      halfDone: await halfDoneOf(project, run),
       notes: await runs.runNotes(run),
       assignments: (await runs.assignmentsOf(run)).filter(({ ready }) => ready),
       approval: approvalReply(approval),
     };
   },
   text(result) {
+    const halfDone = result.halfDone && halfDoneLines(result.halfDone).join("\n");
     if ("brief" in result) {
       const before = result.ancestors.map(({ id }) => id);
-      return [result.brief, ...labelled({ After: before, "Side topics": result.topics })].join(
-        "\n\n",
-      );
+      return [result.brief, halfDone, ...labelled({ After: before, "Side topics": result.topics })]
+        .filter(Boolean).join("\n\n");
     }
     const { run, goal, state, tally, retried, exhausted, dispatchNow, running, notes } = result;
     return [
@@ -105,6 +110,7 @@ export const resumeCommand = operation({
         Running: running,
         Ready: dispatchNow,
       }),
+      halfDone,
       ...notes.map(({ text, answer }) => `Note: ${text}${answer ? ` → ${answer}` : ""}`),
       result.approval?.summary,
       state === "open" &&
@@ -170,25 +176,34 @@ export const cancelCommand = operation({
 export const commitCommand = operation({
   command: "run commit",
   summary: "Commit a finished run's files, and no others",
-  details: "Its files are those that changed during it and that its tasks own or its scope names.",
+  details:
+    "Its files are those that its agent changed and that its tasks own or its scope names. " +
+    "It asks before committing one that may also hold your edits.",
   input: z.object({
     run: name.optional(),
     message: text.optional(),
+    files: z.array(text).min(1).optional(),
+    yes: z.boolean().optional(),
     force: z.boolean().optional(),
   }),
   positionals: ["run"],
   help: {
     run: "By default the newest run",
     message: "By default the run's goal",
-    force:
-      "Include files that also hold edits from before or after the run, and commit though git ignores new source",
+    files:
+      "Commit exactly these of the files that changed during it, by path from the project's root",
+    yes: "Commit the files that it would ask about",
+    force: "Commit its files whole without asking, even though git ignores new source",
   },
   effect: "destroy",
-  run: (request, { project }) => commitRun(project, request),
-  text: ({ run, outcome, commit, files, leftOut, hiddenSource }) =>
+  run: async (request, call) => (await import("../commit/commit_run.ts")).commitRun(call, request),
+  text: ({ run, outcome, commit, files, leftOut, usersEdits, hiddenSource }) =>
     [
       `Committed ${count(files.length, "file")} of ${outcome} run ${run} as ${commit}`,
-      ...labelled({ "Left out, though the checks ran with them": leftOut }),
+      ...labelled({
+        "Left out, though the checks ran with them": leftOut,
+        "Your own edits stay uncommitted in": usersEdits,
+      }),
       ...hiddenSource ? [hiddenSource] : [],
     ].join("\n"),
 });

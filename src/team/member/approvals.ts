@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Project } from "../../core/project/project.ts";
 import { secretFileKind } from "../../lib/env_files.ts";
+import { outsideScope } from "../../runs/engine/mod.ts";
 import { isTracked, tryGit } from "../../lib/git.ts";
 import { isTemplateName } from "../../secrets/mod.ts";
 import { markOfFile, MAX_APPROVAL_CHANGES, type SharedApproval } from "../engine/item.ts";
@@ -22,9 +23,11 @@ export async function ownApprovals(
   for (const { id, state } of await engine.runs.listRuns(toSend ? SENT_RUNS : JUDGED_RUNS)) {
     if (state !== "verified" && state !== "unverified") continue;
     const view = await engine.runs.viewRun({ run: id, withFiles: false });
-    const { run: { startTree, endTree, awaiting }, approvals, outsideScope } = view;
+    const { run: { startTree, endTree, awaiting }, approvals, scopes, files } = view;
+    // An approval covers the whole change, so here the user's own edits count too.
+    const outside = outsideScope(scopes.at(-1), files);
     const approvedAt = approvals.findLast(({ kind }) => kind === "scope")?.approvedAt;
-    if (approvedAt === undefined || !endTree || awaiting || outsideScope.length > 0) continue;
+    if (approvedAt === undefined || !endTree || awaiting || outside.length > 0) continue;
     const marks: string[] = [];
     const changed = await engine.team.changesOfRun(startTree ?? endTree, endTree);
     for (const { path, before, after } of changed) {

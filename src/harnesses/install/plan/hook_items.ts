@@ -16,9 +16,9 @@ export function quoteProgram(path: string, os: Machine["os"]): string {
   return `& '${path.replace(/['‘’‚‛]/g, "$&$&")}'`;
 }
 
-/** The five hooks of a harness. */
+/** The hooks of a harness. */
 export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os"]) {
-  return Object.entries(hooks.events).map(([event, { name, matcher }]) => {
+  return Object.entries(hooks.events).flatMap(([event, { name, ifFailed, matcher }]) => {
     const args = ["hook", id, event];
     const direct = os === "windows" && hooks.directOnWindows;
     const start = direct
@@ -26,7 +26,7 @@ export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os
       : { command: [quoteProgram(bin, os), ...args].join(" ") };
     const handler = { ...start, timeout: HOOK_SECONDS * (hooks.timeoutInMs ? 1000 : 1) };
     const limit = matcher ? { matcher } : {};
-    return {
+    return [name, ...ifFailed ? [ifFailed] : []].map((name) => ({
       /** The harness's name for the event. */
       event: name,
       /** Text that tells this item from the user's own hooks. */
@@ -34,6 +34,6 @@ export function hookItems(id: string, hooks: Hooks, bin: string, os: Machine["os
       value: hooks.flat
         ? { ...handler, ...limit }
         : { ...limit, hooks: [{ type: "command", ...handler }] },
-    };
+    }));
   });
 }

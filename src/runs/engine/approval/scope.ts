@@ -1,7 +1,7 @@
 import { changedPaths } from "../../../checks/engine/mod.ts";
 import type { Store } from "../../../core/engine/store.ts";
 import { coveredBy } from "../../../lib/globs.ts";
-import type { Run, Scope } from "../model.ts";
+import type { Run, Scope, Task } from "../model.ts";
 
 /** One version of a run's requirements. */
 export interface ScopeVersion extends Scope {
@@ -53,4 +53,10 @@ export function outsideScope(scope: Scope | undefined, files: string[]): string[
   if (!scope || scope.paths.length === 0) return [];
   const allowed = coveredBy(scope.paths);
   return files.filter((file) => !allowed(file));
+}
+
+/** Whether a run's tasks own a file or its scope names it. A run that claims nothing claims all. */
+export function claimedBy(store: Store, run: string, tasks: Task[]): (path: string) => boolean {
+  const claimed = [...tasks.flatMap(({ owns }) => owns), ...currentScope(store, run)?.paths ?? []];
+  return coveredBy(claimed.length > 0 ? claimed : ["**"]);
 }

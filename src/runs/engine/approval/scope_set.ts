@@ -7,7 +7,8 @@ import type { Lane, RunSetup, Scope } from "../model.ts";
 import { normalisePattern } from "../../../lib/globs.ts";
 import { currentRun, noteSession, runById, runOfSession, tasksOf } from "../rows.ts";
 import { advance } from "../tasks/scheduler.ts";
-import { currentScope, filesChanged, outsideScope, scopeDiff } from "./scope.ts";
+import { strayFiles } from "../authors.ts";
+import { currentScope, scopeDiff } from "./scope.ts";
 
 /** A scope that names no run is not meant for one left alone this long. */
 const STALE_MS = 12 * HOUR_MS;
@@ -65,7 +66,7 @@ export function setScope(context: EngineContext, { setup, lane, ...request }: Sc
       version,
       diff,
       ownedOutside: ownedBeyond(scope, tasksOf(store, id)),
-      outsideScope: outsideScope(scope, filesChanged(store, run, tree)),
+      outsideScope: strayFiles(context, run, tree),
       unblocked: dispatched.map((task) => task.id),
       approval: run.awaiting ? pendingApproval(store, run) : undefined,
     };
