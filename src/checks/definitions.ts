@@ -15,10 +15,11 @@ export async function projectChecks(
   const manifests = packages.flatMap(({ folder }) => manifestsIn(root, folder));
   const named = Object.entries(config.checks ?? await detectChecks(root, packages));
   return Object.fromEntries(named.map(([name, check]) => {
-    const { command, junit, timeoutSeconds = config.runs.checkTimeoutSeconds } =
+    const { command, junit, timeoutSeconds = config.runs.checkTimeoutSeconds, ...rest } =
       typeof check === "string" ? { command: check, junit: undefined } : check;
     const scripts = scriptsBehind(command, manifests);
-    return [name, { command, timeoutSeconds, scripts, ...junit && { junit: [junit].flat() } }];
+    const reports = junit && { junit: [junit].flat() };
+    return [name, { command, timeoutSeconds, scripts, ...reports, ...rest }];
   }));
 }
 

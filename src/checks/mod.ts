@@ -7,4 +7,5 @@ export { detectChecks } from "./detection/detect.ts";
 export { leftToCi } from "./detection/workflows.ts";
 export { failureAlone } from "./proof/second_chance.ts";
 export { runCheck } from "./run_check.ts";
+export { overlookUnread } from "./sparing/unread.ts";
 export { planChecks, runChecks, verify } from "./verify.ts";

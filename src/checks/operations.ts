@@ -1,11 +1,10 @@
 import * as z from "zod";
-import { Refusal } from "../core/errors.ts";
 import { type Call, type Operation, operation } from "../core/operation.ts";
 import { dim } from "../lib/terminal/colours.ts";
-import type { VerifyPlan, VerifyRequest } from "../runs/engine/mod.ts";
-import { askForApproval, askingIfNeeded, hiddenSourceOf, name, shortList } from "../runs/mod.ts";
-import { type Job, Jobs } from "./jobs.ts";
-import { planChecks, runChecks } from "./verify.ts";
+import type { VerifyPlan } from "../runs/engine/mod.ts";
+import { askForApproval, finishTask, hiddenSourceOf, name, shortList, text } from "../runs/mod.ts";
+import { awaitVerification } from "./verify_job.ts";
+import { overlookUnread } from "./sparing/unread.ts";
 import {
   describeCheck,
   fitReply,
@@ -14,20 +13,12 @@ import {
   verifiedLines,
 } from "./verify_reply.ts";
 
-const jobs = new Jobs<VerifyPlan>();
-
-async function jobFor(request: VerifyRequest, call: Call): Promise<Job<VerifyPlan>> {
-  const plan = await askingIfNeeded(call, () => planChecks(call.project, request));
-  return jobs.join(JSON.stringify([call.project.root, plan]), async () => {
-    await runChecks(call.project, plan, call);
-    return plan;
-  });
-}
-
 /** Judges a result on the tree as it is now, since it may have waited to be collected. */
 async function judge({ project, confirm }: Call, plan: VerifyPlan) {
   const { runs, checks } = project.engine;
-  const judged = await runs.judgeVerification(plan, await checks.snapshotTree());
+  const tree = await checks.snapshotTree();
+  await overlookUnread(project, tree);
+  const judged = await runs.judgeVerification(plan, tree);
   const fails = judged.results.some(({ evidence }) =>
     !evidence?.tests || evidence.tests.fault || evidence.tests.broken.length > 0
   );
@@ -40,58 +31,66 @@ async function judge({ project, confirm }: Call, plan: VerifyPlan) {
 const verify = operation({
   tool: "verify",
   command: "verify",
-  summary:
-    "Run the project's checks and keep the result as evidence. If it says running, call again",
+  summary: "Run the project's checks, reusing fresh results. If it says running, call again",
   details:
     "Tests are compared with those of the base, so that deleting or weakening one does not pass. " +
-    "Any later edit voids the evidence. Without a task it serves every task with those checks.",
+    "A later edit voids the evidence. Without a task it serves every task with those checks.",
   input: z.object({
     checks: z.array(name).max(100).optional().describe("Names; default all"),
+    affected: z.boolean().optional().describe("Only tests the change reaches"),
     taskId: name.optional(),
+    result: text.optional().describe("What was done; a pass completes the task"),
+    fresh: z.boolean().optional(),
     run: name.optional(),
-    handle: name.optional(),
+    handle: name.optional().meta({ unlisted: true }),
   }),
   positionals: ["checks"],
   help: {
     taskId: "Run this task's checks",
+    fresh: "Run the checks even if their last results still hold",
     run: "Run this run's checks, as it pinned them",
     handle: "Pick up a long check that an earlier tool call began",
   },
   effect: "destroy",
   interruptible: true,
-  async run({ handle, ...request }, call) {
-    const { project, surface } = call;
-    const job = handle ? jobs.withHandle(handle) : await jobFor(request, call);
-    if (!job) {
-      throw new Refusal(
-        "not-found",
-        `Cannot find a check with handle "${handle}": verify without it`,
-      );
-    }
-    const waitMs = surface === "mcp" ? project.config.runs.verifyWaitSeconds * 1000 : undefined;
-    const plan = await jobs.collect(job, waitMs);
-    if (!plan) {
+  async run(request, call) {
+    const waited = await awaitVerification(request, call);
+    if ("handle" in waited) {
       const next = "The checks are still running. Make the same call again to wait for them";
-      return { passed: false, running: true, handle: job.handle, next, checks: [] };
+      const { handle, soFar, now } = waited;
+      return { passed: false, running: true, handle, soFar, now, next, checks: [] };
     }
+    const { plan, result, reused } = waited;
     const judged = await judge(call, plan);
-    const tests = summariseTests(judged.results, judged.ofProject);
+    const hasChecks = judged.results.length > 0;
+    const tests = hasChecks ? summariseTests(judged.results, judged.ofProject) : undefined;
+    const finished = judged.passed && result !== undefined
+      ? await finishTask(call, { run: plan.run, taskId: plan.taskId!, result })
+      : undefined;
     return {
-      passed: judged.passed,
-      checks: judged.results.map(describeCheck),
+      passed: hasChecks ? judged.passed : undefined,
+      checks: judged.results.map((status) => describeCheck(status, reused.includes(status.name))),
       tests,
       taskId: plan.taskId,
       run: judged.run,
-      outcome: judged.outcome,
+      outcome: finished ? finished.outcome : judged.outcome,
       outsideScope: shortList(judged.outsideScope),
-      hiddenSource: await hiddenSourceOf(project, judged.run),
+      hiddenSource: await hiddenSourceOf(call.project, judged.run),
       warning: plan.warning,
-      next: nextStep(judged.passed, tests),
+      next: tests && nextStep({ ...judged, tests, servesTask: plan.run !== undefined }),
+      completed: finished?.proof,
+      reason: finished?.reason,
+      unblocked: finished?.unblocked,
+      needsApproval: finished?.needsApproval,
+      cached: finished?.cached,
+      cut: finished?.cut,
     };
   },
-  failed: ({ passed }) => !passed,
+  failed: ({ passed }) => passed === false,
   reply: fitReply,
-  text({ passed, checks, tests, run, outcome, outsideScope, hiddenSource, warning }) {
+  text(
+    { passed, checks, tests, run, outcome, outsideScope, hiddenSource, warning, taskId, completed },
+  ) {
     const waits = tests &&
       [...tests.weakened, ...tests.alreadyFailing, ...tests.unreached ?? []].some(({ accepted }) =>
         !accepted
@@ -102,7 +101,11 @@ const verify = operation({
       outsideScope && `Changed outside the scope: ${outsideScope.join(", ")}`,
       hiddenSource,
       warning,
-      `${passed ? "Passed" : "Failed"}${outcome ? `. Run ${run} is ${outcome}` : ""}`,
+      [
+        passed !== undefined && (passed ? "Passed" : "Failed"),
+        completed && `Task ${taskId} is ${completed}`,
+        outcome && `Run ${run} is ${outcome}`,
+      ].filter(Boolean).join(". "),
     ].filter(Boolean).join("\n");
   },
 });

@@ -11,6 +11,7 @@ export const checksSettings = z.record(
       command,
       timeoutSeconds: z.number().positive().optional(),
       junit: z.union([command, z.array(command)]).optional(),
+      sideBySide: z.boolean().optional(),
     }),
   ]),
 ).optional().describe("The project's checks by name; detected when absent");

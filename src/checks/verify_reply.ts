@@ -1,7 +1,9 @@
 import { bold, dim, green, red, yellow } from "../lib/terminal/colours.ts";
 import { clip, count, oneLine } from "../lib/text/phrases.ts";
 import { estimateTokens } from "../lib/text/tokens.ts";
-import type { CheckStatus } from "./engine/evidence.ts";
+import { shortList } from "../runs/mod.ts";
+import { type CheckStatus, type Evidence, isWhole } from "./engine/evidence.ts";
+import { shortcomingOf } from "./engine/proof/acceptance.ts";
 import {
   allFindings,
   FINDING_KINDS,
@@ -40,7 +42,7 @@ export interface TestsSummary extends Findings {
 }
 
 /** One check in the result of `verify`. */
-export function describeCheck({ name, passed, reason, evidence }: CheckStatus) {
+export function describeCheck({ name, passed, reason, evidence }: CheckStatus, reused = false) {
   const { counts, broken = [], alreadyFailing = [], fault } = evidence?.tests ?? {};
   // A runner's own messages say more than the end of its output does.
   const isExplained = counts && !fault &&
@@ -53,12 +55,21 @@ export function describeCheck({ name, passed, reason, evidence }: CheckStatus) {
     exitCode: evidence?.exitCode,
     timedOut: evidence?.timedOut || undefined,
     durationMs: evidence?.durationMs,
+    reused: reused || undefined,
     counts,
+    leftOut: evidence?.part?.leftOut,
+    usersEdits: shortList(evidence?.part?.usersEdits, 5),
     output: passed || isExplained
       ? undefined
       : evidence?.output.slice(-OUTPUT_CHARACTERS).toWellFormed(),
     log: passed ? undefined : evidence?.log,
   };
+}
+
+/** A check's result in a few words, while others still run. */
+export function verdictLine(name: string, { tests }: Pick<Evidence, "tests">): string {
+  const shortcoming = shortcomingOf(tests!);
+  return `${name} ${shortcoming ?? `passed (${count(tests!.counts!.passed, "test")})`}`;
 }
 
 /** The lists under `tests`, with what a passing result does not show. */
@@ -78,7 +89,9 @@ export function summariseTests(
     );
   }
   const notCompared = comparisons.find((own) => own.notCompared)?.notCompared;
-  const byExitCode = statuses.filter(({ evidence }) => evidence?.tests && !evidence.tests.counts);
+  const byExitCode = statuses.filter(({ evidence }) =>
+    evidence?.tests && !evidence.tests.counts && !evidence.part
+  );
   const notes = [
     comparisons.length > 0 && comparisons.every(({ unchanged }) => unchanged)
       ? "Nothing has changed since the base"
@@ -98,12 +111,24 @@ export function summariseTests(
 }
 
 /** The honest ways on from a result that has not passed, or what the user must be told of one that has. */
-export function nextStep(passed: boolean, tests: TestsSummary): string | undefined {
+export function nextStep({ passed, tests, results, servesTask }: {
+  passed: boolean;
+  tests: TestsSummary;
+  results: CheckStatus[];
+  servesTask: boolean;
+}): string | undefined {
   if (passed) {
     const told = (["changedExpectations", "removed", "flaky"] as const).filter((kind) =>
       tests[kind].length > 0
     );
-    return told.length > 0 ? `Tell the user of ${told.join(", ")}` : undefined;
+    const isPartial = results.some(({ evidence }) => evidence && !isWhole(evidence));
+    return [
+      told.length > 0 && `Tell the user of ${told.join(", ")}`,
+      isPartial && !servesTask && "Before you report, verify without affected",
+    ].filter(Boolean).join(". ") || undefined;
+  }
+  if (results.some(({ passed, evidence }) => !passed && evidence?.part?.usersEdits)) {
+    return "These passed before the user's own edits. Tell the user, and leave their edits alone";
   }
   return NEXT_STEPS.find(([kind]) => tests[kind].some(({ accepted }) => !accepted))?.[1] ??
     (tests.unreached
@@ -150,7 +175,8 @@ export function fitReply<Result extends Verified>(result: Result): object {
         more: Object.keys(more).length > 0 ? more : undefined,
       },
     };
-    if (estimateTokens(JSON.stringify(reply)) <= REPLY_TOKENS) break;
+    // Briefs are for the next tasks, and are no reason to say less of this one.
+    if (estimateTokens(JSON.stringify({ ...reply, unblocked: undefined })) <= REPLY_TOKENS) break;
   }
   return reply;
 }
@@ -159,7 +185,7 @@ export function fitReply<Result extends Verified>(result: Result): object {
 export function verifiedLines({ checks, tests }: Verified): string[] {
   const indented = (text: string, by: string) => text.trimEnd().replace(/^(?=.)/gm, by);
   const checkLines = checks.flatMap(
-    ({ name, passed, reason, command, durationMs, counts, output, log }) => {
+    ({ name, passed, reason, command, durationMs, reused, counts, leftOut, output, log }) => {
       const tally = counts &&
         Object.entries(counts).filter(([kind, n]) => n > 0 || kind === "passed")
           .map(([kind, n]) => `${n} ${kind}`).join(", ");
@@ -168,9 +194,11 @@ export function verifiedLines({ checks, tests }: Verified): string[] {
         command,
         tally,
         durationMs !== undefined && `${(durationMs / 1000).toFixed(1)} s`,
+        reused && "reused",
       ];
       return [
         `${passed ? green("✓") : red("✗")} ${name}  ${facts.filter(Boolean).join(" · ")}`,
+        ...leftOut ? [dim(`    Left out ${leftOut}`)] : [],
         ...output?.trim() ? [indented(output, "    ")] : [],
         ...log && counts ? [dim(`    The whole log: ${log}`)] : [],
       ];

@@ -12,6 +12,7 @@ import { VERSION } from "../../embedded.ts";
 import { callTool, offeredTools } from "./call_tool.ts";
 import type { Caller } from "../core/operation.ts";
 import type { Locator } from "../core/perform.ts";
+import { progressNotifier } from "./progress.ts";
 import { replyText } from "./reply.ts";
 import { type Ask, SuspendedCalls } from "./suspended_calls.ts";
 import { describeTool, INSTRUCTIONS } from "./tool_list.ts";
@@ -60,7 +61,7 @@ export function createServer(era: ProtocolEra, options: ServerOptions): Server {
         session: sessionOf?.(server.getClientVersion()) ?? session,
         interactive: false,
         signal,
-        progress: () => {},
+        progress: progressNotifier(mcpReq),
         confirm: async (question) =>
           showsForms && await approves(ask, question) ? "elicitation" : undefined,
       };

@@ -3,10 +3,10 @@ import type { Operation } from "../core/operation.ts";
 
 /** Codex's code mode shows the model this and no tool descriptions, so it names every job. */
 export const INSTRUCTIONS = "GraphyLoop: this repository's code graph, task graph, checks, " +
-  "memory and secrets. Before reading files, call code_context and memory_search; code_impact " +
-  "finds dependants and tests. Multi-step work: plan_feature, task_distribute, scope_set, then " +
-  "task_record as you go. A task with checks completes only after verify passes. Keep lasting " +
-  "decisions with memory_store. Pass project (absolute root) only if asked.";
+  "memory and secrets. Before reading files, call code_context; code_impact finds dependants and " +
+  "tests, memory_search past decisions. After edits, verify. Multi-step work: plan_feature, " +
+  "task_distribute, then verify with each taskId and result. Keep lasting decisions with " +
+  "memory_store. Pass project (absolute root) only if asked.";
 
 const ANNOTATIONS = {
   read: { readOnlyHint: true, openWorldHint: false },

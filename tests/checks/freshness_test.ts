@@ -81,7 +81,7 @@ Deno.test("a check that generates and formats the same bytes is repeated once, t
   await using project = await scratch({ "gen.js": "f(1);", ...checks({ test }) });
   assert((await verify(project)).passed);
   assertEquals(await runsOf(project), 2);
-  assert((await verify(project)).passed);
+  assert((await project.json(["verify", "--fresh"])).passed);
   assertEquals(await runsOf(project), 3);
 });
 

@@ -82,7 +82,7 @@ Deno.test("a run pins the scripts behind its checks", async () => {
   const refused = await mcp.call("verify", { taskId: "a" });
   assertEquals(refused.code, "needs-approval");
   assertStringIncludes(refused.error, 'package.json#unit: "exit 1" → "exit 0"');
-  assertStringIncludes((await mcp.call("verify")).warning, "does not count");
+  assertEquals((await mcp.call("verify")).code, "needs-approval");
   assertEquals((await done(mcp)).code, "needs-evidence");
 
   await project.write(scripts("exit 1", { pretest: "cheat" }));

@@ -13,7 +13,7 @@ Deno.test("the loop holds a project's first /grind until its files are verified"
   await using project = await hooked();
   const window = await grinding(project);
   const reason = await window.stop();
-  assertStringIncludes(reason, 'claim "fix"');
+  assertStringIncludes(reason, 'finish "fix"');
   await window.say(reason);
   await project.write({ "src/fixed": "1" });
   await window.call("verify", { taskId: "fix" });

@@ -24,7 +24,8 @@ export const TOOLS = new Map(
 );
 
 const REPLY_WORDS = "done partial blocked pass fix ready waiting verified unverified approve";
-const RESULT_FIELDS = "dispatchNow needsApproval unblocked stale alreadyFailing weakened";
+const RESULT_FIELDS =
+  "dispatchNow needsApproval unblocked stale alreadyFailing weakened outcome reused";
 const PROGRAMS = "graphyloop ffmpeg ffprobe";
 
 function wordsOf({ properties = {}, items, enum: choices = [] }: PlainSchema): unknown[] {

@@ -9,3 +9,11 @@ export {
   setProjectFindings,
 } from "./proof/acceptance.ts";
 export { namesDefinedIn } from "./proof/definitions.ts";
+export {
+  adoptEvidence,
+  habitsOfChecks,
+  markUnread,
+  outdatedPasses,
+  passToBuildOn,
+  reusableEvidence,
+} from "./reuse.ts";

@@ -6,6 +6,8 @@ export interface CheckDefinition {
   scripts: Record<string, string>;
   /** Globs of the JUnit files that it writes. */
   junit?: string[];
+  /** Whether it may run beside other checks, where the config says. */
+  sideBySide?: boolean;
   /** For the gate: the commit that its tests are compared with. */
   base?: string;
 }

@@ -11,6 +11,15 @@ import type { Comparison } from "./proof/comparison.ts";
 import { RECENT_RESULTS, tidy } from "./retention.ts";
 import { changedPaths, requireStored } from "./trees.ts";
 
+/** What a check left out, when it ran only the tests that some edits can reach. */
+export interface Part {
+  /** The user's edits since an earlier pass, on which this result rests for all else. */
+  usersEdits?: string[];
+  /** Whether the result speaks for the whole check, as it does if it rests on one that did. */
+  isWhole?: boolean;
+  leftOut: string;
+}
+
 /** One run of one check, by us, and the bytes it ran on. */
 export interface Evidence {
   id: number;
@@ -30,7 +39,23 @@ export interface Evidence {
   tests?: Comparison;
   /** The file of its whole output, if it failed. Only the latest few are kept. */
   log?: string;
+  /** Digests of its environment and of its base. */
+  environment?: string;
+  base?: string;
+  part?: Part;
+  /** Files that it does not read, so that their changes leave it standing. */
+  unread?: string[];
 }
+
+/** How a task's evidence is judged more mildly than a run's. */
+export interface Leniency {
+  /** Files whose changes do not count. */
+  ignored?: (path: string) => boolean;
+  /** Whether the affected tests are enough. */
+  affected?: boolean;
+}
+
+type Json = "definition" | "tests" | "part" | "unread";
 
 /** Whether a check holds for some bytes, and if not, why. */
 export interface CheckStatus {
@@ -42,14 +67,16 @@ export interface CheckStatus {
 
 /** The evidence that a SQL clause selects. */
 export function selectEvidence(store: Store, clause: string, ...values: SQLInputValue[]) {
-  return records<Omit<Evidence, "definition" | "tests"> & { definition: string; tests?: string }>(
+  return records<Omit<Evidence, Json> & Partial<Record<Json, string>>>(
     store,
     `SELECT id, run, task, name, definition, tree, tree_after, exit_code, timed_out, duration_ms,
-       output, ended_at, tests, log FROM evidence ${clause}`,
+       output, ended_at, tests, log, environment, base, part, unread FROM evidence ${clause}`,
     ...values,
   ).map((row): Evidence => ({
     ...row,
-    definition: JSON.parse(row.definition),
+    definition: JSON.parse(row.definition!),
+    part: row.part === undefined ? undefined : JSON.parse(row.part),
+    unread: JSON.parse(row.unread!),
     timedOut: Boolean(row.timedOut),
     tests: row.tests === undefined ? undefined : withAcceptances(store, JSON.parse(row.tests)),
   }));
@@ -69,40 +96,52 @@ export function succeeded(evidence: Evidence): boolean {
   return failureIn(evidence) === undefined;
 }
 
+/** Whether a result speaks for all of its check's tests. */
+export function isWhole({ part }: Evidence): boolean {
+  return !part || part.isWhole === true;
+}
+
+/** A check's latest results in this worktree whose trees are still stored, newest first. */
+export function recentEvidence({ store, root }: Viewpoint, name: string, limit = RECENT_RESULTS) {
+  return selectEvidence(
+    store,
+    `WHERE worktree = ? AND name = ? AND tree IN (SELECT hash FROM trees)
+       AND tree_after IN (SELECT hash FROM trees) ORDER BY id DESC LIMIT ?`,
+    root,
+    name,
+    limit,
+  );
+}
+
 /**
- * Judges a check by its latest result in this worktree on the bytes of `tree`, apart from
- * `ignored` files. Who asked for that result does not matter, so one run at a join serves all.
+ * Judges a check by its latest result in this worktree on the bytes of `tree`. Who asked for that
+ * result does not matter, so one run at a join serves all.
  */
 export function checkStatusOf(
   context: Viewpoint,
   name: string,
   definition: CheckDefinition | undefined,
   tree: string,
-  ignored: (path: string) => boolean = () => false,
+  leniency: Leniency = {},
 ): CheckStatus {
-  const { store, root } = context;
-  const recent = selectEvidence(
-    store,
-    `WHERE worktree = ? AND name = ? AND tree IN (SELECT hash FROM trees)
-       AND tree_after IN (SELECT hash FROM trees) ORDER BY id DESC LIMIT ?`,
-    root,
-    name,
-    RECENT_RESULTS,
-  );
-  const relevant = (from: string, to: string) =>
-    changedPaths(store, from, to).filter((path) => !ignored(path));
   let reason: string | undefined;
-  for (const evidence of recent) {
+  for (const evidence of recentEvidence(context, name)) {
     if (!definition || checkChanges(definition, evidence.definition).length > 0) {
       reason ??= "has not run as this run pinned it";
       continue;
     }
+    const ignored = (path: string) =>
+      evidence.unread!.includes(path) || leniency.ignored?.(path) === true;
+    const relevant = (from: string, to: string) =>
+      changedPaths(context.store, from, to).filter((path) => !ignored(path));
     const during = relevant(evidence.tree, evidence.treeAfter);
     const since = relevant(evidence.treeAfter, tree);
     const failure = failureIn(evidence);
     if (since.length === 0 && failure) return { name, passed: false, reason: failure, evidence };
     if (since.length === 0 && during.length === 0) {
-      const fault = voidReason(context, evidence.id, ignored);
+      const fault = leniency.affected || isWhole(evidence)
+        ? voidReason(context, evidence.id, ignored)
+        : "ran only the affected tests";
       if (!fault) return { name, passed: true, evidence };
       reason ??= fault;
     }
@@ -111,6 +150,16 @@ export function checkStatusOf(
       : `is void: ${quoteList(during, 3)} changed while it ran (have git ignore what it generates)`;
   }
   return { name, passed: false, reason: reason ?? "has not run" };
+}
+
+/** Puts before a person what a result leaves for them to settle. */
+export function offerFindings(
+  context: EngineContext,
+  { name: check, run, task, tests }: Pick<Evidence, "name" | "run" | "task" | "tests">,
+): void {
+  const waiting = (["weakened", "alreadyFailing"] as const)
+    .flatMap((kind) => tests?.[kind].map((finding) => ({ kind, finding })) ?? []);
+  setWaiting(context, { check, run, task }, waiting);
 }
 
 /** Stores a check's result and returns its id. Only the host's runner reaches this. */
@@ -125,13 +174,12 @@ export function recordEvidence(
     for (const each of [tree, treeAfter, inputs, wrote, restored]) {
       if (each) requireStored(store, each);
     }
-    const waiting = (["weakened", "alreadyFailing"] as const)
-      .flatMap((kind) => tests?.[kind].map((finding) => ({ kind, finding })) ?? []);
-    setWaiting(context, { check, run, task }, waiting);
+    offerFindings(context, evidence);
     const { id } = store.run(
       `INSERT INTO evidence (run, task, worktree, name, definition, tree, tree_after, exit_code,
-         timed_out, duration_ms, output, ended_at, inputs, wrote, restored, tests, log)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         timed_out, duration_ms, output, ended_at, inputs, wrote, restored, tests, log, environment,
+         base, part)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[run ?? null, task ?? null, root, check],
       ...[JSON.stringify(evidence.definition), evidence.tree, evidence.treeAfter],
       ...[evidence.exitCode, Number(evidence.timedOut), evidence.durationMs],
@@ -143,6 +191,8 @@ export function recordEvidence(
         tests ? JSON.stringify(tests) : null,
         evidence.log ?? null,
       ],
+      ...[evidence.environment ?? null, evidence.base ?? null],
+      evidence.part ? JSON.stringify(evidence.part) : null,
     );
     if (id % RECENT_RESULTS === 0) tidy(store);
     return id;
@@ -150,6 +200,12 @@ export function recordEvidence(
 }
 
 /** How each of the checks stands for exactly this tree, in this worktree. */
-export function checkStatuses(context: EngineContext, checks: Checks, tree: string): CheckStatus[] {
-  return Object.entries(checks).map(([name, check]) => checkStatusOf(context, name, check, tree));
+export function checkStatuses(
+  context: EngineContext,
+  checks: Checks,
+  tree: string,
+  { affected }: Pick<Leniency, "affected"> = {},
+): CheckStatus[] {
+  return Object.entries(checks)
+    .map(([name, check]) => checkStatusOf(context, name, check, tree, { affected }));
 }

@@ -1,6 +1,8 @@
--- A digest of the environment variables that the check ran with. Older evidence is never reused.
+-- Digests of the environment that the check ran in, and of the base that its tests were compared
+-- with. Older evidence has neither, and is not reused.
 ALTER TABLE evidence ADD COLUMN environment TEXT;
--- What its tests were compared with.
 ALTER TABLE evidence ADD COLUMN base TEXT;
--- For a run of some tests only, as JSON: what it left out, and the earlier result that it rests on.
+-- If only some tests ran: why, and what was left out, as JSON.
 ALTER TABLE evidence ADD COLUMN part TEXT;
+-- The files that have changed since, and that the check does not read, as JSON.
+ALTER TABLE evidence ADD COLUMN unread TEXT NOT NULL DEFAULT '[]';

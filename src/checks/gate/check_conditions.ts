@@ -3,7 +3,8 @@ import { projectChecks } from "../definitions.ts";
 import type { CheckStatus } from "../engine/evidence.ts";
 import { shortcomingOf } from "../engine/proof/acceptance.ts";
 import type { TestFinding } from "../engine/proof/comparison.ts";
-import { runChecks, verify, type VerifyOptions } from "../verify.ts";
+import type { VerifyOptions } from "../round.ts";
+import { runChecks, verify } from "../verify.ts";
 import { describeCheck, summariseTests, type TestsSummary } from "../verify_reply.ts";
 import { type Branch, checksAgainst } from "./branch.ts";
 import type { Condition, GateOptions } from "./judge.ts";
@@ -31,7 +32,7 @@ export async function checkConditions(
   const how = { ...following, base: branch?.base, carryOn: options.acceptFailing };
   let ran: CheckStatus[] | undefined;
   if (branch) await runChecks(judged, { checks }, how);
-  else if (runs) ran = (await verify(judged, {}, how)).results;
+  else if (runs) ran = (await verify(judged, { despitePins: true }, how)).results;
   // A pass must be on the very tree that the other conditions were judged on.
   const found = ran?.some(({ passed, evidence }) => !passed && !evidence)
     ? ran

@@ -3,7 +3,7 @@ import type { Project } from "../../core/project/project.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { describeSecrets, secretsAdded } from "../../secrets/mod.ts";
 import { trustedVouchers } from "../../team/mod.ts";
-import type { VerifyOptions } from "../verify.ts";
+import type { VerifyOptions } from "../round.ts";
 import type { TestsSummary } from "../verify_reply.ts";
 import { approvalCondition } from "./approval/condition.ts";
 import { branchFrom } from "./branch.ts";

@@ -43,7 +43,11 @@ export async function followOldTests(trial: Trial): Promise<Followed> {
   const baseRuns = baseReach?.length === 0 ? known : [await trial.base(baseReach), ...known];
   const oldRuns = oldRun ? [oldRun] : [];
 
-  const olds = new Map([...baseRuns, ...oldRuns].flatMap(({ tests }) => [...tests]));
+  const olds = new Map(
+    [...baseRuns, ...oldRuns].flatMap(({ tests }) => [...tests]).filter(([id, test]) =>
+      trial.judges(id, test)
+    ),
+  );
   const isNew = (id: string, test: TestResult) =>
     isRealTest(test) && !olds.has(id) &&
     (sides.testFiles.includes(test.file) || fateIn([...oldRuns, ...baseRuns], id, test));
@@ -81,7 +85,8 @@ function reachOfEdits(trial: Trial, known: Outcome[]): Reach {
 function reachOfDoubts(trial: Trial, oldRun: Outcome | undefined, known: Outcome[]): Reach {
   const { now, sides, runner } = trial.setup;
   const sound = runner.kept.latest("sound");
-  const hasLostItsTests = now.ran.exitCode === 0 && now.ran.report.tests.length === 0 &&
+  const hasLostItsTests = !now.files && now.ran.exitCode === 0 &&
+    now.ran.report.tests.length === 0 &&
     (now.hasRunner || sound?.hasRunner);
   if (hasLostItsTests || now.failures().some(([, test]) => !isRealTest(test))) return undefined;
 
@@ -89,7 +94,8 @@ function reachOfDoubts(trial: Trial, oldRun: Outcome | undefined, known: Outcome
     test.status === "skipped" && sound?.tests.get(id)?.status !== "skipped"
   );
   const vanished = [...sound?.tests ?? []].filter(([id, test]) =>
-    isRealTest(test) && test.status !== "skipped" && now.fateOf(id, test) === "absent"
+    isRealTest(test) && test.status !== "skipped" && now.fateOf(id, test) === "absent" &&
+    trial.judges(id, test)
   );
   const unexplained = [...skipped, ...vanished].filter(([id, test]) =>
     !fateIn(known, id, test) && (!oldRun?.covers(test) || oldRun.fateOf(id, test) !== "passed")

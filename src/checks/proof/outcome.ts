@@ -51,6 +51,12 @@ export class Outcome {
     if (fails || exitCode === 0) stand("", COMMAND, fails ? "failed" : "passed", message);
   }
 
+  /** The outcome of running no test. */
+  static ofNothing(): Outcome {
+    const report = { runners: [], tests: [], unloaded: [], carriedOn: false, leaked: [] };
+    return new Outcome({ exitCode: 0, timedOut: false, output: "", report, carryOn: false }, []);
+  }
+
   /** Whether any runner told of its tests. */
   get hasRunner(): boolean {
     return this.ran.report.runners.length > 0;

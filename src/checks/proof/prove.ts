@@ -33,14 +33,15 @@ export async function prove(project: Project, request: ProofRequest): Promise<Co
   const { name, check, tree, now, tries, change } = request;
   const kept = new KeptResults(project, name);
   const flaky = flakyAmong([...tries, ...kept.of(tree, check.command)], now, name);
-  kept.add(tree, check.command, now);
+  // Affected tests may be only some of a file's, so they stand for no other run.
+  if (!now.files) kept.add(tree, check.command, now);
   const { baseHadTests, ...findings } = change
     ? await compare(project, request, change, kept)
     : uncompared(request, "there is no commit or run to compare with");
   if (now.failures().length > 0) kept.setLatest("failing", now);
   // Tests that are listed as lost are a person's to judge: they may have moved to another runner.
   const fault = faultOf(now, baseHadTests && findings.weakened.length === 0);
-  const isSound = !fault && !now.isCutShort &&
+  const isSound = !fault && !now.files && !now.isCutShort &&
     await project.engine.checks.areAccepted(findings.weakened);
   if (isSound) kept.setLatest("sound", now);
   return {

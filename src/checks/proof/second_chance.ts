@@ -34,7 +34,8 @@ export async function runWithSecondChance(
       carryOn: options.carryOn || known.length > 0,
       logs: true,
     });
-    return { ...result, now: new Outcome(result), tries };
+    const only = options.selection?.kind === "some" ? options.selection.only : undefined;
+    return { ...result, now: new Outcome(result, only), tries };
   };
 
   let tried = await runWhole([]);
@@ -61,6 +62,13 @@ export async function runWithSecondChance(
   return tried;
 }
 
+/** The failures of a run, but for those that a person has accepted as known. */
+export async function unknownFailures(project: Project, name: string, now: Outcome) {
+  const known = new Set((await project.engine.checks.knownFailures(name)).map(({ key }) => key));
+  return now.failures().map(([, test]) => failureOf(test, name))
+    .filter(({ key }) => !known.has(key!));
+}
+
 /** Why a check fails in another worktree, known failures apart. It compares nothing and is no evidence. */
 export async function failureAlone(
   project: Project,
@@ -74,10 +82,7 @@ export async function failureAlone(
     check,
     options,
   );
-  const known = new Set((await project.engine.checks.knownFailures(name)).map(({ key }) => key));
-  const broken = now.failures().map(([, test]) => failureOf(test, name)).filter(({ key }) =>
-    !known.has(key!)
-  );
+  const broken = await unknownFailures(project, name, now);
   if (broken.length === 0) return undefined;
   const reason = timedOut ? "timed out" : `exited with ${exitCode}`;
   return { reason, detail: now.count("failed") > 0 ? briefly(broken) : output };

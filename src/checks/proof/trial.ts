@@ -40,6 +40,15 @@ export class Trial {
       check.command !== baseCheck?.command;
   }
 
+  /**
+   * Whether a test's absence from this run means anything. Where only the affected tests ran, it
+   * does in the files that were changed, which run whole.
+   */
+  judges(id: string, { file }: TestResult): boolean {
+    const { now, sides } = this.setup;
+    return !now.files || now.tests.has(id) || sides.testFiles.includes(file) || file === "";
+  }
+
   /** The files that hold these tests, or all if one has none. */
   reachOf(tests: TestResult[], files: string[] = []): Reach {
     const isLocated = this.setup.now.hasRunner && tests.every(({ file }) => file !== "");
@@ -81,18 +90,19 @@ export class Trial {
 
   /** The project's very files, but in the copy: what fails there says nothing of any change. */
   control(files: Reach): Promise<Outcome> {
-    const { runner, check } = this.setup;
+    const { runner, check, now } = this.setup;
     return runOnTree(runner, {
       what: "the tests in a copy",
       check,
       overlay: new Map(),
-      files,
+      files: files ?? now.files,
       afresh: true,
     });
   }
 
   async #run(what: string, check: CheckDefinition, overlay: Overlay, files: Reach, afresh = false) {
     const { runner, now } = this.setup;
+    files ??= now.files;
     if (overlay.size === 0 && check.command === this.setup.check.command) return now;
     const outcome = await runOnTree(runner, { what, check, overlay, files, afresh });
     this.copyWorks ||= outcome.tests.values()

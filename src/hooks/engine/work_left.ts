@@ -25,10 +25,10 @@ function workLeft(context: EngineContext, run: Run, tree: string): string | unde
   if (tasks.length === 0) return "it has no tasks. Add them with task_distribute";
   const named = (test: (task: Task) => boolean) =>
     quoteList(tasks.filter(test).map(({ id }) => id), 5);
-  const running = named(({ status }) => status === "running");
-  if (running) return `finish ${running}, call verify, then task_record`;
-  const ready = named(({ status, dispatched }) => status === "pending" && dispatched);
-  if (ready) return `claim ${ready} with task_record and carry on`;
+  const open = named(({ status, dispatched }) =>
+    status === "running" || (status === "pending" && dispatched)
+  );
+  if (open) return `finish ${open}, each with verify(taskId, result)`;
   if (!run.outcome) return "swarm_state says what its tasks wait for";
 
   // What the user goes on to do is no work left to the agent.

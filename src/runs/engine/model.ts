@@ -1,3 +1,4 @@
+import { HOUR_MS } from "../../lib/time.ts";
 import type { Checks } from "../../checks/engine/mod.ts";
 
 /** The most tasks of one run. */
@@ -119,3 +120,6 @@ export interface Usage {
   outputTokens?: number;
   costUsd?: number;
 }
+
+/** A call that names no run is not meant for one left alone this long. */
+export const STALE_MS = 12 * HOUR_MS;

@@ -12,16 +12,22 @@ import { approvalsOf, HOW_TO_APPROVE, pendingApproval } from "./approval/pending
 import { pinChecks, pinnedChecks, proposeChecks, proposedChecks } from "./approval/pins.ts";
 import { filesChanged } from "./approval/scope.ts";
 import { strayFiles } from "./authors.ts";
-import { checksOfRun, finishRun } from "./finish.ts";
-import type { Run } from "./model.ts";
+import { checksOfRun, finishRun, type RunEnding } from "./finish.ts";
+import { type Run, STALE_MS } from "./model.ts";
 import { currentRun, findTask, runById } from "./rows.ts";
-import { siblingPaths } from "./tasks/readiness.ts";
+import { isLastTask, siblingPaths } from "./tasks/readiness.ts";
 
 /** What to verify. With neither `run` nor `taskId`, it is the whole tree. */
 export interface VerifyRequest {
   run?: string;
   taskId?: string;
   checks?: string[];
+  /** Whether to run only the tests that the change can reach. */
+  affected?: boolean;
+  /** Whether a pass is to complete the task. */
+  completes?: boolean;
+  /** Whether to run checks that the open run pinned otherwise, for the sake of something else. */
+  despitePins?: boolean;
 }
 
 /** The checks to run, and for whom. */
@@ -29,6 +35,7 @@ export interface VerifyPlan {
   run?: string;
   taskId?: string;
   checks: Checks;
+  affected?: boolean;
   warning?: string;
   /** The tree that the run began on, which names its base. */
   startTree?: string;
@@ -49,36 +56,44 @@ export async function planVerification(
     ? findTask(store, request.taskId, request.run, context.root)
     : undefined;
   const run = found?.run ?? (request.run ? runById(store, request.run) : undefined);
-  const names = [
-    request.checks,
-    found?.task.checks,
-    run && [...new Set([...checksOfRun(store, run.id), ...Object.keys(available)])],
-  ]
-    .find((list) => list?.length) ?? Object.keys(available);
-  const checks = select(available, names);
-  const isWhole = !found && Object.keys(available).every((name) => names.includes(name));
+  // A run's last task is followed by its whole suite, so that alone is run.
+  const endsRun = found && request.completes && isLastTask(store, found.task);
+  const task = endsRun ? undefined : found?.task;
+  const affected = !endsRun && (request.affected ?? request.completes);
+  const ofRun = run && [...new Set([...checksOfRun(store, run.id), ...Object.keys(available)])];
+  const names = request.completes
+    ? task ? [...new Set([...task.checks, ...request.checks ?? []])] : ofRun!
+    : [request.checks, task?.checks, ofRun].find((list) => list?.length) ?? Object.keys(available);
+  const checks = request.completes && names.length === 0 ? {} : select(available, names);
+  const isWhole = !task && !affected &&
+    Object.keys(available).every((name) => names.includes(name));
+  const bare = { checks, affected, isWhole };
   const planFor = ({ id, startTree }: Run): VerifyPlan => {
     const approvedChecks = approvalsOf(store, id).filter(({ kind }) => kind === "checks")
       .flatMap(({ subject }) => subject.split(", "));
-    return { run: id, taskId: request.taskId, checks, startTree, approvedChecks, isWhole };
+    return { ...bare, run: id, taskId: request.taskId, startTree, approvedChecks };
   };
   if (run) {
     holdToPins(context, run, checks);
     return planFor(run);
   }
   const open = currentRun(context);
-  if (!open || open.worktree !== context.root) return { checks, isWhole };
+  if (!open || open.worktree !== context.root) return bare;
   // This result may yet verify a run that ended without it, so it is compared with that run's base.
   if (open.outcome) {
     const isAsItEnded = open.outcome === "unverified" &&
       open.endTree === await snapshotTree(context);
-    return { ...isAsItEnded && planFor(open), run: undefined, checks, isWhole };
+    return { ...isAsItEnded && planFor(open), ...bare, run: undefined };
+  }
+  // A run that was left long ago does not hold up other work.
+  if (!request.despitePins && Date.now() - open.touchedAt < STALE_MS) {
+    holdToPins(context, open, checks);
   }
   const changed = Object.keys(changedSincePinned(context, open, checks));
   if (changed.length === 0) return planFor(open);
   const warning = `Check ${quoteList(changed)} changed since run "${open.id}" pinned it, so ` +
     "this result does not count for that run. Restore it, or verify with that run to ask a person";
-  return { checks, warning, isWhole, startTree: open.startTree };
+  return { ...bare, warning, startTree: open.startTree };
 }
 
 function select(available: Checks, names: string[]): Checks {
@@ -131,9 +146,10 @@ function holdToPins(context: EngineContext, run: Run, checks: Checks): void {
 export function judgeVerification(context: EngineContext, plan: VerifyPlan, tree: string) {
   const { store } = context;
   const task = plan.taskId ? findTask(store, plan.taskId, plan.run).task : undefined;
-  const ignored = task && siblingPaths(store, task);
+  const { affected } = plan;
+  const ignored = task && !plan.isWhole ? siblingPaths(store, task) : undefined;
   const results = Object.entries(plan.checks)
-    .map(([name, check]) => checkStatusOf(context, name, check, tree, ignored));
+    .map(([name, check]) => checkStatusOf(context, name, check, tree, { ignored, affected }));
   const ofProject = plan.isWhole
     ? projectFindingsIn(store, context.root)
     : { weakened: [], unreached: [] };
@@ -144,9 +160,19 @@ export function judgeVerification(context: EngineContext, plan: VerifyPlan, tree
   if (run?.worktree !== context.root || (!plan.run && run.endTree !== tree)) {
     return { passed, results, ofProject };
   }
-  const outcome = store.write(() => rejudge(context, runById(store, run.id), tree, passed));
+  const outcome = store.write(() =>
+    rejudge(context, runById(store, run.id), tree, passed && !affected)
+  );
   const outside = strayFiles(context, runById(store, run.id), tree);
   return { passed, results, ofProject, run: run.id, outcome, outsideScope: outside };
+}
+
+/** Judges a run that has just ended once more, on the bytes that it ended with. */
+export function judgeAgain(context: EngineContext, id: string): RunEnding {
+  return context.store.write(() => {
+    const run = runById(context.store, id);
+    return finishRun(context, run, run.endTree!);
+  });
 }
 
 /** An ended run's outcome in the light of new evidence. */

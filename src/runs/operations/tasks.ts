@@ -1,14 +1,11 @@
 import * as z from "zod";
 import { setupOfNewRun } from "../../checks/mod.ts";
 import { type Call, type Operation, operation } from "../../core/operation.ts";
-import { briefWithDiff } from "../brief.ts";
 import { MAX_TASKS } from "../engine/model.ts";
 import { AGENT_OF_TYPE } from "../engine/tasks/agent_types.ts";
-import { hiddenSourceOf } from "../hidden_source.ts";
-import { approvalReply, askingIfNeeded, shortList } from "../replies.ts";
+import { recordAndTell } from "../record_task.ts";
+import { approvalReply, shortList } from "../replies.ts";
 import { lane, name, RUN_HELP, taskInput, text, toSpec } from "../task_input.ts";
-
-const MAX_UNBLOCKED = 50;
 
 const distribute = operation({
   tool: "task_distribute",
@@ -75,31 +72,7 @@ const record = operation({
     run: "By default the newest open run that holds the task",
   },
   effect: "write",
-  async run(request, call) {
-    const { project, session, surface } = call;
-    const { taskId, status, agentId } = request;
-    const holder = { session, pid: surface === "mcp" ? Deno.pid : undefined };
-    const recorded = await askingIfNeeded(
-      call,
-      () => project.engine.runs.recordTask({ ...request, holder }),
-    );
-    const { run, proof, agentFound, readyTasks, dispatched, ending } = recorded;
-    return {
-      ...{ run, taskId, status, proof, agentId, taskFound: true, agentFound, readyTasks },
-      unblocked: dispatched.slice(0, MAX_UNBLOCKED)
-        .map(({ id, wave, agent }) => ({ id, wave, assignedTo: agent })),
-      cut: dispatched.length > MAX_UNBLOCKED ? `${dispatched.length} were unblocked` : undefined,
-      repeated: recorded.repeated || undefined,
-      cached: shortList(recorded.cached),
-      needsApproval: shortList(recorded.gated),
-      retriesLeft: status === "failed" ? recorded.retriesLeft : undefined,
-      outcome: ending?.outcome,
-      reason: ending?.reason,
-      outsideScope: shortList(ending?.outsideScope),
-      hiddenSource: ending && await hiddenSourceOf(project, run),
-      brief: status === "running" ? await briefWithDiff(project, run, taskId) : undefined,
-    };
-  },
+  run: recordAndTell,
 });
 
 /** The project's agents and memories, and how a run stands. */

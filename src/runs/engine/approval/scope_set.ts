@@ -1,17 +1,13 @@
 import { Refusal } from "../../../core/errors.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
-import { HOUR_MS } from "../../../lib/time.ts";
 import { ownedBeyond, pendingApproval, updateAwaiting } from "./pending.ts";
 import { createRun, raiseLane } from "../create_run.ts";
-import type { Lane, RunSetup, Scope } from "../model.ts";
+import { type Lane, type RunSetup, type Scope, STALE_MS } from "../model.ts";
 import { normalisePattern } from "../../../lib/globs.ts";
 import { currentRun, noteSession, runById, runOfSession, tasksOf } from "../rows.ts";
 import { advance } from "../tasks/scheduler.ts";
 import { strayFiles } from "../authors.ts";
 import { currentScope, scopeDiff } from "./scope.ts";
-
-/** A scope that names no run is not meant for one left alone this long. */
-const STALE_MS = 12 * HOUR_MS;
 
 /** A call of `scope_set`. With `run: "new"`, or when no run is open, it starts one. */
 export interface ScopeRequest {

@@ -127,15 +127,12 @@ function testLines(store: Store, run: string): string[] {
 }
 
 function protocol(task: Task): string {
-  const { status, checks } = task;
-  const claim = status === "running" ? "" : 'Claim it first: task_record, status "running". ';
-  const verify = checks.length > 0 ? "pass verify with this taskId, then " : "";
   if (isReview(task)) {
-    return `${claim}Change nothing. The answer opens with "pass", "fix" or "blocked", and is the ` +
-      '"result" of task_record. Only "pass" completes the task.';
+    return 'Change nothing. The answer opens with "pass", "fix" or "blocked", and is the task\'s ' +
+      '"result". Only "pass" completes it.';
   }
-  return `${claim}Do only this task. When it is done, ${verify}task_record it "completed" with a ` +
-    'short result; if you cannot finish, "failed" with the error.';
+  return 'Do only this task. To finish it, call verify with this taskId and a short "result". ' +
+    'If you cannot, task_record it "failed" with the error.';
 }
 
 const CANDIDATES = 15;

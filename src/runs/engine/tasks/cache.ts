@@ -75,7 +75,9 @@ export class ResultCache {
     const stillPasses = (name: string) => {
       const [check, pinnedThen] = [now.pinned[name], then.pinned[name]];
       if (!check || !pinnedThen || checkChanges(pinnedThen, check).length > 0) return false;
-      const { passed, evidence } = checkStatusOf(this.context, name, check, tree);
+      const { passed, evidence } = checkStatusOf(this.context, name, check, tree, {
+        affected: true,
+      });
       return passed || (!evidence && !isLastResultVoid(this.context, name));
     };
     if (!task.checks.every(stillPasses)) return false;

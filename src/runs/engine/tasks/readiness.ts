@@ -37,6 +37,15 @@ export function hasTask(store: Store, run: string, status: TaskStatus): boolean 
   return store.get("SELECT 1 FROM tasks WHERE run = ? AND status = ?", run, status) !== undefined;
 }
 
+/** Whether every other task of its run is completed. */
+export function isLastTask(store: Store, { run, id }: Pick<Task, "run" | "id">): boolean {
+  return !store.get(
+    "SELECT 1 FROM tasks INDEXED BY unfinished_tasks WHERE run = ? AND status <> 'completed' AND id <> ?",
+    run,
+    id,
+  );
+}
+
 /** The unfinished tasks that this one must wait for, by dependency or by wave. At most ten. */
 export function unfinishedUpstream(store: Store, task: Task): string[] {
   const ids = (sql: string, value: string | number) =>

@@ -74,6 +74,14 @@ export async function recordTask(
   return await writeOnTree(context, looksAtFiles, (tree) => recordTaskOn(context, request, tree));
 }
 
+/** Refuses now what completing a task would refuse once its checks had run. */
+export async function refuseEarly(context: EngineContext, request: RecordRequest): Promise<void> {
+  await holdToItsWord(context, request);
+  const { run, task } = taskOf(context, request);
+  if (run.cancelled) reopen(context.store, run);
+  if (!isRepeat(task, request)) refuseOutOfTurn(context.store, run, task, request);
+}
+
 /** Records a task as of a tree that the caller already has. */
 export function recordTaskOn(
   context: EngineContext,
@@ -236,14 +244,15 @@ function complete(
   if (task.checks.length > 0) {
     const [pinned, ignored] = [pinnedChecks(store, task.run), siblingPaths(store, task)];
     const lacking = task.checks
-      .map((name) => checkStatusOf(context, name, pinned[name], tree!, ignored))
+      .map((name) => checkStatusOf(context, name, pinned[name], tree!, { ignored, affected: true }))
       .filter(({ passed }) => !passed).map(({ name, reason }) => `check "${name}" ${reason}`);
     if (lacking.length > 0) {
       throw new Refusal(
         "needs-evidence",
         `Cannot complete task "${task.id}": ${
           lacking.join("; ")
-        }. Call verify with this taskId, and record it once that passes. If it cannot, ask the user or record it as "failed"`,
+        }. Call verify with this taskId and its result, which completes it on a pass. If it cannot, ask the user or record it as "failed"`,
+        { lacksEvidence: true },
       );
     }
   }

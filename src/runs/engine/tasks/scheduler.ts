@@ -7,7 +7,14 @@ import { finishRun, type RunEnding } from "../finish.ts";
 import type { Proof, Run, Task } from "../model.ts";
 import { hasEarlierResult, ResultCache } from "./cache.ts";
 import type { OwnedPaths } from "./ownership.ts";
-import { countDispatched, currentWave, hasTask, heldPaths, readyTasks } from "./readiness.ts";
+import {
+  countDispatched,
+  currentWave,
+  hasTask,
+  heldPaths,
+  isLastTask,
+  readyTasks,
+} from "./readiness.ts";
 
 /** What moved after a change to a run. */
 export interface Advance {
@@ -66,9 +73,7 @@ export function advance(context: EngineContext, run: Run, tree?: string): Advanc
 
 /** Whether moving a run on, once task `ending` is over, may reuse a result or end the run. */
 export function mayLookAtFiles(store: Store, run: string, ending = ""): boolean {
-  const unfinished = `SELECT 1 FROM tasks INDEXED BY unfinished_tasks
-    WHERE run = ? AND status <> 'completed' AND id <> ?`;
-  const isLast = !store.get(unfinished, run, ending) &&
+  const isLast = isLastTask(store, { run, id: ending }) &&
     (ending !== "" || hasTask(store, run, "completed"));
   return isLast || hasTask(store, run, "failed") ||
     hasEarlierResult(store, run);

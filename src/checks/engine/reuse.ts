@@ -1,0 +1,107 @@
+// What earlier results can spare a check that is about to run.
+import type { EngineContext } from "../../core/engine/context.ts";
+import { DAY_MS } from "../../lib/time.ts";
+import { checkChanges, type CheckDefinition } from "./definition.ts";
+import {
+  checkStatusOf,
+  type Evidence,
+  offerFindings,
+  recentEvidence,
+  succeeded,
+} from "./evidence.ts";
+import { voidReason } from "./freshness/void_reason.ts";
+import { changedPaths } from "./trees.ts";
+
+/** A check as it would run now. */
+export interface Occasion {
+  name: string;
+  definition: CheckDefinition;
+  tree: string;
+  environment: string;
+  affected?: boolean;
+}
+
+/** A check's latest result, which passed, and the files that keep it from counting. */
+export interface Outdated {
+  evidence: Evidence;
+  paths: string[];
+}
+
+/** Services and the machine are not watched, so a result is taken to age. */
+function isSameSetting({ environment, endedAt }: Evidence, now: string): boolean {
+  return environment === now && Date.now() - endedAt < DAY_MS;
+}
+
+/**
+ * The result that running a check again would only repeat: a pass, or a green run that waits for a
+ * person. A failure may have come from a service that was down, so it is never reused.
+ */
+export function reusableEvidence(context: EngineContext, occasion: Occasion): Evidence | undefined {
+  const { name, definition, tree, environment, affected } = occasion;
+  const { passed, evidence } = checkStatusOf(context, name, definition, tree, { affected });
+  if (!evidence || !isSameSetting(evidence, environment)) return undefined;
+  if (passed) return evidence;
+  const { tests, exitCode, part } = evidence;
+  const onlyWaits = exitCode === 0 && tests && !tests.fault &&
+    tests.broken.length + tests.alreadyFailing.length === 0;
+  const isFresh = evidence.tree === evidence.treeAfter && !voidReason(context, evidence.id);
+  return onlyWaits && isFresh && (affected || !part) ? evidence : undefined;
+}
+
+/** Lets an earlier result answer for a run or a task. */
+export function adoptEvidence(
+  context: EngineContext,
+  { id, ...evidence }: Pick<Evidence, "id" | "name" | "run" | "task" | "tests">,
+): void {
+  offerFindings(context, evidence);
+  if (!evidence.run) return;
+  context.store.run("UPDATE evidence SET run = ? WHERE id = ? AND run IS NULL", evidence.run, id);
+}
+
+/** The latest result of each check in this worktree, if it passed and only edits have voided it. */
+export function outdatedPasses(context: EngineContext, tree: string): Outdated[] {
+  const { store, root } = context;
+  const names = store
+    .all<{ name: string }>("SELECT DISTINCT name FROM evidence WHERE worktree = ?", root);
+  return names.flatMap(({ name }) => recentEvidence(context, name, 1)).filter(succeeded)
+    .flatMap((evidence) => {
+      const edited = new Set([
+        ...changedPaths(store, evidence.tree, evidence.treeAfter),
+        ...changedPaths(store, evidence.treeAfter, tree),
+      ]);
+      const unread = new Set(evidence.unread);
+      const paths = [...edited.difference(unread)];
+      const isKnown = (path: string) => edited.has(path) || unread.has(path);
+      return paths.length > 0 && !voidReason(context, evidence.id, isKnown)
+        ? [{ evidence, paths }]
+        : [];
+    });
+}
+
+/** The pass that a check's next run could build on, given the files that were edited since. */
+export function passToBuildOn(context: EngineContext, occasion: Occasion): Outdated | undefined {
+  return outdatedPasses(context, occasion.tree).find(({ evidence }) =>
+    evidence.name === occasion.name && isSameSetting(evidence, occasion.environment) &&
+    checkChanges(occasion.definition, evidence.definition).length === 0
+  );
+}
+
+/** Notes that a result's check does not read these files. */
+export function markUnread({ store }: EngineContext, id: number, paths: string[]): void {
+  store.run(
+    `UPDATE evidence SET unread = (SELECT json_group_array(value) FROM (
+       SELECT value FROM json_each(unread) UNION SELECT value FROM json_each(?))) WHERE id = ?`,
+    JSON.stringify(paths),
+    id,
+  );
+}
+
+/** For each check that has run here: how long it last took whole, and whether it wrote files. */
+export function habitsOfChecks({ store, root }: EngineContext) {
+  const rows = store.all<{ name: string; durationMs: number; writes: number }>(
+    `SELECT name, duration_ms AS durationMs, wrote IS NOT NULL OR tree <> tree_after AS writes, max(id)
+     FROM evidence WHERE worktree = ? AND part IS NULL GROUP BY name`,
+    root,
+  );
+  return rows.map(({ name, durationMs, writes }) => ({ name, durationMs, writes: writes === 1 }));
+}

@@ -1,0 +1,100 @@
+import type { Project } from "../../core/project/project.ts";
+import { count, quoteList } from "../../lib/text/phrases.ts";
+import type { SomeTests } from "../affected/engine/selection.ts";
+import { type Selection, selectTests } from "../affected/select.ts";
+import { type Evidence, isWhole, type Part } from "../engine/evidence.ts";
+import type { Comparison } from "../engine/proof/comparison.ts";
+import type { Occasion, Outdated } from "../engine/reuse.ts";
+import type { Change } from "../proof/change.ts";
+import { KeptResults } from "../proof/kept_results.ts";
+import type { Outcome } from "../proof/outcome.ts";
+import { unknownFailures } from "../proof/second_chance.ts";
+import { changedSomehow } from "./unread.ts";
+
+/** The least that must be done for one check. With no field set, it runs whole. */
+export interface Work {
+  /** A result on these bytes. With its `outcome`, it is yet to be compared with this base. */
+  earlier?: { evidence: Evidence; outcome?: Outcome };
+  selection?: Selection;
+  /** A pass since which only the user has edited. The selection is what those edits can reach. */
+  restsOn?: Outdated;
+}
+
+/** A check that is wanted, and how. */
+export interface Wanted extends Occasion {
+  base: string;
+  fresh?: boolean;
+  change: Promise<Change | undefined>;
+}
+
+/** Finds what earlier results, and the reach of the change, leave to be done for a check. */
+export async function workFor(project: Project, wanted: Wanted): Promise<Work> {
+  const { change, fresh, base, ...occasion } = wanted;
+  const spared = fresh ? undefined : await earlierResult(project, occasion, base) ??
+    await afterUsersEdits(project, occasion, base);
+  if (spared) return spared;
+  const files = occasion.affected ? (await change)?.files : undefined;
+  if (!files) return {};
+  const { name, definition: check } = occasion;
+  return { selection: await selectTests(project, { name, check, files }) };
+}
+
+async function earlierResult(
+  project: Project,
+  occasion: Occasion,
+  base: string,
+): Promise<Work | undefined> {
+  const evidence = await project.engine.checks.reusableEvidence(occasion);
+  if (!evidence) return undefined;
+  if (evidence.base === base) return { earlier: { evidence } };
+  const outcome = evidence.part ? undefined : new KeptResults(project, occasion.name)
+    .of(evidence.treeAfter, occasion.definition.command).find(({ files }) => !files);
+  return outcome && { earlier: { evidence, outcome } };
+}
+
+async function afterUsersEdits(
+  project: Project,
+  occasion: Occasion,
+  base: string,
+): Promise<Work | undefined> {
+  const restsOn = await project.engine.checks.passToBuildOn(occasion);
+  if (restsOn?.evidence.base !== base) return undefined;
+  if (!occasion.affected && !isWhole(restsOn.evidence)) return undefined;
+  if (!await areUsersEdits(project, restsOn)) return undefined;
+  const { name, definition: check } = occasion;
+  const files = changedSomehow(project, restsOn.paths);
+  const selection = await selectTests(project, { name, check, files });
+  return selection.kind === "whole" ? undefined : { selection, restsOn };
+}
+
+function areUsersEdits(_: Project, __: Outdated): Promise<boolean> {
+  return Promise.resolve(false);
+}
+
+/** What a result must say of the tests that its work leaves out. */
+export function partOf({ selection, restsOn }: Work): Part | undefined {
+  if (!selection || selection.kind === "whole") return undefined;
+  const leftOut = selection.kind === "none" ? `all: ${selection.why}` : leftOutBy(selection);
+  return restsOn
+    ? { leftOut, usersEdits: restsOn.paths, isWhole: isWhole(restsOn.evidence) }
+    : { leftOut };
+}
+
+function leftOutBy({ leftOut: { files, tests, packages = [] } }: SomeTests): string {
+  const parts = [
+    files > 0 && count(files, "test file"),
+    tests && count(tests, "more test"),
+    packages.length > 0 && `the tests of ${quoteList(packages, 5)}`,
+  ];
+  return `${parts.filter(Boolean).join(", ") || "nothing known"}: the change does not reach them`;
+}
+
+/** An earlier comparison, with the failures among the tests that have run again since. */
+export async function carriedOver(
+  project: Project,
+  name: string,
+  { tests }: Evidence,
+  now: Outcome,
+): Promise<Comparison> {
+  return { ...tests!, broken: await unknownFailures(project, name, now) };
+}
