@@ -5,9 +5,16 @@ export const MAX_BLOB_BYTES = 100 << 20;
 const BATCH_BYTES = 16 << 20;
 
 /** The bytes of blobs, each with its position in `ids`. What is not a blob here is passed over. */
-export async function* readBlobs(cwd: string, ids: string[]): AsyncGenerator<[number, Uint8Array]> {
+export async function* readBlobs(
+  cwd: string,
+  ids: string[],
+  env?: Record<string, string>,
+): AsyncGenerator<[number, Uint8Array]> {
   if (ids.length === 0) return;
-  const headers = await git(cwd, ["cat-file", "--batch-check"], { input: `${ids.join("\n")}\n` });
+  const headers = await git(cwd, ["cat-file", "--batch-check"], {
+    input: `${ids.join("\n")}\n`,
+    env,
+  });
   const blobs = headers.split("\n").map((header, at) => ({
     at,
     header,
@@ -20,7 +27,7 @@ export async function* readBlobs(cwd: string, ids: string[]): AsyncGenerator<[nu
       .values()
   ) {
     const input = batch.map(({ at }) => `${ids[at]}\n`).join("");
-    const bytes = await gitBytes(cwd, ["cat-file", "--batch"], { input });
+    const bytes = await gitBytes(cwd, ["cat-file", "--batch"], { input, env });
     let end = -1;
     for (const { at, header, size } of batch) {
       // A line end follows each header and each blob.

@@ -1,5 +1,7 @@
 export { CodeGraph } from "./graph/code_graph.ts";
 export { isNamedAsTest, isTestPath } from "./graph/test_paths.ts";
+export type { ChangedSymbols, FileChange } from "./impact/changes.ts";
+export type { ReachedTest, ReachedTests } from "./impact/reached_tests.ts";
 export type { IndexRequest } from "./index/index_request.ts";
 export { rulesOf, walk } from "./index/listing.ts";
 export { existingIndex, withIndex } from "./index/open.ts";

@@ -2,19 +2,18 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { ensureStateDir } from "../../core/engine/state_files.ts";
-import { Refusal } from "../../core/errors.ts";
 import { type Operation, operation } from "../../core/operation.ts";
-import type { Project } from "../../core/project/project.ts";
 import { projectPath, statIfPresent } from "../../lib/files.ts";
 import { bold, cyan, dim, yellow } from "../../lib/terminal/colours.ts";
 import { alignColumns } from "../../lib/terminal/layout.ts";
-import { count, grouped } from "../../lib/text/phrases.ts";
+import { count, grouped, listed } from "../../lib/text/phrases.ts";
 import { writeMapPage } from "../../pages/mod.ts";
 import type { Impact, ImpactItem } from "../engine/impact/impact.ts";
+import { changesTo } from "../listing/committed_text.ts";
 import { requestFor } from "../index_request.ts";
-import { uncommittedThroughout } from "../listing/uncommitted.ts";
 
 const CYCLES_SHOWN = 3;
+const LINES_SHOWN = 6;
 const WIDEST_COLUMN = 48;
 
 const impact = operation({
@@ -45,22 +44,12 @@ const impact = operation({
     const given = targets.map((it) => call.surface === "cli" ? fromHere(project.root, it) : it);
     const [request, changed] = await Promise.all([
       requestFor(call),
-      targets.length > 0 ? [] : changedFiles(project),
+      changesTo(project, given),
     ]);
     return await project.engine.impact.impact(request, { targets: given, changed, limit, depth });
   },
   text: impactText,
 });
-
-async function changedFiles(project: Project): Promise<string[]> {
-  if (!project.git) {
-    throw new Refusal(
-      "usage",
-      `Cannot tell what changed in "${project.root}": it is not a git repository. Name the files or symbols`,
-    );
-  }
-  return await uncommittedThroughout(project);
-}
 
 /** A shell completes paths from the working directory, which may be below the root. */
 function fromHere(root: string, target: string): string {
@@ -70,7 +59,8 @@ function fromHere(root: string, target: string): string {
   return local === undefined ? target : (local || ".") + within;
 }
 
-function impactText({ targets, files, tests, callees, omitted = {}, coverage }: Impact): string {
+function impactText(answer: Impact): string {
+  const { targets, changed = [], files, tests, callees, omitted = {}, coverage } = answer;
   const section = (title: string, lines: string[], more = 0) =>
     lines.length === 0 ? [] : [
       `${bold(title)} ${dim(`(${grouped(lines.length + more)})`)}`,
@@ -80,18 +70,36 @@ function impactText({ targets, files, tests, callees, omitted = {}, coverage }: 
     ];
   return [
     ...section("Targets", targets, omitted.targets),
-    ...targets.length > 0 && files.length === 0 ? ["Nothing is known to depend on this.", ""] : [],
+    ...section("Changed", changed, omitted.changed),
     ...section("Affected files, nearest first", table(files), omitted.files),
     ...section("Tests to run", tests, omitted.tests),
     ...section("Relies on", table(callees), omitted.callees),
-    ...coverage.map((note) => dim(`${note}.`)),
+    ...[...unlistedText(answer), ...coverage].map((note) =>
+      files.length > 0 ? dim(`${note}.`) : `${note}.`
+    ),
   ].join("\n");
 }
 
+function unlistedText({ unlisted: { mentions, namesakes, generated } = {} }: Impact): string[] {
+  const parts = [
+    mentions && `${count(mentions, "line")} of comments and prose`,
+    namesakes && `${count(namesakes, "line")} where the name means something else`,
+    generated && `${count(generated, "line")} in bundles`,
+  ].filter(Boolean);
+  return parts.length > 0 ? [`Not listed: ${parts.join("; ")}`] : [];
+}
+
+function linesText({ lines = [], possibleLines = [] }: ImpactItem): string {
+  if (lines.length + possibleLines.length < 2) return "";
+  const some = (label: string, all: number[]) =>
+    all.length > 0 ? `; ${label} ${listed(all.map(String), LINES_SHOWN)}` : "";
+  return some("at", lines) + some("possibly at", possibleLines);
+}
+
 function table(items: ImpactItem[]): string[] {
-  const rows = items.map(({ depth, path, symbol, reason, guessed }) => [
-    `${dim(String(depth))} ${symbol ? `${path}:${symbol}` : path}`,
-    dim(reason) + (guessed ? yellow(" guessed") : ""),
+  const rows = items.map((item) => [
+    `${dim(String(item.depth))} ${item.symbol ? `${item.path}:${item.symbol}` : item.path}`,
+    dim(item.reason + linesText(item)) + (item.guessed ? yellow(" guessed") : ""),
   ]);
   return alignColumns(rows, "1 ".length + WIDEST_COLUMN);
 }

@@ -25,7 +25,7 @@ Deno.test("impact of a symbol follows its callers to the tests, each with a reas
   await using mcp = await connect(project);
   const { files, tests, callees } = await mcp.call("code_impact", { targets: ["src/tax.ts:tax"] });
   assertEquals(files, [
-    { path: "src/cart.ts", reason: "Cart.total calls tax (line 4)", depth: 1 },
+    { path: "src/cart.ts", reason: "Cart.total calls tax (line 4)", depth: 1, lines: [1, 4] },
     { path: "tests/support/make.ts", reason: "sum calls Cart.total (line 2)", depth: 2 },
     { path: "tests/checkout.test.ts", reason: "calls sum (line 2)", depth: 3 },
   ]);
@@ -86,7 +86,7 @@ Deno.test("without targets, impact covers edited, new and deleted files", async 
   ]);
   await Deno.remove(join(project.root, "src/sign.ts"));
   await project.write({
-    "src/cart.ts": `${SHOP["src/cart.ts"]}\n`,
+    "src/cart.ts": SHOP["src/cart.ts"].replace("tax()", "2 * tax()"),
     "new.test.ts": "",
     "notes.md": "Hi",
   });
@@ -165,9 +165,12 @@ Deno.test("tests that no import ties to the code are found by each runner's conv
 Deno.test("the text of impact lists files, tests and where coverage ends", async () => {
   await using project = await scratch(SHOP);
   const { stdout } = await project.cli(["impact", "round", "--depth", "2"]);
-  assertMatch(stdout, /1 src\/tax\.ts +tax calls round \(line 2\)\n +2 src\/cart\.ts .*\n\n/);
+  assertMatch(
+    stdout,
+    /1 src\/tax\.ts +tax calls round \(line 2\); at 1, 2\n +2 src\/cart\.ts .*\n\n/,
+  );
   assertStringIncludes(stdout, "Only 2 steps were followed");
-  assertStringIncludes(stdout, "are not followed");
+  assertStringIncludes(stdout, "No test is known to reach this");
 });
 
 Deno.test("isTestPath() takes test files and leaves their helpers", () => {

@@ -19,7 +19,7 @@ Deno.test("stored importers follow an edit, a new file and a manifest", async ()
     "plain.ts": `import "./one";`,
   });
   const users = async (target: string) =>
-    (await ask(project, target)).files.map(({ path }) => path);
+    (await ask(project, target)).files.filter(({ guessed }) => !guessed).map(({ path }) => path);
   assertEquals(await users("one.js"), ["aliased.ts", "plain.ts"]);
   await project.write({ "plain.ts": `import "./two";` });
   assertEquals([await users("one.js"), await users("two.js")], [["aliased.ts"], ["plain.ts"]]);

@@ -106,6 +106,34 @@ export class CodeGraph {
     ].sort((a, b) => Number(b.resolved) - Number(a.resolved)).filter(distinct());
   }
 
+  /** The names that a symbol goes by: its own, its aliases and, for a constructor, its class's. */
+  namesOf(wanted: Definition): string[] {
+    const named = this.classBuiltBy(wanted) ?? wanted;
+    const importsBy = (name: string) =>
+      this.#referencesTo(named, name).filter(({ kind }) => kind === "import");
+    return this.#aliases.namesOf(named, importsBy);
+  }
+
+  /** For a constructor, its class. */
+  classBuiltBy(method: Definition): Definition | undefined {
+    return this.#overrides.classBuiltBy(method);
+  }
+
+  /** The type or object that a method belongs to. */
+  holderOf(method: Definition): Definition | undefined {
+    return this.#overrides.holderOf(method);
+  }
+
+  /** The types that a type extends or implements, directly or not. */
+  ancestorsOf(type: Definition): Definition[] {
+    return this.#overrides.ancestorsOf(type);
+  }
+
+  /** The methods that a method overrides or implements. */
+  overriddenBy(method: Definition): Definition[] {
+    return this.#overrides.overriddenBy(method);
+  }
+
   /** A file's references of one name. */
   referencesIn(path: string, name: string): ReferenceFact[] {
     return this.#byName(path).get(name) ?? [];

@@ -20,7 +20,7 @@ export class Overrides {
 
   /** For a constructor, its class. */
   classBuiltBy(method: Definition): Definition | undefined {
-    const holder = this.#holderOf(method);
+    const holder = this.holderOf(method);
     if (holder?.symbol.kind !== "class") return undefined;
     const { initialiser = holder.symbol.name } = this.resolver.modules.ruleOf(method.path);
     return method.symbol.name === initialiser ? holder : undefined;
@@ -29,11 +29,11 @@ export class Overrides {
   /** The methods that a method overrides or implements. */
   overriddenBy(method: Definition): Definition[] {
     const { resolver } = this;
-    const holder = this.#holderOf(method);
+    const holder = this.holderOf(method);
     if (!holder || this.classBuiltBy(method)) return [];
     const declared = resolver.modules.ruleOf(method.path).structural
       ? this.#inInterfaces(method).filter((other) => this.#fits(holder, other))
-      : this.#ancestorsOf(holder).flatMap((type) =>
+      : this.ancestorsOf(holder).flatMap((type) =>
         symbolAt(resolver.member(type, method.symbol.name, type.path, true))
       );
     return declared.filter(({ symbol }) => symbol !== method.symbol && symbol.kind === "method");
@@ -53,13 +53,15 @@ export class Overrides {
     }).get(method.symbol) ?? [];
   }
 
-  #holderOf(method: Definition): Definition | undefined {
+  /** The type or object that a method belongs to. */
+  holderOf(method: Definition): Definition | undefined {
     return method.symbol.kind === "method"
       ? symbolAt(this.resolver.holderOf(method))[0]
       : undefined;
   }
 
-  #ancestorsOf(type: Definition): Definition[] {
+  /** The types that a type extends or implements, directly or not. */
+  ancestorsOf(type: Definition): Definition[] {
     const found = new Map([[type.symbol, type]]);
     for (const below of found.values()) {
       if (found.size > MOST_ANCESTORS) break;

@@ -1,9 +1,11 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
-import { type IndexRequest, withIndex } from "../index/open.ts";
+import { type IndexRequest, type Refreshed, withIndex } from "../index/open.ts";
 import { codeGraph } from "../graph/code_graph.ts";
 import { type Impact, type ImpactQuestion, traceImpact } from "./impact.ts";
 import { type MapData, mapData } from "../map/data.ts";
 import { TimeLimit } from "../graph/time_limit.ts";
+import type { FileChange } from "./changes.ts";
+import { type ReachedTests, traceTests } from "./reached_tests.ts";
 
 /** The rest of the time is kept for following what was indexed. */
 const INDEXING_SHARE = 0.8;
@@ -14,16 +16,34 @@ export function impact(
   request: IndexRequest,
   question: ImpactQuestion,
 ): Promise<Impact> {
-  const { timeLimitMs = Infinity } = request;
-  const time = new TimeLimit(timeLimitMs);
-  return withIndex(
+  return inTime(
     context,
-    { ...request, timeLimitMs: timeLimitMs * INDEXING_SHARE },
-    ({ index }) => traceImpact(context.root, index, question, time),
+    request,
+    (index, time) => traceImpact(context.root, index, question, time),
   );
+}
+
+/** The tests that some changes can reach. Where there is doubt, it gives more. */
+export function reachedTests(
+  context: EngineContext,
+  request: IndexRequest,
+  changes: FileChange[],
+): Promise<ReachedTests> {
+  return inTime(context, request, (index, time) => traceTests(context.root, index, changes, time));
 }
 
 /** The project's architecture, laid out for the map page. */
 export function map(context: EngineContext, request: IndexRequest): Promise<MapData> {
   return withIndex(context, request, ({ index }) => mapData(codeGraph(context, index)));
+}
+
+function inTime<Answer>(
+  context: EngineContext,
+  request: IndexRequest,
+  trace: (refreshed: Refreshed, time: TimeLimit) => Promise<Answer>,
+): Promise<Answer> {
+  const { timeLimitMs = Infinity } = request;
+  const time = new TimeLimit(timeLimitMs);
+  const indexing = { ...request, timeLimitMs: timeLimitMs * INDEXING_SHARE };
+  return withIndex(context, indexing, (refreshed) => trace(refreshed, time));
 }

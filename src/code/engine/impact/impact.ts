@@ -1,22 +1,25 @@
 import { realPathWithin } from "../../../lib/files.ts";
-import { count, quoteList } from "../../../lib/text/phrases.ts";
-import type { CodeIndex } from "../index/code_index.ts";
-import { familyOf } from "../languages/languages.ts";
-import { CodeGraph, codeGraph } from "../graph/code_graph.ts";
-import { folderOf, stemOf } from "../graph/project_files.ts";
+import { CodeGraph } from "../graph/code_graph.ts";
 import type { TimeLimit } from "../graph/time_limit.ts";
-import { lazy } from "../graph/memo.ts";
-import { calleesOf, dependantsOf, type Reach, type Reached } from "./spread.ts";
-import { isPathLike, type Subject, subjectsOf } from "./targets.ts";
-import { isTestPath } from "../graph/test_paths.ts";
-import { holdsTests, testsByConvention } from "./tests_to_run.ts";
+import type { Refreshed } from "../index/open.ts";
+import { familyOf } from "../languages/languages.ts";
+import { compare, type FileChange } from "./changes.ts";
+import { coverageOf } from "./coverage.ts";
+import { sourcesFor } from "./sources.ts";
+import { isPathLike, labelOf, type Subject, subjectsOf } from "./targets.ts";
+import type { Sources, Unlisted, Use } from "./uses/use.ts";
+import { nearestFirst, onePerFile, withConventions } from "./walk/by_file.ts";
+import { calleesOf } from "./walk/callees.ts";
+import { Dependants } from "./walk/dependants.ts";
+import type { Reached } from "./walk/spread.ts";
+import { holdsTests } from "./walk/tests_to_run.ts";
 
 /** What to trace, and how much of it to list. */
 export interface ImpactQuestion {
   /** Paths and symbols, as a person would write them. */
   targets: string[];
-  /** Exact paths, some of which may have been deleted. */
-  changed: string[];
+  /** With no targets, the uncommitted change. Otherwise the committed text of files among them. */
+  changed: FileChange[];
   limit: number;
   depth?: number;
 }
@@ -28,142 +31,171 @@ export interface ImpactItem {
   reason: string;
   depth: number;
   guessed?: true;
+  /** The lines that use a target, and those that may. */
+  lines?: number[];
+  possibleLines?: number[];
+  /** Set if those lines do nothing else. */
+  only?: "imports" | "types";
 }
 
 /** What a change can affect. Each list is nearest first. */
 export interface Impact {
   targets: string[];
+  /** In files with uncommitted edits, what was followed in place of the whole file. */
+  changed?: string[];
   files: ImpactItem[];
   tests: string[];
   callees: ImpactItem[];
+  /** How many lines hold a target's name and are not listed, by the reason. */
+  unlisted?: Partial<Unlisted>;
   /** How many were left off each list. */
-  omitted?: Partial<Record<"targets" | "files" | "tests" | "callees", number>>;
+  omitted?: Partial<Record<"targets" | "changed" | "files" | "tests" | "callees", number>>;
   /** Set if time ran out, so that files and tests may be missing. */
   partial?: true;
   /** Where the answer stops being complete. */
   coverage: string[];
 }
 
+const MOST_VISITS = 3000;
+const LEAST_CALLERS_FOLLOWED = 100;
+
 /** Traces the dependants, callees and tests of some files and symbols. */
-export function traceImpact(
+export async function traceImpact(
   root: string,
-  index: CodeIndex,
+  refreshed: Refreshed,
   question: ImpactQuestion,
   time: TimeLimit,
-): Impact {
-  const { targets, changed, limit, depth = Infinity } = question;
-  const reach = { deepest: depth, limit: time };
-  const deleted = deletedAmong(root, index, question, time);
-  const graph = deleted.length > 0
-    ? new CodeGraph(root, index, deleted)
-    : codeGraph({ root }, index);
-  const subjects: Subject[] = [
-    ...changed.map((path) => ({ path })),
-    ...targets.flatMap((target) => subjectsOf(graph, target)),
-  ];
-  const dependants = [
-    ...dependantsOf(graph, subjects, reach),
-    ...throughOrphans(graph, deleted, reach),
-  ];
-  const tests = new Set(index.paths().filter(isTestPath));
-  const inOrder = (reached: Reached[]) => nearestFirst(reached, tests);
-  const byConvention = testsByConvention([...tests], inOrder(onePerFile(dependants)));
-  const reached = inOrder(onePerFile([...dependants, ...byConvention]));
-  const wholeFiles = new Set(subjects.filter((it) => it.symbol === undefined).map((it) => it.path));
-  const files = inOrder(onePerFile([...dependants, ...reached].filter((it) => it.depth > 0)))
-    .filter(({ path }) => !wholeFiles.has(path));
+): Promise<Impact> {
+  const { limit, depth: deepest = Infinity } = question;
+  const sources = sourcesFor(root, refreshed, [
+    ...question.changed.map(({ path }) => path),
+    ...deletedAndImported(root, refreshed, question.targets, time),
+  ], time);
+  const { graph, words } = sources;
+  const { asked, subjects, edited, changed } = await subjectsFor(root, sources, question);
+  const walk = new Dependants(sources, subjects, {
+    isThorough: false,
+    mostVisits: MOST_VISITS,
+    deepest,
+  });
+  const reached = withConventions(sources, [...walk.reached, ...importersOf(sources, edited)])
+    .filter(({ path, depth }) => path !== "" && depth <= deepest);
+  const wholeFiles = new Set(asked.filter(isFile).map(({ path }) => path));
+  const inOrder = (ways: Reached[]) => nearestFirst(sources, onePerFile(ways));
+  const callees = calleesOf(
+    graph,
+    subjects,
+    { deepest, limit: time },
+    Math.max(limit, LEAST_CALLERS_FOLLOWED),
+  );
   const lists = {
-    targets: [...new Set(subjects.map((subject) => labelOf(graph, subject)))],
-    files,
-    tests: reached.map(({ path }) => path).filter((path) => holdsTests(graph, path, time)),
-    callees: inOrder(calleesOf(graph, subjects, reach).filter((it) => it.depth > 0)),
+    targets: [...new Set(asked.map((subject) => labelOf(graph, subject)))],
+    changed,
+    files: generatedLast(
+      sources,
+      inOrder(reached.filter((it) => it.depth > 0 && !wholeFiles.has(it.path))),
+    ),
+    tests: inOrder(reached.filter(({ path }) => holdsTests(graph, path, time))).map(({ path }) =>
+      path
+    ),
+    callees: nearestFirst(sources, callees),
   };
   const omitted: Impact["omitted"] = {};
   const cut = <Name extends keyof typeof lists>(name: Name, most: number) => {
     if (lists[name].length > most) omitted[name] = lists[name].length - most;
     return lists[name].slice(0, most) as typeof lists[Name];
   };
+  const direct = Map.groupBy(walk.direct, ({ path }) => path);
+  const unlisted = Object.entries(walk.unlisted).filter(([, lines]) => lines > 0);
   return {
     targets: cut("targets", limit),
-    files: cut("files", limit).map((file) => itemOf(graph, { ...file, symbol: undefined })),
+    ...changed.length > 0 && { changed: cut("changed", limit) },
+    files: cut("files", limit).map((file) => ({
+      ...itemOf(graph, { ...file, symbol: undefined }),
+      ...linesOf(direct.get(file.path) ?? [], limit),
+    })),
     tests: cut("tests", limit),
     callees: cut("callees", Math.ceil(limit / 2)).map((callee) => itemOf(graph, callee)),
+    ...unlisted.length > 0 && { unlisted: Object.fromEntries(unlisted) },
     ...Object.keys(omitted).length > 0 && { omitted },
-    ...(index.partial || time.wasReached) && { partial: true },
-    coverage: coverageOf(index, subjects, lists.tests, reach),
+    ...(words.index.partial || time.wasReached) && { partial: true },
+    coverage: coverageOf(sources, walk, { asked, subjects, deepest, ...lists }),
   };
 }
 
-/** The targets that no longer exist. One that was typed counts only if something imports it. */
-function deletedAmong(
-  root: string,
-  index: CodeIndex,
-  { targets, changed }: ImpactQuestion,
-  time: TimeLimit,
-): string[] {
-  const isAbsent = (path: string) => !index.file(path) && !realPathWithin(root, path);
-  const typed = targets.filter((target) =>
-    familyOf(target) && isPathLike(target) && isAbsent(target)
-  );
-  const graph = lazy(() => new CodeGraph(root, index, typed));
-  return [
-    ...changed.filter(isAbsent),
-    ...typed.filter((path) => graph().importersOf(path, time).length > 0),
-  ];
+function isFile({ symbol, name }: Subject): boolean {
+  return symbol === undefined && name === undefined;
 }
 
-/** The likely users of deleted files, and all that depends on those. */
-function throughOrphans(graph: CodeGraph, deleted: string[], { deepest, limit }: Reach): Reached[] {
-  const orphans = new Map(
-    deleted.flatMap((path) => orphansOf(graph, path)).map((it) => [it.path, it]),
-  );
-  return dependantsOf(graph, [...orphans.values()], { deepest: deepest - 1, limit }).map((
-    reached,
-  ) =>
-    reached.depth === 0
-      ? orphans.get(reached.path)!
-      : { ...reached, depth: reached.depth + 1, guessed: true }
-  );
-}
-
-/** Guesses who used a deleted file without naming its path, now that its symbols are gone. */
-function orphansOf({ definitions, layout }: CodeGraph, deleted: string): Reached[] {
-  const family = familyOf(deleted);
-  const name = stemOf(deleted);
-  const orphans = (paths: string[], reason: string) =>
-    paths.filter((path) => path !== deleted && familyOf(path) === family)
-      .map((path) => ({ path, reason, depth: 1, guessed: true }));
-  if (family === "go") {
-    return orphans(layout.filesIn(folderOf(deleted)), `shared a package with ${deleted}`);
-  }
-  if (!family || family === "script" || family === "python") return [];
-  const className = name.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
-  return orphans(
-    definitions.filesReferencing(className),
-    `uses ${className}, and ${deleted} is deleted`,
-  );
-}
-
-/** At one distance, sure ways come before guesses, and then source before tests. */
-function nearestFirst(reached: Reached[], tests: Set<string>): Reached[] {
-  const rankOf = ({ depth, guessed, path }: Reached) => 4 * depth + 2 * +guessed + +tests.has(path);
-  return [...Map.groupBy(reached, rankOf)].sort(([a], [b]) => a - b).flatMap(([, alike]) => alike);
-}
-
-/** For each file, its surest and then shortest way of being reached. */
-function onePerFile(reached: Reached[]): Reached[] {
-  const best = new Map<string, Reached>();
-  for (const way of reached) {
-    const known = best.get(way.path);
-    if (!known || (+way.guessed - +known.guessed || way.depth - known.depth) < 0) {
-      best.set(way.path, way);
+/** What was asked for, and what to follow: in a file that was edited, the symbols that changed. */
+async function subjectsFor(root: string, sources: Sources, { targets, changed }: ImpactQuestion) {
+  const earlier = new Map(changed.map((change) => [change.path, change]));
+  const asked: Subject[] = targets.length > 0
+    ? targets.flatMap((target) => subjectsOf(sources, target))
+    : changed.map(({ path }) => ({ path }));
+  const found = {
+    asked,
+    subjects: [] as Subject[],
+    edited: [] as string[],
+    changed: [] as string[],
+  };
+  for (const subject of asked) {
+    const { path } = subject;
+    const edit = isFile(subject) && earlier.get(path);
+    const compared = edit && !sources.time.isUp() && await compare(root, sources.words.index, edit);
+    if (!compared || targets.length > 0 && compared.subjects.length === 0) {
+      found.subjects.push(subject);
+      continue;
     }
+    found.subjects.push(...compared.subjects);
+    if (compared.change.topLevel) continue;
+    if (targets.length > 0) found.edited.push(path);
+    found.changed.push(
+      ...compared.change.symbols.map(({ name, after }) =>
+        `${path}:${name}${after ? "" : " (removed)"}`
+      ),
+    );
   }
-  return [...best.values()];
+  return found;
 }
 
-function labelOf({ definitions }: CodeGraph, { path, symbol }: Subject): string {
-  return symbol === undefined ? path : `${path}:${definitions.fullName({ path, index: symbol })}`;
+/** Whoever names an edited file is told all that imports it, though only the edit is followed. */
+function importersOf({ graph, time }: Sources, edited: string[]): Reached[] {
+  return edited.flatMap((file) =>
+    graph.importersOf(file, time).map(({ path, line, resolved }) => ({
+      path,
+      reason: `imports ${file} (line ${line})`,
+      depth: 1,
+      guessed: !resolved,
+      last: true,
+      use: { path, line, kind: "import", resolved },
+    }))
+  );
+}
+
+/** A path that was typed and does not exist counts as deleted only if something imports it. */
+function deletedAndImported(
+  root: string,
+  { index }: Refreshed,
+  targets: string[],
+  time: TimeLimit,
+) {
+  const absent = targets.filter((target) =>
+    familyOf(target) && isPathLike(target) && !index.file(target) && !realPathWithin(root, target)
+  );
+  if (absent.length === 0) return [];
+  const graph = new CodeGraph(root, index, absent);
+  return absent.filter((path) => graph.importersOf(path, time).length > 0);
+}
+
+/** Only direct users are looked into, since that means reading them. */
+function generatedLast({ words }: Sources, files: Reached[]): Reached[] {
+  const { early = [], late = [] } = Object.groupBy(
+    files,
+    ({ path, depth, use }) =>
+      depth === 1 && use && words.textOf(path).isGenerated() ? "late" : "early",
+  );
+  return [...early, ...late];
 }
 
 function itemOf(graph: CodeGraph, { path, symbol, reason, depth, guessed }: Reached): ImpactItem {
@@ -172,30 +204,15 @@ function itemOf(graph: CodeGraph, { path, symbol, reason, depth, guessed }: Reac
   return { path, ...named, reason, depth, ...guessed && { guessed } };
 }
 
-function coverageOf(
-  index: CodeIndex,
-  subjects: Subject[],
-  tests: string[],
-  { deepest: depth, limit }: Reach,
-): string[] {
-  if (subjects.length === 0) return ["Nothing is uncommitted; name a path or a symbol"];
-  const unparsed = subjects.map(({ path }) => path)
-    .filter((path) => !familyOf(path) || index.records.get(path)?.skip);
-  const reduced = index.reduced().filter(familyOf);
-  return [
-    index.partial && "Partial answer: the index is still being built, so ask again for the rest",
-    limit.wasReached &&
-    'Partial answer: time ran out before all was followed. Ask again, or run "graphyloop impact"',
-    unparsed.length > 0 &&
-    `${count(unparsed.length, "target")} not parsed as code, and found only where imported: ${
-      quoteList(unparsed, 3)
-    }`,
-    reduced.length > 0 &&
-    `${count(reduced.length, "file")} too large to parse whole may hold further users: ${
-      quoteList(reduced, 3)
-    }`,
-    depth < Infinity && `Only ${count(depth, "step was", "steps were")} followed`,
-    tests.length === 0 && "No test is known to reach this, so run the project's checks",
-    "Reflection, names in strings, injected dependencies and calls across languages are not followed",
-  ].filter((note) => note !== false);
+function linesOf(uses: Use[], most: number): Partial<ImpactItem> {
+  const sure = new Set(uses.filter(({ resolved }) => resolved).map(({ line }) => line));
+  const possible = new Set(uses.map(({ line }) => line)).difference(sure);
+  const sorted = (lines: Set<number>) => [...lines].sort((a, b) => a - b).slice(0, most);
+  const kinds = new Set(uses.map(({ kind }) => kind));
+  const isInert = kinds.size > 0 && kinds.isSubsetOf(new Set(["import", "type"]));
+  return {
+    ...sure.size > 0 && { lines: sorted(sure) },
+    ...possible.size > 0 && { possibleLines: sorted(possible) },
+    ...isInert && { only: kinds.has("type") ? "types" : "imports" },
+  };
 }

@@ -6,17 +6,27 @@ import { splitLast } from "../languages/routes.ts";
 import type { CodeGraph } from "../graph/code_graph.ts";
 import type { Definition } from "../graph/definitions.ts";
 import { isBelow, nameOf } from "../graph/project_files.ts";
+import { familyOf } from "../languages/languages.ts";
+import type { Sources } from "./uses/use.ts";
 
-/** A file, or one symbol in it. */
+/** A file, one symbol in it, or a name that no symbol bears. */
 export interface Subject {
   path: string;
   symbol?: number;
+  /** The name of what was removed from the file, or of what is defined in no way that is parsed. */
+  name?: string;
+  /** Whether only its own file could see that name. */
+  isLocal?: boolean;
+  /** Whether it is only the container of what is asked about. */
+  isIndirect?: boolean;
 }
 
 const LONGEST_NAME = 255;
+const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$][\p{L}\p{N}_$]*)*[?!]?$/u;
 
 /** What a target names: a file, a folder, `Name`, `Type.method`, `file:Name` or `file:12`. */
-export function subjectsOf(graph: CodeGraph, target: string): Subject[] {
+export function subjectsOf(sources: Sources, target: string): Subject[] {
+  const { graph } = sources;
   const written = target.trim();
   const files = filesAt(graph, written);
   const [, file, within] = /^(.+\.\w+)(?:::?|#)(.+)$/.exec(written) ?? [];
@@ -28,6 +38,10 @@ export function subjectsOf(graph: CodeGraph, target: string): Subject[] {
   const isPath = files.length > 0 && /[./\\]/.test(written);
   const found = [...files.map((path) => ({ path })), ...isPath ? [] : symbols];
   if (found.length > 0) return found;
+  const spelled = holders.length > 0
+    ? spelledOut(sources, within!, holders)
+    : spelledOut(sources, written);
+  if (spelled.length > 0) return spelled;
   const { index } = graph.definitions;
   const known = holders.length > 0
     ? holders.flatMap((path) => index.spans(path).map(({ name }) => name))
@@ -37,6 +51,12 @@ export function subjectsOf(graph: CodeGraph, target: string): Subject[] {
       ? "; the index is still being built, so ask again"
       : "; give a path, a name, Type.method or path:line");
   throw new Refusal("not-found", `Cannot find "${clip(target, 200)}" as a file or a symbol${hint}`);
+}
+
+/** A subject as a person would write it. */
+export function labelOf({ definitions }: CodeGraph, { path, symbol, name }: Subject): string {
+  const within = symbol === undefined ? name : definitions.fullName({ path, index: symbol });
+  return [path, within].filter(Boolean).join(":");
 }
 
 /** Whether the file system would take some text as a path, rather than fail on it. */
@@ -68,7 +88,7 @@ function symbolsIn(graph: CodeGraph, path: string, within: string): Subject[] {
 }
 
 function symbolsNamed({ definitions }: CodeGraph, written: string, paths?: string[]): Subject[] {
-  const route = written.replace(/\(\)$/, "").replace(/::|->|(?<=\w)#|\\/g, ".");
+  const route = dotted(written);
   const [, name] = splitLast(route);
   const fits = (definition: Definition) => {
     const { namespace } = definitions.facts(definition.path);
@@ -79,4 +99,38 @@ function symbolsNamed({ definitions }: CodeGraph, written: string, paths?: strin
     .flatMap((path) => definitions.inFile(path, name)).filter(fits);
   const shared = found.filter(({ symbol }) => !symbol.visible);
   return (shared.length > 0 ? shared : found).map(({ path, index }) => ({ path, symbol: index }));
+}
+
+function dotted(written: string): string {
+  return written.replace(/\(\)$/, "").replace(/::|->|(?<=\w)#|\\/g, ".");
+}
+
+/**
+ * What a name means that is no symbol's full name: a definition that is written so, as `res.send`
+ * is, a member that a type inherits, or else the bare name, if some code holds it.
+ */
+function spelledOut(sources: Sources, written: string, paths?: string[]): Subject[] {
+  const { graph, words } = sources;
+  const route = dotted(written);
+  if (!NAME.test(route) || route.length > LONGEST_NAME) return [];
+  const [holder, name] = splitLast(route);
+  const definitionsOf = (name: string, files = graph.definitions.filesDefining(name)) =>
+    files.flatMap((path) => graph.definitions.inFile(path, name));
+  const types = holder ? definitionsOf(splitLast(holder)[1], paths) : [];
+  const ancestors = new Set(
+    types.flatMap((type) => graph.ancestorsOf(type)).map(({ symbol }) => symbol),
+  );
+  const meant = definitionsOf(name, paths).filter((definition) => {
+    const { path, symbol } = definition;
+    const inherited = graph.holderOf(definition)?.symbol;
+    return inherited && ancestors.has(inherited) ||
+      words.textOf(path).lines(symbol.startLine).includes(route);
+  });
+  if (meant.length > 0) return meant.map(({ path, index }) => ({ path, symbol: index }));
+  const word = types.length > 0 ? name : route;
+  if (familyOf(route) && types.length === 0) return [];
+  const isWritten = (paths ?? words.filesWith(word, true)).some((path) =>
+    words.textOf(path).occurrencesOf(word).some(({ place }) => place !== "mention")
+  );
+  return isWritten ? [{ path: types[0]?.path ?? paths?.[0] ?? "", name }] : [];
 }

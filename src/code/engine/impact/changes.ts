@@ -1,0 +1,174 @@
+import { sourceText } from "../parsing/file_text.ts";
+import { readBytes } from "../index/read_bytes.ts";
+import type { FileFacts } from "../languages/file_facts.ts";
+import { type Family, familyOf } from "../languages/languages.ts";
+import { parseSource } from "../languages/parse.ts";
+import { bindingsOf, literalsOf } from "./text/stretches.ts";
+import { standsForFolder } from "./uses/file_uses.ts";
+import type { Subject } from "./targets.ts";
+import type { CodeIndex } from "../index/code_index.ts";
+
+/** A file that differs from an earlier text. The new text is on disk, unless it was deleted. */
+export interface FileChange {
+  path: string;
+  /** Without it, the whole file counts as changed. */
+  before?: string;
+}
+
+type Lines = [number, number];
+
+/** What changed in one file. */
+export interface ChangedSymbols {
+  path: string;
+  /** Whether code outside every symbol changed, or the file cannot be told apart into symbols. */
+  topLevel: boolean;
+  /** A new symbol has no `before`, and one that was removed or renamed no `after`. */
+  symbols: { name: string; before?: Lines; after?: Lines }[];
+}
+
+/** The code of one symbol and its overloads, less that of the symbols inside it. */
+interface Part {
+  code: string;
+  lines: Lines;
+  positions: number[];
+}
+
+const TOP_LEVEL = "";
+/** Comments that a compiler, a loader or a test runner obeys. */
+const DIRECTIVE =
+  /^\/\/(?:go:|export | \+build|\/ <)|@jsx|@\w+-environment|@flow|frozen_string_literal|coding[:=]|#include|#cgo|^\/\/ Output:/;
+
+/** Compares a file's two texts, and gives the subjects from which the change spreads. */
+export async function compare(root: string, index: CodeIndex, { path, before }: FileChange) {
+  const family = familyOf(path);
+  const facts = index.facts(path);
+  const change: ChangedSymbols = { path, topLevel: true, symbols: [] };
+  const subjects: Subject[] = [];
+  const oldFacts = before === undefined ? undefined : await parseSource(path, before);
+  if (!family || !oldFacts || oldFacts.reduced || facts?.reduced) {
+    return { change, subjects: [{ path }] };
+  }
+  const bytes = facts && readBytes(root, path);
+  const old = partsOf(before!, family, oldFacts);
+  const now = facts && bytes ? partsOf(sourceText(bytes), family, facts) : new Map<string, Part>();
+
+  const rebound = facts ? bindingsChanged(path, oldFacts, facts) : { locals: [], forOthers: true };
+  const usesRebound = (code: string) => {
+    const words = new Set(rebound.locals.length > 0 ? code.split(/[^\p{L}\p{N}_$]+/u) : []);
+    return rebound.locals.some((name) => words.has(name));
+  };
+  const differs = (name: string) =>
+    old.get(name)?.code !== now.get(name)?.code || usesRebound(now.get(name)?.code ?? "");
+  const variables = (parts: Map<string, Part>, { symbols }: FileFacts) =>
+    [...parts].filter(([name, { positions }]) =>
+      old.has(name) && now.has(name) && symbols[positions[0] ?? -1]?.kind === "variable"
+    ).map(([name]) => name).join();
+  change.topLevel = rebound.forOthers || differs(TOP_LEVEL) ||
+    variables(old, oldFacts) !== variables(now, facts!);
+  if (change.topLevel) subjects.push({ path });
+
+  for (const name of new Set([...now.keys(), ...old.keys()])) {
+    if (name === TOP_LEVEL || !differs(name)) continue;
+    const [was, is] = [old.get(name), now.get(name)];
+    change.symbols.push({ name, ...was && { before: was.lines }, ...is && { after: is.lines } });
+    if (is) subjects.push(...is.positions.map((symbol) => ({ path, symbol })));
+    else {
+      const lost = oldFacts.symbols[was!.positions[0]!]!;
+      subjects.push({ path, name: lost.name, isLocal: !!lost.hidden });
+      // Without the method, the class may inherit another, or cease to fit an interface.
+      const holder = now.get(name.slice(0, Math.max(0, name.lastIndexOf("."))));
+      subjects.push(
+        ...holder?.positions.map((symbol) => ({ path, symbol, isIndirect: true })) ?? [],
+      );
+    }
+  }
+  return { change, subjects };
+}
+
+/** A file's code by the full name of the symbol that holds it, without comments and imports. */
+function partsOf(text: string, family: Family, { symbols, imports, exports }: FileFacts) {
+  const lines = significantLines(text, family, imports.length > 0 || !!exports);
+  const parts = new Map<string, Part>([[TOP_LEVEL, {
+    code: "",
+    lines: [1, lines.length],
+    positions: [],
+  }]]);
+  const names: string[] = [];
+  const holders = lines.map((): string[] => []);
+  symbols.forEach(({ name, owner, parent, visible, docLine, startLine, endLine }, at) => {
+    const outer = names[parent ?? -1];
+    // What is defined inside a function is a part of that function.
+    if (visible) return void names.push(outer ?? TOP_LEVEL);
+    const full = [outer, owner, name].filter(Boolean).join(".");
+    names.push(full);
+    const part = parts.getOrInsert(full, { code: "", lines: [startLine, endLine], positions: [] });
+    part.positions.push(at);
+    part.lines[1] = Math.max(part.lines[1], endLine);
+    const around = symbols[parent ?? -1];
+    for (let line = docLine; line <= Math.min(endLine, lines.length); line++) {
+      // The line that opens or closes a class stays the class's too.
+      const isShared = line === around?.startLine ||
+        line === around?.endLine && family !== "python";
+      holders[line - 1] = [...holders[line - 1]!.filter((it) => isShared || it !== outer), full];
+    }
+  });
+  lines.forEach((line, at) => {
+    if (line === "") return;
+    for (const name of holders[at]!.length > 0 ? holders[at]! : [TOP_LEVEL]) {
+      parts.get(name)!.code += `${line}\n`;
+    }
+  });
+  return parts;
+}
+
+function significantLines(written: string, family: Family, hasBindings: boolean): string[] {
+  const text = written.replaceAll("\r\n", "\n");
+  const blank = (part: string) => part.replace(/[^\n]+/g, "");
+  const literals = literalsOf(text, family);
+  const bindings = (hasBindings ? bindingsOf(text, family) : [])
+    .filter(({ start }) => !/[ \t]/.test(text[start]!))
+    .map((binding) => ({ ...binding, kind: "binding" }));
+  let [code, done] = ["", 0];
+  for (const { kind, start, end } of [...bindings, ...literals].sort((a, b) => a.start - b.start)) {
+    if (start < done) continue;
+    const part = text.slice(start, end);
+    // Rust runs the examples in its doc comments.
+    const isRun = kind === "comment" &&
+      (DIRECTIVE.test(part) || family === "rust" && /^\/\/[/!]/.test(part));
+    // In a string, blank lines and spaces at a line's end count.
+    code += text.slice(done, start) +
+      (kind === "string" ? part.replaceAll("\n", "\\n\n") : isRun ? part : blank(part));
+    done = end;
+  }
+  return (code + text.slice(done)).split("\n").map((line) => line.trimEnd());
+}
+
+/** The local names whose imports differ, and whether a difference reaches past the file's code. */
+function bindingsChanged(path: string, old: FileFacts, now: FileFacts) {
+  const bindingsIn = ({ imports, exports = [] }: FileFacts) =>
+    new Map<string, { local: string; isPublic: boolean; isExport: boolean }>([
+      ...imports.flatMap(({ specifier, names, reexport }) =>
+        (names.length > 0 ? names : [{ imported: "", local: "*" }]).map(({ imported, local }) =>
+          [`${specifier} ${imported} ${local} ${reexport}`, {
+            local,
+            isPublic: !!reexport || standsForFolder(path),
+            isExport: false,
+          }] as const
+        )
+      ),
+      ...exports.map(({ exported, local }) =>
+        [`${exported} ${local}`, { local, isPublic: true, isExport: true }] as const
+      ),
+    ]);
+  const [was, is] = [bindingsIn(old), bindingsIn(now)];
+  const gone = [...was].filter(([key]) => !is.has(key)).map(([, binding]) => binding);
+  const added = [...is].filter(([key]) => !was.has(key)).map(([, binding]) => binding);
+  const defines = ({ symbols }: FileFacts, local: string) =>
+    symbols.some(({ name }) => name === local);
+  const locals = [...gone, ...added].filter(({ isExport }) => !isExport).map(({ local }) => local);
+  // The export of a symbol that was removed goes with it, and its name is then searched for.
+  const isWithdrawn = gone.some(({ local, isPublic }) =>
+    isPublic && (defines(now, local) || !defines(old, local))
+  );
+  return { locals, forOthers: isWithdrawn || locals.includes("*") || locals.includes("_") };
+}
