@@ -8,7 +8,15 @@ import { BIN } from "../../tests/support/scratch.ts";
 import type { Files } from "./languages/language.ts";
 import { LANGUAGES, type Project } from "./projects.ts";
 
-const LOOPBACK_ONLY = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+/** Goes before a command, to give it a network of its own. */
+export const LOOPBACK_ONLY = [
+  "unshare",
+  "--net",
+  "sh",
+  "-c",
+  'ip link set lo up && exec "$@"',
+  "sh",
+];
 const AUTHOR = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
 
 /** How a command ended. */

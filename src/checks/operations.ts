@@ -3,6 +3,7 @@ import { type Call, type Operation, operation } from "../core/operation.ts";
 import { dim } from "../lib/terminal/colours.ts";
 import type { VerifyPlan } from "../runs/engine/mod.ts";
 import { askForApproval, finishTask, hiddenSourceOf, name, shortList, text } from "../runs/mod.ts";
+import { usersEditsOf } from "./users_edits.ts";
 import { awaitVerification } from "./verify_job.ts";
 import { overlookUnread } from "./sparing/unread.ts";
 import {
@@ -64,6 +65,7 @@ const verify = operation({
     const judged = await judge(call, plan);
     const hasChecks = judged.results.length > 0;
     const tests = hasChecks ? summariseTests(judged.results, judged.ofProject) : undefined;
+    const usersEdits = tests?.broken.length ? await usersEditsOf(call.project, plan) : [];
     const finished = judged.passed && result !== undefined
       ? await finishTask(call, { run: plan.run, taskId: plan.taskId!, result })
       : undefined;
@@ -76,8 +78,9 @@ const verify = operation({
       outcome: finished ? finished.outcome : judged.outcome,
       outsideScope: shortList(judged.outsideScope),
       hiddenSource: await hiddenSourceOf(call.project, judged.run),
+      usersEdits: shortList(usersEdits, 5),
       warning: plan.warning,
-      next: tests && nextStep({ ...judged, tests, servesTask: plan.run !== undefined }),
+      next: tests && nextStep({ ...judged, tests, usersEdits, servesTask: plan.run !== undefined }),
       completed: finished?.proof,
       reason: finished?.reason,
       unblocked: finished?.unblocked,

@@ -3,6 +3,7 @@ import type { Project } from "../core/project/project.ts";
 import { Queue } from "../lib/async.ts";
 import { sha256 } from "../lib/hash.ts";
 import type { VerifyPlan } from "../runs/engine/mod.ts";
+import { isProse } from "./affected/engine/file_roles.ts";
 import type { Base } from "./base/base.ts";
 import { baseFor } from "./base/kept_bases.ts";
 import type { Evidence } from "./engine/evidence.ts";
@@ -67,12 +68,26 @@ export class Round implements AsyncDisposable {
     return new Round(project, plan, options, tree, habits);
   }
 
-  /** Gives each check a result. Of affected tests the nearest come first, and a failure ends them. */
+  /** Gives each check a result. One that reads a document which was saved meanwhile runs again. */
   async runAll(): Promise<void> {
     const { project, plan, options, tree: first } = this;
     if (!options.fresh) await overlookUnread(project, first);
+    await this.#runEach(Object.keys(plan.checks));
+    if (this.tree === first) return;
+    await overlookUnread(project, this.tree);
+    const outdated = await project.engine.checks.outdatedPasses(this.tree);
+    await this.#runEach(
+      outdated.filter(({ paths }) => paths.every(isProse)).map(({ evidence }) => evidence.name)
+        .filter((name) => Object.hasOwn(plan.checks, name)),
+    );
+  }
+
+  /** Of affected tests the nearest come first, and a failure ends them. */
+  async #runEach(names: string[]): Promise<void> {
+    const { plan, tree: first } = this;
+    this.#begun.clear();
     const works: [string, Work][] = [];
-    for (const name of Object.keys(plan.checks)) works.push([name, await this.#workFor(name)]);
+    for (const name of names) works.push([name, await this.#workFor(name)]);
     this.#beginAside(works);
     const turnOf = ([name, work]: [string, Work]) =>
       this.#begun.has(name)

@@ -1,7 +1,6 @@
 import { bold, dim, green, red, yellow } from "../lib/terminal/colours.ts";
 import { clip, count, oneLine } from "../lib/text/phrases.ts";
 import { estimateTokens } from "../lib/text/tokens.ts";
-import { shortList } from "../runs/mod.ts";
 import { type CheckStatus, type Evidence, isWhole } from "./engine/evidence.ts";
 import { shortcomingOf } from "./engine/proof/acceptance.ts";
 import {
@@ -58,7 +57,6 @@ export function describeCheck({ name, passed, reason, evidence }: CheckStatus, r
     reused: reused || undefined,
     counts,
     leftOut: evidence?.part?.leftOut,
-    usersEdits: shortList(evidence?.part?.usersEdits, 5),
     output: passed || isExplained
       ? undefined
       : evidence?.output.slice(-OUTPUT_CHARACTERS).toWellFormed(),
@@ -111,10 +109,11 @@ export function summariseTests(
 }
 
 /** The honest ways on from a result that has not passed, or what the user must be told of one that has. */
-export function nextStep({ passed, tests, results, servesTask }: {
+export function nextStep({ passed, tests, results, usersEdits, servesTask }: {
   passed: boolean;
   tests: TestsSummary;
   results: CheckStatus[];
+  usersEdits: string[];
   servesTask: boolean;
 }): string | undefined {
   if (passed) {
@@ -127,8 +126,9 @@ export function nextStep({ passed, tests, results, servesTask }: {
       isPartial && !servesTask && "Before you report, verify without affected",
     ].filter(Boolean).join(". ") || undefined;
   }
-  if (results.some(({ passed, evidence }) => !passed && evidence?.part?.usersEdits)) {
-    return "These passed before the user's own edits. Tell the user, and leave their edits alone";
+  if (usersEdits.length > 0 && tests.weakened.every(({ accepted }) => accepted)) {
+    return "The user has edited usersEdits meanwhile. If a failure comes from those, tell them " +
+      "and leave their files alone. Otherwise fix the code, not the tests, and verify again";
   }
   return NEXT_STEPS.find(([kind]) => tests[kind].some(({ accepted }) => !accepted))?.[1] ??
     (tests.unreached

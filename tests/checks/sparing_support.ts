@@ -13,31 +13,40 @@ test("${name}", () => {
 });
 `;
 
-/** A project with two parts that share nothing, `tax` and `total`, whose tests note each run. */
-export async function twoParts(files = {}) {
-  const project = await scratch({
-    ...config({ checks: { test: "node --test" } }),
-    "package.json": "{}",
-    "src/tax.js": "exports.tax = function () {\n  return 1;\n};\n",
-    "src/total.js": "exports.total = function () {\n  return 1;\n};\n",
-    "test/tax.test.js": testOf("tax"),
-    "test/total.test.js": testOf("total"),
-    "../home/ran": "",
-    ...files,
-  });
+/** The source of a part that returns a value. Its test wants 1. */
+export const partWith = (name: string, value: string) =>
+  `exports.${name} = function () {\n  return ${value};\n};\n`;
+
+/** Two parts that share nothing, `tax` and `total`, whose tests note each run. */
+export const PARTS = {
+  "package.json": "{}",
+  "src/tax.js": partWith("tax", "1"),
+  "src/total.js": partWith("total", "1"),
+  "test/tax.test.js": testOf("tax"),
+  "test/total.test.js": testOf("total"),
+  "../home/ran": "",
+};
+
+export function partsOf(project) {
   let edits = 0;
   return {
-    ...project,
     /** Changes a part, by default so that it still works. */
     edit: (name: string, value = `1 + 0 * ${++edits}`) =>
-      project.write({
-        [`src/${name}.js`]: `exports.${name} = function () {\n  return ${value};\n};\n`,
-      }),
+      project.write({ [`src/${name}.js`]: partWith(name, value) }),
     /** The tests that have run since this was last asked. */
     async ran() {
-      const names = (await project.read("../home/ran")).split(" ").filter(Boolean).sort();
+      const names = (await project.read("../home/ran")).split(/\s/).filter(Boolean).sort();
       await project.write({ "../home/ran": "" });
       return names;
     },
   };
+}
+
+export async function twoParts(files = {}) {
+  const project = await scratch({
+    ...config({ checks: { test: "node --test" } }),
+    ...PARTS,
+    ...files,
+  });
+  return { ...project, ...partsOf(project) };
 }

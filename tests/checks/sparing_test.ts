@@ -1,8 +1,9 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { checksToRunAside } from "../../src/checks/sparing/side_by_side.ts";
+import { hooked, TASK } from "../hooks/support.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
-import { config, twoParts } from "./sparing_support.ts";
+import { config, PARTS, partsOf, partWith, twoParts } from "./sparing_support.ts";
 
 Deno.test("a pass is reused for the same bytes, inputs and environment, unless asked otherwise", async () => {
   await using project = await twoParts({ ".gitignore": ".env\n", ".env": "A=1\n" });
@@ -121,4 +122,36 @@ Deno.test("a long check tells the client how far it has come", async () => {
   assert(JSON.parse(content[0].text).passed);
   assertStringIncludes(told[0], "Running test");
   assertMatch(told[1], /\(\d+ s\)/);
+});
+
+Deno.test("a check that reads a note which is saved meanwhile runs again, and no other does", async () => {
+  const format = "echo format >> $HOME/ran; [ -s NOTES.md ] || echo saved > NOTES.md";
+  await using project = await twoParts({
+    ...config({ checks: { test: "node --test", format } }),
+    "NOTES.md": "",
+  });
+  assert((await project.json(["verify"])).passed);
+  assertEquals(await project.ran(), ["format", "format", "tax", "total"]);
+});
+
+Deno.test("the user's edit costs only the tests that it reaches, and is not blamed on the agent", async () => {
+  await using project = await hooked({ checks: { test: "node --test" }, files: PARTS });
+  const [agent, parts] = [project.window(), partsOf(project)];
+  const { run } = await agent.call("task_distribute", { tasks: [TASK] });
+  await agent.write("src/tax.js", partWith("tax", "2 - 1"));
+  assertEquals((await agent.call("verify", { taskId: "fix", result: "done" })).outcome, "verified");
+  await parts.ran();
+
+  await parts.edit("total");
+  assertEquals([(await agent.call("verify", { run })).passed, await parts.ran()], [true, [
+    "total",
+  ]]);
+  await agent.write("src/tax.js", partWith("tax", "3 - 2"));
+  assert((await agent.call("verify", { run })).passed);
+  assertEquals(await parts.ran(), ["tax", "total"]);
+
+  await parts.edit("total", "2");
+  const { passed, usersEdits, next } = await agent.call("verify", { run });
+  assertEquals([passed, usersEdits], [false, ["src/total.js"]]);
+  assertStringIncludes(next, "leave their files alone");
 });

@@ -14,6 +14,7 @@ export {
   habitsOfChecks,
   markUnread,
   outdatedPasses,
-  passToBuildOn,
+  passBeforeUsersEdits,
   reusableEvidence,
+  usersEditsAmong,
 } from "./reuse.ts";

@@ -13,9 +13,7 @@ import { changedPaths, requireStored } from "./trees.ts";
 
 /** What a check left out, when it ran only the tests that some edits can reach. */
 export interface Part {
-  /** The user's edits since an earlier pass, on which this result rests for all else. */
-  usersEdits?: string[];
-  /** Whether the result speaks for the whole check, as it does if it rests on one that did. */
+  /** Whether it speaks for the whole check, which had passed before edits of the user's. */
   isWhole?: boolean;
   leftOut: string;
 }

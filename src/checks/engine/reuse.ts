@@ -1,5 +1,6 @@
 // What earlier results can spare a check that is about to run.
 import type { EngineContext } from "../../core/engine/context.ts";
+import { authorsOfChanges } from "../../journal/engine/mod.ts";
 import { DAY_MS } from "../../lib/time.ts";
 import { checkChanges, type CheckDefinition } from "./definition.ts";
 import {
@@ -10,7 +11,7 @@ import {
   succeeded,
 } from "./evidence.ts";
 import { voidReason } from "./freshness/void_reason.ts";
-import { changedPaths } from "./trees.ts";
+import { type Change, changedPaths, changesBetween } from "./trees.ts";
 
 /** A check as it would run now. */
 export interface Occasion {
@@ -78,12 +79,23 @@ export function outdatedPasses(context: EngineContext, tree: string): Outdated[]
     });
 }
 
-/** The pass that a check's next run could build on, given the files that were edited since. */
-export function passToBuildOn(context: EngineContext, occasion: Occasion): Outdated | undefined {
-  return outdatedPasses(context, occasion.tree).find(({ evidence }) =>
-    evidence.name === occasion.name && isSameSetting(evidence, occasion.environment) &&
-    checkChanges(occasion.definition, evidence.definition).length === 0
+/** Those of some changes that hooks show to be the user's alone. */
+export function usersEditsAmong(context: EngineContext, changes: Change[], since: number) {
+  const { authors } = authorsOfChanges(context, changes, { since });
+  return changes.map(({ path }) => path).filter((path) => authors[path] === "user");
+}
+
+/** A check's last pass, if nobody but the user has edited since it ended. */
+export function passBeforeUsersEdits(context: EngineContext, occasion: Occasion) {
+  const { name, tree, environment, definition } = occasion;
+  const pass = outdatedPasses(context, tree).find(({ evidence }) =>
+    evidence.name === name && isSameSetting(evidence, environment) &&
+    checkChanges(definition, evidence.definition).length === 0
   );
+  if (!pass) return undefined;
+  const { treeAfter, endedAt } = pass.evidence;
+  const theirs = usersEditsAmong(context, changesBetween(context.store, treeAfter, tree), endedAt);
+  return pass.paths.every((path) => theirs.includes(path)) ? pass : undefined;
 }
 
 /** Notes that a result's check does not read these files. */

@@ -1,5 +1,6 @@
 import type { Project } from "../../core/project/project.ts";
 import { count, quoteList } from "../../lib/text/phrases.ts";
+import { servesTests } from "../affected/engine/file_roles.ts";
 import type { SomeTests } from "../affected/engine/selection.ts";
 import { type Selection, selectTests } from "../affected/select.ts";
 import { type Evidence, isWhole, type Part } from "../engine/evidence.ts";
@@ -7,6 +8,7 @@ import type { Comparison } from "../engine/proof/comparison.ts";
 import type { Occasion, Outdated } from "../engine/reuse.ts";
 import type { Change } from "../proof/change.ts";
 import { KeptResults } from "../proof/kept_results.ts";
+import { mixtureOf } from "../proof/mixed_files.ts";
 import type { Outcome } from "../proof/outcome.ts";
 import { unknownFailures } from "../proof/second_chance.ts";
 import { changedSomehow } from "./unread.ts";
@@ -57,27 +59,22 @@ async function afterUsersEdits(
   occasion: Occasion,
   base: string,
 ): Promise<Work | undefined> {
-  const restsOn = await project.engine.checks.passToBuildOn(occasion);
+  const restsOn = await project.engine.checks.passBeforeUsersEdits(occasion);
   if (restsOn?.evidence.base !== base) return undefined;
   if (!occasion.affected && !isWhole(restsOn.evidence)) return undefined;
-  if (!await areUsersEdits(project, restsOn)) return undefined;
+  // Edited tests are compared with the base's, whoever edited them.
+  if (restsOn.paths.some((path) => servesTests(path) || mixtureOf(path))) return undefined;
   const { name, definition: check } = occasion;
   const files = changedSomehow(project, restsOn.paths);
   const selection = await selectTests(project, { name, check, files });
   return selection.kind === "whole" ? undefined : { selection, restsOn };
 }
 
-function areUsersEdits(_: Project, __: Outdated): Promise<boolean> {
-  return Promise.resolve(false);
-}
-
 /** What a result must say of the tests that its work leaves out. */
 export function partOf({ selection, restsOn }: Work): Part | undefined {
   if (!selection || selection.kind === "whole") return undefined;
   const leftOut = selection.kind === "none" ? `all: ${selection.why}` : leftOutBy(selection);
-  return restsOn
-    ? { leftOut, usersEdits: restsOn.paths, isWhole: isWhole(restsOn.evidence) }
-    : { leftOut };
+  return { leftOut, isWhole: restsOn && isWhole(restsOn.evidence) };
 }
 
 function leftOutBy({ leftOut: { files, tests, packages = [] } }: SomeTests): string {
