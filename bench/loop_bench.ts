@@ -57,7 +57,7 @@ async function play(root: string, scenario: Scenario) {
   const { project, commit, tasks } = scenario;
   await git(root, ["checkout", "--quiet", "--force", "--detach", `${commit}^`]);
   await git(root, ["clean", "--quiet", "--force", "-d"]);
-  removeIfPresent(join(root, ".git", "graphyloop"));
+  removeIfPresent(join(root, ".git", "graphyloop"), { recursive: true });
   const write: Write = (paths = ["."]) =>
     git(root, ["restore", "--source", commit, "--", ...paths]);
   await using home = await scratch({}, { git: false });

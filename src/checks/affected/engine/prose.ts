@@ -8,7 +8,7 @@ const READS_PROSE =
 const GIVEN_GLOBS = /\*\.(?:\w|\{)/;
 /** These list files to pack, ignore or show, and no check reads the files for that. */
 const ONLY_LISTS =
-  /(?:^|\/)(?:\.[\w.-]*(?:ignore|attributes)|\.editorconfig|MANIFEST\.in|package\.json|jsr\.json|\.readthedocs\.ya?ml|\.pre-commit-config\.yaml|mkdocs\.yml)$|^docs?\/conf\.py$/;
+  /(?:^|\/)(?:\.[\w.-]*(?:ignore|attributes)|\.editorconfig|MANIFEST\.in|package\.json|jsr\.json|\.readthedocs\.ya?ml|\.pre-commit-config\.yaml|mkdocs\.yml|\.graphyloop\/config\.json)$|^docs?\/conf\.py$/;
 const COMMENT_OR_LINK = /^\s*(?:\/\/|\/?\*|#(?![![])).*|https?:\/\/\S+/gm;
 const PACKAGING = /^\s*(?:readme|license[\w-]*|long_description\w*)\s*=.*/gim;
 
