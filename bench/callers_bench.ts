@@ -3,19 +3,21 @@
 // answers are kept in `--cache DIR`, by default beside that file, so delete them to ask afresh.
 // `--only NAME` picks a language or a project, and `--system NAME` a system; both may be repeated.
 // `--sample held-out` gives the figures to publish, `--readings` adds the method's other readings,
-// and `--faults` lists missed and false callers.
+// and `--faults` lists missed and false callers. Serena must be on the PATH.
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { statIfPresent } from "../src/lib/files.ts";
 import { printFaults } from "./callers/faults.ts";
 import { type Project, readProjects, runIn } from "./callers/projects.ts";
 import { type Asked, judge, MAIN, type Reading, READINGS, score } from "./callers/score.ts";
+import { codegraph } from "./callers/systems/codegraph.ts";
 import { graphyloop } from "./callers/systems/graphyloop.ts";
+import { serena } from "./callers/systems/serena.ts";
 import type { Answer, System } from "./callers/systems/system.ts";
 import { type Case, SAMPLES, truthOf } from "./callers/truth.ts";
 import { printTable } from "./measure.ts";
 
-const SYSTEMS: Record<string, System> = { graphyloop };
+const SYSTEMS: Record<string, System> = { graphyloop, codegraph, serena };
 const SERENA_FUNCTIONS = 30;
 
 const { values } = parseArgs({
