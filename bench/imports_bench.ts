@@ -1,4 +1,4 @@
-// Checks the graph's edges against independent oracles: the TypeScript compiler on mongodb, and
+// Checks the graph's imports against independent oracles: the TypeScript compiler on mongodb, and
 // Python's `ast` and import machinery on Sphinx. It needs npm, and Python 3.11 or later with pip.
 // `--typescript DIR` and `--python PACKAGE_DIR` check other code; `--differences` lists every
 // disagreement.
@@ -11,7 +11,7 @@ import { existingIndex } from "../src/code/engine/index/open.ts";
 import { statIfPresent } from "../src/lib/files.ts";
 import { engineContext } from "../tests/support/engine.ts";
 import { scratch } from "../tests/support/scratch.ts";
-import { compilerEdges } from "./imports/typescript_oracle.ts";
+import { compilerImports } from "./imports/typescript_oracle.ts";
 import { installPeer, printTable } from "./measure.ts";
 
 const LEAST_PRECISION = 0.99;
@@ -50,30 +50,18 @@ async function installSphinx(): Promise<string> {
   return join(target, "sphinx");
 }
 
-/** Indexes a copy of a folder with the executable, and reads the edges of the files that match. */
-async function ourEdges(folder: string, wanted: RegExp) {
+/** Indexes a copy of a folder with the executable, and reads the imports of the files that match. */
+async function ourImports(folder: string, wanted: RegExp) {
   await using project = await scratch({}, { name: basename(folder) });
   await cp(folder, project.root, { recursive: true });
   await project.json(["index"]);
   using context = await engineContext(project.root);
   const index = existingIndex(context)!;
   const graph = codeGraph(context, index);
-  const edges = {
-    imports: new Set<string>(),
-    resolved: new Set<string>(),
-    calls: new Set<string>(),
-  };
+  const edges = new Set<string>();
   for (const path of index.paths().filter((path) => wanted.test(path))) {
     for (const edge of graph.importsOf(path)) {
-      if (wanted.test(edge.path)) edges.imports.add(`${path} -> ${edge.path}`);
-    }
-    for (const from of [undefined, ...graph.definitions.of(path).keys()]) {
-      for (const callee of graph.calleesOf(path, from)) {
-        if (callee.path === path) continue;
-        const edge = `${path} -> ${callee.path}:${index.spans(callee.path)[callee.symbol!]!.name}`;
-        edges.calls.add(edge);
-        if (callee.resolved) edges.resolved.add(edge);
-      }
+      if (wanted.test(edge.path)) edges.add(`${path} -> ${edge.path}`);
     }
   }
   return edges;
@@ -98,28 +86,22 @@ const typescript = await Deno.realPath(
   values.typescript ?? join(await installPeer("mongodb@6.0.0"), "mongodb", "src"),
 );
 const pythonPackage = await Deno.realPath(values.python ?? await installSphinx());
-const compiler = compilerEdges(typescript);
-const ours = await ourEdges(typescript, /\.tsx?$/);
 const oracle = await python(
   join(import.meta.dirname!, "imports", "python_imports.py"),
   pythonPackage,
 );
 const name = values.typescript ? basename(typescript) : "mongodb";
 const imports = [
-  compare(`Imports, ${name}`, ours.imports, compiler.imports),
+  compare(`Imports, ${name}`, await ourImports(typescript, /\.tsx?$/), compilerImports(typescript)),
   compare(
     `Imports, ${basename(pythonPackage)}`,
-    (await ourEdges(pythonPackage, /\.py$/)).imports,
+    await ourImports(pythonPackage, /\.py$/),
     new Set(JSON.parse(oracle)),
   ),
 ];
-const calls = [
-  compare(`Resolved calls between files, ${name}`, ours.resolved, compiler.calls),
-  compare(`With guessed calls, ${name}`, ours.calls, compiler.calls),
-];
 printTable(
   ["Edges", "Oracle", "GraphyLoop", "Precision", "Recall"],
-  [...imports, ...calls].map((
+  imports.map((
     row,
   ) => [row.label, row.truth, row.ours, row.precision.toFixed(3), row.recall.toFixed(3)]),
 );

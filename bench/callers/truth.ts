@@ -59,7 +59,7 @@ function drawIn({ source, except }: Project): Draw {
 }
 
 /** Sorts the files that have to do with a function by the method's rules. */
-export function caseOf(drawn: Declared, { functions, mentions }: Omit<Census, "compiled">): Case {
+function caseOf(drawn: Declared, { functions, mentions }: Omit<Census, "compiled">): Case {
   const { id, path, line, name, overrides, lineage = [], overloads = [] } = drawn;
   const names = new Set(functions.filter((other) => other.id === id).map((it) => it.name));
   const overriders = functions.filter((other) => other.overrides.includes(id));

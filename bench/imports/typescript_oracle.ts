@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import ts from "typescript";
 
-/** The edges between the files of a folder of TypeScript, according to the compiler. */
-export function compilerEdges(root: string): { imports: Set<string>; calls: Set<string> } {
+/** The imports between the files of a folder of TypeScript, according to the compiler. */
+export function compilerImports(root: string): Set<string> {
   const options = {
     module: ts.ModuleKind.ESNext,
     moduleResolution: ts.ModuleResolutionKind.Bundler,
@@ -15,7 +15,6 @@ export function compilerEdges(root: string): { imports: Set<string>; calls: Set<
   const own = new Set(files);
   const local = (path: string) => relative(root, path).replaceAll("\\", "/");
   const imports = new Set<string>();
-  const calls = new Set<string>();
 
   /** The checker gives a string a module's symbol only where the string is a specifier. */
   function addImport(from: string, text: ts.StringLiteralLike): void {
@@ -25,28 +24,12 @@ export function compilerEdges(root: string): { imports: Set<string>; calls: Set<
     }
   }
 
-  /** A call edge is "caller's file -> callee's file:name". */
-  function addCall(from: string, callee: ts.Expression): void {
-    let symbol = checker.getSymbolAtLocation(callee);
-    if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
-    for (const declaration of symbol?.declarations ?? []) {
-      const { fileName } = declaration.getSourceFile();
-      if (fileName === from || !own.has(fileName)) continue;
-      calls.add(
-        `${local(from)} -> ${local(fileName)}:${ts.getNameOfDeclaration(declaration)?.getText()}`,
-      );
-    }
-  }
-
   for (const file of files) {
     const source = program.getSourceFile(file)!;
     source.forEachChild(function visit(node: ts.Node) {
       if (ts.isStringLiteralLike(node)) addImport(file, node);
-      const isCall = ts.isCallExpression(node) || ts.isNewExpression(node);
-      const isBase = ts.isExpressionWithTypeArguments(node) && ts.isHeritageClause(node.parent);
-      if (isCall || isBase) addCall(file, node.expression);
       node.forEachChild(visit);
     });
   }
-  return { imports, calls };
+  return imports;
 }
