@@ -19,7 +19,8 @@ export interface Corpus {
   cases: Case[];
 }
 
-const MAX_GOLD = 3;
+/** A commit that changed more source files is no case. */
+export const MAX_GOLD = 3;
 const NOT_A_TASK = /^(merge|revert|bump|release|chore|docs?|tests?|ci|style|build)\b|typo/i;
 
 /** Reads each `NAME.json` of a folder, and copies its sources from `NAME` in another. */
@@ -63,7 +64,7 @@ export async function mineCorpus(repository: string, scratch: string, limit: num
     const [query, ...changed] = entry.trim().split("\n") as [string, ...string[]];
     const gold = changed.filter(isSource);
     const usable = gold.length > 0 && gold.length <= MAX_GOLD && gold.every((p) => present.has(p));
-    return usable && query.split(" ").length > 2 && !NOT_A_TASK.test(query) ? { query, gold } : [];
+    return usable && isTask(query) ? { query, gold } : [];
   });
   return { name, root, paths, cases: cases.slice(0, limit) } satisfies Corpus;
 }
@@ -81,6 +82,11 @@ export async function multiplied(corpus: Corpus, copies: number): Promise<Corpus
     }
   }
   return { ...corpus, name: `${corpus.name} × ${copies}`, root, paths: await commitAll(root) };
+}
+
+/** Whether a commit's subject says what to do to the code. */
+export function isTask(subject: string): boolean {
+  return subject.split(" ").length > 2 && !NOT_A_TASK.test(subject);
 }
 
 /** Whether a path is code other than tests, examples and the like. */

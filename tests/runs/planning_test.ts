@@ -1,7 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { coveredBy } from "../../src/lib/globs.ts";
 import { OwnedPaths } from "../../src/runs/engine/tasks/ownership.ts";
-import { readGoal } from "../../src/runs/engine/planning/goal.ts";
+import { readGoal } from "../../src/runs/engine/planning/reading/goal.ts";
+import { riskOf } from "../../src/runs/engine/risk.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -70,7 +71,7 @@ Deno.test("plan_feature in a Go service", async (t) => {
   });
   await t.step("a file that the goal names is what the builder owns", async () => {
     const { tasks } = await mcp.call("plan_feature", { goal: "Log each order in send.go" });
-    assertEquals(tasks[0].owns, ["internal/mail/**"]);
+    assertEquals(tasks[0].owns, ["internal/mail/send.go", "internal/mail/send_test.go"]);
   });
   await t.step("a goal in another language is planned from the lanes given", async () => {
     const plan = await mcp.call("plan_feature", {
@@ -162,19 +163,26 @@ Deno.test("plan_feature gives each builder the files that its framework requires
   ]);
 });
 
-Deno.test("readGoal() lets risk outrank size, and reads a deploy only where one is asked for", () => {
-  const sizes = [
-    "Change the password label colour",
-    "Remove the users table",
-    "Update Next.js to version 15",
-    "Fix a typo on the login page",
+Deno.test("riskOf() reads any language, and asks the paths about a word with two senses", () => {
+  const cases = [
+    ["Change the password label colour", [], true],
+    ["Remove the users table", [], true],
+    ["Añade el inicio de sesión con contraseña", [], true],
+    ["Zahlungsabwicklung hinzufügen", [], true],
+    ["添加头像上传", [], true],
+    ["パスワードの再設定を追加", [], true],
+    ["Korjaa virhe", ["app/(login)/actions.ts"], true],
+    ["Allow attachments", ["components/chat.tsx"], true],
+    ["Allow attachments", ["src/**"], true],
+    ["Allow attachments", [], true],
+    ["Limit binary attachments", ["packages/parser/lib/binary.ts", "test/parser.js"], false],
+    ["Update Next.js to version 15", [], false],
+    ["Fix a typo on the login page", ["app/login/page.tsx"], false],
   ];
-  assertEquals(sizes.map((goal) => readGoal(goal, {}).size), [
-    "heavy",
-    "heavy",
-    "standard",
-    "trivial",
-  ]);
+  assertEquals(cases.map(([goal, paths]) => [goal, paths, riskOf(goal, paths).heavy]), cases);
+});
+
+Deno.test("readGoal() reads a deploy only where one is asked for", () => {
   const deploys = [
     "Sort orders, ship date first",
     "Add search and deploy",

@@ -55,6 +55,11 @@ export function queryTerms(query: string): string[] {
   return [...new Set(meaningful.length > 0 ? meaningful : terms(query))];
 }
 
+/** Whether a word in lower case is one of those that English cannot do without, such as "the". */
+export function isStopWord(word: string): boolean {
+  return STOP_WORDS.has(word);
+}
+
 function analyse(text: string, asQuery: boolean): string[] {
   const found: string[] = [];
   const runs = isAscii(text) ? text.match(/\w+/g) : fold(text).match(unicodePatterns().run);

@@ -1,18 +1,15 @@
 import * as z from "zod";
-import { projectChecks } from "../../checks/mod.ts";
-import { indexRequest } from "../../code/mod.ts";
 import { type Operation, operation } from "../../core/operation.ts";
-import type { Project } from "../../core/project/project.ts";
 import { bold, dim } from "../../lib/terminal/colours.ts";
-import { secretsStatus } from "../../secrets/mod.ts";
-import { WORK_KINDS } from "../engine/planning/goal.ts";
+import { WORK_KINDS } from "../engine/planning/reading/goal.ts";
+import { proposePlan } from "../propose_plan.ts";
 import { lane } from "../task_input.ts";
 
 const plan = operation({
   tool: "plan_feature",
   command: "plan",
   summary: "Propose tasks for a goal from this repository's code. Edit them, then task_distribute",
-  details: "It starts nothing. Size and lanes are guessed from English words unless given.",
+  details: "It starts nothing. Word the goal in the code's language.",
   input: z.object({
     goal: z.string().trim().min(1).max(4000),
     size: lane.optional(),
@@ -28,17 +25,12 @@ const plan = operation({
     maxParallel: "The most tasks to run at once",
   },
   effect: "read",
-  async run(request, { project }) {
-    const checks = Object.keys(await projectChecks(project));
-    const { services, ...proposal } = await project.engine.planning
-      .planFeature({ ...request, checks, index: await indexRequest(project) });
-    return { ...proposal, secretsNeeded: secretsNeeded(project, services) };
-  },
+  run: (wishes, { project }) => proposePlan(project, wishes),
   text({ lane, shape, waves, tasks, memories, notes }) {
     const describe = ({ id, agent, owns, checks, gate }: (typeof tasks)[number]) =>
       [
-        `  ${id}  ${dim(agent!)}`,
-        owns?.length && `    owns    ${owns.join(", ")}`,
+        `  ${id}  ${dim(agent)}`,
+        owns.length && `    owns    ${owns.join(", ")}`,
         checks?.length && `    checks  ${checks.join(", ")}`,
         gate && `    gate    ${gate}`,
       ].filter(Boolean).join("\n");
@@ -54,13 +46,6 @@ const plan = operation({
     ].filter(Boolean).join("\n\n");
   },
 });
-
-/** The required keys of these providers that the project does not have yet. */
-function secretsNeeded(project: Project, providers: string[]): string[] {
-  if (providers.length === 0) return [];
-  return secretsStatus(project).providers.filter(({ provider }) => providers.includes(provider))
-    .flatMap(({ missingRequired }) => missingRequired);
-}
 
 /** Planning. */
 export const operations: Operation[] = [plan];

@@ -1,22 +1,16 @@
 import type { TaskSpec } from "../model.ts";
-import type { GoalReading } from "./goal.ts";
-import type { Area } from "./areas.ts";
-import type { AreaPaths } from "./area_paths.ts";
+import type { Claim } from "./owning/change_paths.ts";
+import type { Area } from "./owning/feature_paths.ts";
+import type { Part } from "./parts.ts";
 
 /** A proposed task. `lane` says which part of the plan it is. */
-export type PlannedTask = Partial<TaskSpec> & Pick<TaskSpec, "id"> & { wave: number; lane: string };
+export type PlannedTask = Step & Pick<TaskSpec, "dependsOn" | "owns"> & { wave: number };
 
-/** All that the tasks of a plan are made from. */
-export interface Blueprint {
-  goal: string;
-  reading: GoalReading;
-  pathsByArea: Map<Area, AreaPaths>;
-  checks: string[];
-  /** Manifests and other files that only the integrator may touch. */
-  joints: string[];
-  contractFile: string;
-  maxParallel: number;
-}
+/** A task before it has its place in a plan. */
+export type Step = Partial<TaskSpec> & Pick<TaskSpec, "id" | "agent"> & { lane: string };
+
+/** Names the checks that can judge a change to some paths. */
+export type ChecksFor = (owns: string[]) => string[];
 
 const BUILDERS: Record<Area, { agent: string; part: string; done: string }> = {
   data: {
@@ -51,36 +45,57 @@ const BUILDERS: Record<Area, { agent: string; part: string; done: string }> = {
   },
 };
 
-type Step = Omit<PlannedTask, "wave">;
+const JUDGES = {
+  review: ["chadi-reviewer", "correctness"],
+  test: ["chadi-test", "behaviour that no test covers"],
+  security: ["chadi-security", "access control, injection and leaks"],
+  performance: ["chadi-performance", "time and memory at scale"],
+} as const;
+
+const INTEGRATOR = { id: "integration", lane: "integration", agent: "chadi-integrator" };
 
 /** The one task of a trivial change. */
-export function trivialPlan({ goal, checks }: Pick<Blueprint, "goal" | "checks">, owns: string[]) {
+export function trivialWaves(goal: string, owns: string[], checksFor: ChecksFor): Step[][] {
   const acceptance = "The change is made, and nothing else is";
   const change = { id: "change", lane: "change", agent: "graphcrew-builder", description: goal };
-  return numbered([[{ ...change, owns, checks, acceptance }]]);
+  return [[{ ...change, owns, checks: checksFor(owns), acceptance }]];
 }
 
-/** One builder and a review, where there is nothing to share out. */
-export function soloPlan(plan: Blueprint): PlannedTask[] {
-  const [area] = plan.pathsByArea.keys();
-  const areas = [...plan.pathsByArea.values()];
-  const build: Step = {
-    id: area!,
-    lane: area!,
-    agent: BUILDERS[area!].agent,
-    description: plan.goal,
-    owns: areas.flatMap(({ owns }) => owns),
-    checks: plan.checks,
-    acceptance: area === "docs" || area === "pipeline"
-      ? BUILDERS[area].done
-      : "It works as asked, and a test shows so",
+/** The task that makes a change to what exists, with its tests. */
+export function changeStep(description: string, { kind, owns }: Claim, checksFor: ChecksFor): Step {
+  const { agent, done } = BUILDERS[kind];
+  const isCode = kind !== "docs" && kind !== "pipeline";
+  const acceptance = isCode ? "It works as asked, and a test shows so" : done;
+  return { id: kind, lane: kind, agent, description, owns, checks: checksFor(owns), acceptance };
+}
+
+/** Independent changes side by side, and then the files that they share. */
+export function partWaves(
+  goal: string,
+  { preamble, parts, shared }: { preamble: string; parts: Part[]; shared: string[] },
+  checksFor: ChecksFor,
+): Step[][] {
+  const steps = parts.map((part, at) => ({
+    ...changeStep(`${preamble}\n${part.text}`.trim(), part, checksFor),
+    id: `${part.kind}-${at + 1}`,
+  }));
+  const join: Step = {
+    ...INTEGRATOR,
+    description: `Bring the files that the parts share up to date for: ${goal}`,
+    owns: shared,
+    checks: checksFor(parts.flatMap(({ owns }) => owns)),
+    acceptance: "They tell of each part that concerns them",
   };
-  return numbered([[build], judges(plan), deploy(plan)], plan);
+  return [steps, shared.length > 0 ? [join] : []];
 }
 
-/** A contract, builders side by side, their join, and judges side by side. */
-export function teamPlan(plan: Blueprint): PlannedTask[] {
-  const { goal, contractFile, checks, pathsByArea } = plan;
+/** A contract, builders side by side, and their join. */
+export function teamWaves(
+  goal: string,
+  { areas, joints }: { areas: Map<Area, string[]>; joints: string[] },
+  contractFile: string,
+  checksFor: ChecksFor,
+): Step[][] {
   const contract: Step = {
     id: "contract",
     lane: "contract",
@@ -90,63 +105,53 @@ export function teamPlan(plan: Blueprint): PlannedTask[] {
     owns: [contractFile],
     acceptance: "Each builder can work from it without asking another",
   };
-  const builders = [...pathsByArea].map(([area, { owns }]): Step => ({
+  const builders = [...areas].map(([area, owns]): Step => ({
     id: area,
     lane: area,
     agent: BUILDERS[area].agent,
     description: `Build ${BUILDERS[area].part} for: ${goal}\nFollow ${contractFile}.`,
     owns,
     // Tests and types need every part, so they belong to the join.
-    checks: checks.filter((name) => name.startsWith("lint")),
+    checks: checksFor(owns).filter((name) => name.startsWith("lint")),
     acceptance: BUILDERS[area].done,
   }));
+  const built = [...areas.values()].flat();
   const integration: Step = {
-    id: "integration",
-    lane: "integration",
-    agent: "chadi-integrator",
+    ...INTEGRATOR,
     description:
       `Wire the parts together for: ${goal}\nWhere they disagree, ${contractFile} decides.`,
-    owns: [...builders.flatMap(({ owns }) => owns!), ...plan.joints],
-    checks,
+    owns: [...new Set([...built, ...joints])],
+    checks: checksFor(built),
     acceptance: "The feature works from end to end, and no stub is left",
   };
-  return numbered([[contract], builders, [integration], judges(plan, true), deploy(plan)], plan);
+  return [[contract], builders, [integration]];
 }
 
-function judges({ goal, reading, pathsByArea, checks }: Blueprint, team = false): Step[] {
-  const judge = (id: string, agent: string, focus: string): Step => ({
+/** A review of one of the things that {@linkcode JUDGES} look for. */
+export function judgeStep(id: keyof typeof JUDGES, goal: string): Step {
+  const [agent, focus] = JUDGES[id];
+  return {
     id,
     lane: id,
     agent,
     description: `Review the change for ${focus}. Edit nothing. The goal was: ${goal}`,
     acceptance:
       "Each defect is reported as path:line with an input that shows it, or there is none",
-  });
-  const risky = reading.size === "heavy" || reading.sensitive || (team && pathsByArea.has("data"));
-  return [
-    judge("review", "chadi-reviewer", "correctness"),
-    ...team ? [{ ...judge("test", "chadi-test", "behaviour that no test covers"), checks }] : [],
-    ...risky ? [judge("security", "chadi-security", "access control, injection and leaks")] : [],
-    ...reading.kinds.includes("performance")
-      ? [judge("performance", "chadi-performance", "time and memory at scale")]
-      : [],
-  ];
+  };
 }
 
-function deploy({ reading }: Blueprint): Step[] {
-  return !reading.deploy ? [] : [{
-    id: "deploy",
-    lane: "deploy",
-    agent: "chadi-devops",
-    description: "Call preflight for the deploy, clear its blockers, and follow its plan",
-    gate: "It deploys to production",
-    acceptance: "The deployed version answers, and the way back is known",
-  }];
-}
+/** The deploy, which waits for a person. */
+export const DEPLOY: Step = {
+  id: "deploy",
+  lane: "deploy",
+  agent: "chadi-devops",
+  description: "Call preflight for the deploy, clear its blockers, and follow its plan",
+  gate: "It deploys to production",
+  acceptance: "The deployed version answers, and the way back is known",
+};
 
 /** Numbers the waves, and makes tasks past `maxParallel` queue behind earlier ones. */
-function numbered(waves: Step[][], plan?: Blueprint): PlannedTask[] {
-  const { maxParallel = Infinity, reading } = plan ?? {};
+export function numbered(waves: Step[][], maxParallel: number, heavy: boolean): PlannedTask[] {
   let previous: string[] = [];
   return waves.filter((steps) => steps.length > 0).flatMap((steps, wave) => {
     const ids = steps.map(({ id }) => `w${wave}-${id}`);
@@ -157,9 +162,19 @@ function numbered(waves: Step[][], plan?: Blueprint): PlannedTask[] {
       dependsOn: [...previous, ...at >= maxParallel ? [ids[at - maxParallel]!] : []],
       owns: step.owns ?? [],
       // This makes the run heavy even if only the tasks are passed on.
-      sensitive: (wave === 0 && reading?.size === "heavy") || undefined,
+      sensitive: (wave === 0 && heavy) || undefined,
     }));
     previous = ids;
     return tasks;
+  });
+}
+
+/** Each wave of a plan, with a name for what happens in it. */
+export function wavesOf(tasks: PlannedTask[]) {
+  return [...Map.groupBy(tasks, ({ wave }) => wave)].map(([wave, members]) => {
+    const { lane } = members[0]!;
+    const parallel = members.length > 1;
+    const name = !parallel ? lane : lane === "review" ? "verify" : "build";
+    return { wave, name, parallel, taskIds: members.map(({ id }) => id) };
   });
 }

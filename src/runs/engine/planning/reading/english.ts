@@ -1,0 +1,128 @@
+import glossary from "./glossary.txt" with { type: "text" };
+
+/** A goal in the words that code is written in. */
+export interface Rendering {
+  text: string;
+  /** The words that could not be put into English. They are in `text` as they were. */
+  unread: string[];
+}
+
+/** What a project can tell about a foreign word. */
+export interface Vocabulary {
+  /** Whether its code uses the word as it is. */
+  has(word: string): boolean;
+  cognateOf(word: string): string | undefined;
+}
+
+const NO_PROJECT: Vocabulary = { has: () => false, cognateOf: () => undefined };
+const UNSPACED = /[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]/u;
+/** Code in backticks, a run of a script without spaces, a word or path, or a stop. */
+const TOKEN =
+  /`[^`]*`|[[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]&&\p{L}]+|[\p{sc=Latin}\p{sc=Cyrillic}\d_]+(?:(?:[.\/]|::)[\w\/]+)*(?:\(\))?|[\p{L}\p{M}]+|[,;.\n]/gv;
+const AS_CODE = /[`_.\/:(\d]|\p{Ll}\p{Lu}|^\p{Lu}{2,}$|^\W$/u;
+const COMMON_ENGLISH = new Set(
+  "a an to of on is are be it that from by not as at i we should make do no".split(" "),
+);
+const LONGEST_ENDING = 4;
+const SHORTEST_STEM = 4;
+
+let entries: { meanings: Map<string, string>; english: Set<string> } | undefined;
+
+function glossaryEntries(): NonNullable<typeof entries> {
+  if (entries) return entries;
+  const rows = glossary.split("\n").filter((line) => /^[\w-]+:/.test(line))
+    .map((line) => line.trim().split(/:? /) as [string, ...string[]]);
+  const meanings = rows.flatMap(([english, ...forms]) =>
+    forms.map((form) => [folded(form), english.replace("-", "")] as const)
+  );
+  return entries = { meanings: new Map(meanings), english: new Set(rows.map(([word]) => word)) };
+}
+
+/**
+ * Puts a goal into English word by word, which is enough to search for it and to tell its risk.
+ * Identifiers and paths stay as they are, and so does a goal that is English already.
+ */
+export function inEnglish(goal: string, vocabulary = NO_PROJECT): Rendering {
+  const tokens = goal.normalize("NFKC").match(TOKEN) ?? [];
+  if (!isForeign(tokens)) return { text: goal, unread: [] };
+  const unread: string[] = [];
+  const guess = (word: string) => {
+    const found = vocabulary.has(word) ? word : vocabulary.cognateOf(word);
+    if (!found) unread.push(word);
+    return found ?? word;
+  };
+  const words = tokens.flatMap((token) => {
+    if (UNSPACED.test(token)) return fromUnspaced(token, guess);
+    if (AS_CODE.test(token)) return token;
+    const word = folded(token);
+    const { meanings, english } = glossaryEntries();
+    if (meanings.has(word)) return meanings.get(word)!;
+    if (word.length < 3) return [];
+    if (english.has(word) || vocabulary.has(word)) return word;
+    const known = fromStems(word, vocabulary) ?? vocabulary.cognateOf(word);
+    // What a joined word is, such as a system, stands at its end.
+    const last = [...word].map((_, at) => word.slice(at)).slice(SHORTEST_STEM, -SHORTEST_STEM)
+      .find((end) => english.has(end) || meanings.has(end));
+    return known ??
+      (last ? [guess(word.slice(0, -last.length)), meanings.get(last) ?? last] : guess(word));
+  });
+  return { text: words.filter(Boolean).join(" "), unread };
+}
+
+function isForeign(tokens: string[]): boolean {
+  const { meanings, english } = glossaryEntries();
+  const votes = tokens.map((token) => {
+    const word = folded(token);
+    if (UNSPACED.test(token)) return token.length / 2;
+    if (AS_CODE.test(token)) return 0;
+    if (english.has(word) || COMMON_ENGLISH.has(word)) return -1;
+    return Number(/\P{ASCII}/u.test(token) || meanings.has(word) || !!fromStems(word, NO_PROJECT));
+  });
+  return votes.reduce((sum, vote) => sum + vote, 0) > 0;
+}
+
+/** A stem and its ending, or several words joined, as German joins them. */
+function fromStems(word: string, vocabulary: Vocabulary): string | undefined {
+  for (let end = Math.min(word.length, 20); end >= SHORTEST_STEM; end--) {
+    const meaning = glossaryEntries().meanings.get(word.slice(0, end));
+    if (!meaning) continue;
+    const rest = word.slice(end);
+    const next = [rest, rest.replace(/^(ungs|en|s|n|e)/, "")].filter(({ length }) => length > 3)
+      .map((part) =>
+        glossaryEntries().english.has(part)
+          ? part
+          : fromStems(part, vocabulary) ?? vocabulary.cognateOf(part)
+      ).find(Boolean);
+    if (next) return `${meaning} ${next}`;
+    if (rest.length <= LONGEST_ENDING) return meaning;
+  }
+}
+
+/** Takes the longest known word at each place. Hiragana and single characters between are grammar. */
+function fromUnspaced(run: string, guess: (word: string) => string): string[] {
+  const { meanings } = glossaryEntries();
+  const words: string[] = [];
+  let unknown = "";
+  const flush = () => {
+    words.push(
+      ...unknown.match(/\p{scx=Katakana}{2,}|[\p{sc=Han}\p{sc=Hangul}]{2,}/gu)?.map(guess) ?? [],
+    );
+    unknown = "";
+  };
+  for (let at = 0; at < run.length;) {
+    const known = [8, 7, 6, 5, 4, 3, 2, 1].map((length) => run.slice(at, at + length))
+      .find((part) => meanings.has(part));
+    if (known) {
+      flush();
+      words.push(meanings.get(known)!);
+    } else unknown += run[at];
+    at += known?.length ?? 1;
+  }
+  flush();
+  return words;
+}
+
+function folded(word: string): string {
+  return word.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFC")
+    .replaceAll("ß", "ss");
+}

@@ -1,0 +1,88 @@
+import { identifierWords, isStopWord, terms } from "../../../../lib/text/analyser.ts";
+import { readGoal } from "./goal.ts";
+import type { ProjectWords } from "./vocabulary.ts";
+
+const ADDS = /^(add|build|create|implement|introduce|develop|let|allow|enable|support|feat|new)s?$/;
+const CHANGES =
+  /^(fix(e[sd])?|repair|debug|correct|resolve|refactor|remove|rename|update|change|improve|replace|move|avoid|prevent|stop|reduce|increase|speed|simplify|deprecate|bug|crash(es)?|fails?|broken)$/;
+const WISHES = /^(want|need|like|make)s?$/;
+/** Nouns for a whole part of a product, which say nothing of what it is about. */
+const WHOLES = /^(systems?|features?|management|modules?|sections?|apps?|platform|crud|stack)$/;
+const FILLER = new Set(terms(
+  "please ability able option way simple basic full whole complete proper better missing more some " +
+    "not no don t s doesn use using show see get so new own each every test table",
+));
+/** These end the phrase that says what is wanted. The first group goes on to say where. */
+const PLACES = /^(to|in|into|on|inside|of)$/;
+const OTHER_JOINS = /^(for|with|without|when|so|that|which|where|if|from|by|and|[,;.:\n])$/;
+/** As in "fix(parser): …", where the colon ends no phrase. */
+const COMMIT_PREFIX = /^([\w/-]+(?:\(.*?\))?)!?: /;
+const AS_CODE = /`|\w(_|\.|::)\w|\p{Ll}\p{Lu}|\(\)/u;
+/** A word that only this many files mention is not yet something that the project has. */
+const PASSING_MENTIONS = 1;
+
+/** What a goal is about, and how much of that the project already has. */
+export interface Subject {
+  /** Whether it asks for more, as opposed to a change of what is there. */
+  adds: boolean;
+  /** Whether it speaks of a whole part of the product, such as a system. */
+  whole: boolean;
+  /** All its words that say something of the code. */
+  words: string[];
+  /** Those for what is wanted. */
+  wanted: string[];
+  /** Those of them that the code does not have. */
+  absent: string[];
+  /** The words for what is wanted, and for where, after which the code names something. */
+  anchors: string[];
+  /** Whether it spells out an identifier that the code has, as only a small, exact goal does. */
+  exact: boolean;
+}
+
+/** Whether an English phrase has a verb that asks for work. */
+export function asksForWork(phrase: string): boolean {
+  return identifierWords(phrase).some((word) => ADDS.test(word) || CHANGES.test(word));
+}
+
+/** Looks up the subject of an English goal in a project. */
+export function subjectOf(goal: string, project: ProjectWords): Subject {
+  const tokens =
+    (goal.replace(COMMIT_PREFIX, "$1 ").match(/[\p{L}\p{N}]+|[,;:\n]|\.(?!\w)/gu) ?? [])
+      .flatMap((token) =>
+        /\p{Ll}\p{Lu}/u.test(token) ? identifierWords(token) : token.toLowerCase()
+      );
+  const [wanted, places] = [[], []] as [string[], string[]];
+  let phrase: string[] | undefined = wanted;
+  for (const token of tokens) {
+    if (wanted.length > 0 && PLACES.test(token)) phrase = places;
+    else if (wanted.length > 0 && OTHER_JOINS.test(token)) phrase = undefined;
+    else if (phrase === places ? isContent(token) : isTopic(token)) phrase?.push(token);
+  }
+  const isNamed = (word: string) => project.namedAfter(word).length > 0;
+  const verb = tokens.find((token) => ADDS.test(token) || CHANGES.test(token));
+  const whole = tokens.some((token, at) =>
+    WHOLES.test(token) && !tokens.slice(Math.max(0, at - 2), at).includes("the")
+  );
+  return {
+    adds: verb ? ADDS.test(verb) : whole || /\b(want|need|like|make)s? an?\b/i.test(goal),
+    whole,
+    words: [...new Set(tokens.filter(isContent))],
+    wanted,
+    absent: wanted.filter((word) =>
+      !isNamed(word) && project.mentioning(word).length <= PASSING_MENTIONS
+    ),
+    anchors: [...wanted, ...places].filter(isNamed),
+    exact: goal.split(/\s+/).some((word) => AS_CODE.test(word) && isNamed(word)),
+  };
+}
+
+function isContent(word: string): boolean {
+  return /\p{L}{2}/u.test(word) && !isStopWord(word) && !FILLER.has(terms(word)[0]!) &&
+    ![ADDS, CHANGES, WISHES, WHOLES].some((kind) => kind.test(word));
+}
+
+/** "Page" and "endpoint" say in what form something is wanted, and not what. */
+function isTopic(word: string): boolean {
+  return isContent(word) &&
+    !readGoal(word).kinds.some((kind) => ["data", "backend", "frontend"].includes(kind));
+}
