@@ -25,6 +25,8 @@ const COMMON_ENGLISH = new Set(
 );
 const LONGEST_ENDING = 4;
 const SHORTEST_STEM = 4;
+/** A stem this long is no coincidence, whatever follows it. */
+const SURE_STEM = 7;
 
 let entries: { meanings: Map<string, string>; english: Set<string> } | undefined;
 
@@ -94,7 +96,7 @@ function fromStems(word: string, vocabulary: Vocabulary): string | undefined {
           : fromStems(part, vocabulary) ?? vocabulary.cognateOf(part)
       ).find(Boolean);
     if (next) return `${meaning} ${next}`;
-    if (rest.length <= LONGEST_ENDING) return meaning;
+    if (rest.length <= LONGEST_ENDING || end >= SURE_STEM) return meaning;
   }
 }
 
