@@ -65,6 +65,11 @@ export function projectPath(root: string, path: string): string | undefined {
   return isWithin(root, absolute) ? relative(root, absolute).replaceAll(sep, "/") : undefined;
 }
 
+/** A project's path, after each folder that holds it. */
+export function pathAndFolders(path: string): string[] {
+  return path.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"));
+}
+
 /**
  * The real path of a project file, or `undefined` if it is absent or a link leads it out of the
  * project. Deno's permissions follow such links, so every read of project content starts here.

@@ -65,3 +65,19 @@ Deno.test("a poisoned import is in no brief, by whichever way it came", async ()
   const brief = await begin(server, "hook", "Check the supplier webhook", ["hooks/**"]);
   assert(!brief.includes("signature"), brief);
 });
+
+Deno.test("no lesson says that an edit fixed what an env file did", async () => {
+  await using project = await scratch({
+    ".graphyloop/config.json": JSON.stringify({ checks: { test: "git hash-object .env" } }),
+    ".gitignore": ".env\n",
+    "hooks/stock.js": "receive();\n",
+  });
+  await using server = await connect(project);
+  await begin(server, "stock", "Receive the supplier's stock webhook", ["hooks/**"]);
+  assertEquals((await server.call("verify", { taskId: "stock" })).passed, false);
+  await project.write({ "hooks/stock.js": "receive(1);\n", ".env": "MODE=1\n" });
+  await finish(server, "stock", { result: "Passed an argument" });
+  const stored = JSON.stringify(await project.json(["memory", "list"]));
+  assertStringIncludes(stored, "failed");
+  assert(!/Fixed|Passed an argument|"lesson"/.test(stored), stored);
+});

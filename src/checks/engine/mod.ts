@@ -1,3 +1,4 @@
+export { gistOf, recoveryFrom } from "./cause.ts";
 export { checkChanges, type Checks } from "./definition.ts";
 export {
   type CheckStatus,
@@ -25,5 +26,5 @@ export {
   type TestFinding,
 } from "./proof/comparison.ts";
 export { tidy } from "./retention.ts";
-export { snapshotTree } from "./snapshot.ts";
+export { isAsInTree, snapshotTree } from "./snapshot.ts";
 export { changedPaths, changesBetween, isStored, requireStored } from "./trees.ts";

@@ -117,6 +117,12 @@ export function hashOfTreeWith(
   return hashOfParts(hashes);
 }
 
+/** Whether a file is now as a stored tree has it. */
+export function isAsInTree({ root, store }: EngineContext, tree: string, path: string): boolean {
+  const stored = readPart(store, partHashes(store, tree)[bucketOf(path)]!).get(path);
+  return stored === ifPresent(() => hashFile(join(root, path)));
+}
+
 function stampAll(root: string, listed: string[]) {
   const buckets = Array.from({ length: PARTS }, (): Stamped => ({ paths: [], stamps: [] }));
   const stamps = new Map<string, number>();
@@ -175,11 +181,11 @@ function withHashes(inputs: Input[], hashAll: (files: Stamped) => Part): Input[]
   }));
 }
 
-function hashFile(path: string, cache: HashCache): string | undefined {
+function hashFile(path: string, cache?: HashCache): string | undefined {
   const { isFile, isSymlink, mode, size, mtime } = Deno.lstatSync(path);
   if (isSymlink) return sha256(`link to ${Deno.readLinkSync(path)}`);
   if (!isFile) return undefined;
-  cache.noteRead(size);
+  cache?.noteRead(size);
   const hash = newSha256();
   try {
     using file = Deno.openSync(path);

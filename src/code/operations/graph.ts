@@ -74,6 +74,7 @@ function impactText(answer: Impact): string {
     ...section("Affected files, nearest first", table(files), omitted.files),
     ...section("Tests to run", tests, omitted.tests),
     ...section("Relies on", table(callees), omitted.callees),
+    ...section("Memories", answer.memories ?? []),
     ...[...unlistedText(answer), ...coverage].map((note) =>
       files.length > 0 ? dim(`${note}.`) : `${note}.`
     ),

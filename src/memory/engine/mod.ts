@@ -1,6 +1,7 @@
 export { citeExistingPaths } from "./citations/capture.ts";
 export { type Citation, labelOf } from "./citations/citation.ts";
 export { staleAmong } from "./citations/check.ts";
+export { memoriesCovering, type Place } from "./covering.ts";
 export { type Episode, episodeOf, recordEpisode } from "./learning/episodes.ts";
 export { isSkill, noteOffered, noteTaskOutcome, trackRecordOf } from "./learning/track_record.ts";
 export { readMark, writeMark } from "./marks.ts";

@@ -1,9 +1,9 @@
 import {
-  changedPaths,
   type CheckStatus,
   checkStatusOf,
-  type Evidence,
+  gistOf,
   projectFindingsIn,
+  recoveryFrom,
   requireStored,
   selectEvidence,
   succeeded,
@@ -70,7 +70,7 @@ export function finishRun(context: EngineContext, run: Run, tree: string): RunEn
     files,
     evidence: checkStatuses.filter(({ evidence }) => evidence)
       .map(({ name, passed }) => ({ check: name, passed })),
-    setbacks: setbacksOf(store, run, tasks, files, tree),
+    setbacks: setbacksOf(context, run, tasks, files),
     lessons: attempts.flatMap(({ lesson }) => lesson ?? []),
     deviations: [
       ...new Set([...deviations, ...crept ? ["scope-creep" as const] : []]),
@@ -105,7 +105,8 @@ function judge(
 }
 
 /** For each task, its last failure: one that it recorded, or else a check that failed for it. */
-function setbacksOf(store: Store, run: Run, tasks: Task[], files: string[], tree: string) {
+function setbacksOf(context: EngineContext, run: Run, tasks: Task[], files: string[]) {
+  const { store } = context;
   const recorded = new Map(
     attemptsOf(store, run.id).filter(({ status }) => status === "failed").map((a) => [a.task, a]),
   );
@@ -118,22 +119,16 @@ function setbacksOf(store: Store, run: Run, tasks: Task[], files: string[], tree
     const error = recorded.get(id)?.error ??
       (check && `check "${check.name}" failed: ${gistOf(check)}`);
     if (error === undefined) return [];
-    const since = check
-      ? changedPaths(store, check.treeAfter, tree).filter((path) => files.includes(path))
-      : files;
+    const { fixedBy = [] } = check && status === "completed" ? recoveryFrom(context, check) : {};
+    // The user's edit, or another task's alone, may have been what it took.
+    const isShown = fixedBy.every((path) => files.includes(path)) &&
+      fixedBy.some(coveredBy(owns.length > 0 ? owns : ["**"]));
     return [{
       task: id,
       description,
       error: clip(error, 600),
-      fix: status === "completed" ? result ?? "passed on a later attempt" : undefined,
-      files: owns.length > 0 ? since.filter(coveredBy(owns)) : since,
+      fix: isShown ? result ?? "passed on a later attempt" : undefined,
+      files: isShown ? fixedBy : [],
     }];
   });
-}
-
-function gistOf({ tests, output }: Evidence): string {
-  const [failure] = tests?.counts
-    ? [...tests.broken, ...tests.weakened, ...tests.alreadyFailing]
-    : [];
-  return failure ? `${failure.name}: ${failure.message ?? ""}` : output.trim().slice(-300);
 }

@@ -12,6 +12,7 @@ export type { Note } from "./briefs/notes.ts";
 export { createRun, slugOf } from "./create_run.ts";
 export { checksOfRun } from "./finish.ts";
 export type { Run, RunSetup, Task, TaskSpec, Usage } from "./model.ts";
+export { requirementsOn } from "./requirements.ts";
 export { findTask, runById, selectRuns, selectTasks, tasksOf } from "./rows.ts";
 export { AGENT_OF_TYPE, agentForType } from "./tasks/agent_types.ts";
 export { type Attempt, attemptsOf, sumUsage, totalUsage } from "./tasks/attempts.ts";

@@ -33,13 +33,20 @@ export function voidReason(
       quoteList(touched.sort(), 3)
     } changed while it ran, even if only for a moment`;
   }
-  const changes = inputs && now && !inRetrospect ? changesBetween(store, inputs, now) : [];
-  if (changes.length === 0) return undefined;
-  const partial = [inputs, now].flatMap((tree) => [...entriesOfTree(store, tree)])
-    .filter(([, mark]) => mark.startsWith("partial")).map(([folder]) => folder);
-  const changed = changes.filter(mattersGiven(writtenByChecks(store, root, id), partial))
-    .map(({ path }) => path).filter((path) => !ignored(path));
+  const changed =
+    (inputs && now && !inRetrospect ? inputsChanged(store, root, id, [inputs, now]) : [])
+      .filter((path) => !ignored(path));
   return changed.length > 0 ? `ran before ${quoteList(changed.sort(), 3)} changed` : undefined;
+}
+
+/** The inputs that differ between those of result `id` and later ones, but for checks' own doings. */
+export function inputsChanged(store: Store, root: string, id: number, trees: [string, string]) {
+  const changes = changesBetween(store, ...trees);
+  if (changes.length === 0) return [];
+  const partial = trees.flatMap((tree) => [...entriesOfTree(store, tree)])
+    .filter(([, mark]) => mark.startsWith("partial")).map(([folder]) => folder);
+  return changes.filter(mattersGiven(writtenByChecks(store, root, id), partial))
+    .map(({ path }) => path);
 }
 
 /** Whether a check's latest result in this worktree is void, on whichever tree it ran. */

@@ -13,13 +13,14 @@ import { Reader } from "./reader.ts";
 import { listRelations } from "./relations.ts";
 import { fullName } from "./source_file.ts";
 import { pathIn, type Target, targetOf } from "./targets.ts";
+import type { Place } from "../../../memory/engine/mod.ts";
 
 /** What is asked. An empty query gets a map. */
 export interface Question {
   query: string;
   budget: number;
-  /** Gives the memories about the first files of the answer, a line each. */
-  memoriesOf(paths: string[]): Promise<string[]>;
+  /** Gives the memories about some code and about the query, a line each. */
+  memoriesOf(places: Place[]): Promise<string[]>;
 }
 
 /** Shares of the budget. What one part leaves goes to those after it. */
@@ -64,9 +65,13 @@ export async function answer(
   }
 
   const allowance = budget * SHARE.memories;
-  const recalled = await memoriesOf(firstPaths(target, found));
-  const each = Math.max(SHORTEST_MEMORY, (allowance - LIST_TITLE_TOKENS) / recalled.length - 3);
-  const memories = recalled.map((text) => shorten(text, each));
+  const fitted = (lines: string[]) => {
+    const each = Math.max(SHORTEST_MEMORY, (allowance - LIST_TITLE_TOKENS) / lines.length - 3);
+    return lines.map((text) => shorten(text, each));
+  };
+  // Which code is shown depends on the room that is left, so that is reckoned by the likely files.
+  const likely = firstPaths(target, found).map((path) => ({ path }));
+  const memories = fitted(await memoriesOf(likely));
   const needed = memories.reduce((sum, text) => sum + tokenCost(`- ${text}\n`), LIST_TITLE_TOKENS);
   await page.holdingBack(memories.length > 0 ? Math.min(needed, allowance) : 0, async () => {
     if (target) {
@@ -74,7 +79,14 @@ export async function answer(
     }
     if (found) await writeMatches(reader, page, found);
   });
-  await page.list("Memories", memories, page.left, (text) => ({ text }));
+  const shown: Place[] = [
+    ...target && target.kind !== "symbol" ? likely.slice(0, 1) : [],
+    ...page.excerpts.map(({ file: { path }, startLine, endLine }): Place => (
+      { path, lines: [startLine, endLine] }
+    )),
+  ];
+  const covering = shown.length > 0 ? fitted(await memoriesOf(shown)) : memories;
+  await page.list("Memories", covering, page.left, (text) => ({ text }));
   return page;
 }
 

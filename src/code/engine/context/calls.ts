@@ -1,10 +1,9 @@
-import { oneLine } from "../../../lib/text/phrases.ts";
 import { answer } from "./answer.ts";
 import { type IndexRequest, withIndex } from "../index/open.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
-import { statIfPresent } from "../../../lib/files.ts";
 import { estimateTokens } from "../../../lib/text/tokens.ts";
-import type { Recalled, Topic } from "../../../memory/engine/mod.ts";
+import type { Place } from "../../../memory/engine/mod.ts";
+import { notesOn } from "../notes/notes.ts";
 
 /** What `code_context` is asked. */
 export interface ContextQuestion {
@@ -14,8 +13,6 @@ export interface ContextQuestion {
   compare: boolean;
 }
 
-const MAX_MEMORIES = 3;
-
 /** The source that bears on a query, and then the memories that do, all within the budget. */
 export function codeContext(
   context: EngineContext,
@@ -23,7 +20,7 @@ export function codeContext(
   { query, budget, compare }: ContextQuestion,
 ) {
   return withIndex(context, request, async (refreshed) => {
-    const memoriesOf = (paths: string[]) => memoryLines(context, { text: query, paths });
+    const memoriesOf = (places: Place[]) => notesOn(context, places, query);
     const page = await answer(context, refreshed, { query, budget, memoriesOf });
     const shown = [...new Set(page.excerpts.map(({ file }) => file))];
     const text = page.text.trimEnd();
@@ -41,15 +38,4 @@ export function codeContext(
       partial: refreshed.index.partial,
     };
   });
-}
-
-async function memoryLines(context: EngineContext, topic: Topic): Promise<string[]> {
-  // With nothing stored, loading the memory code would be a tenth of a command's time.
-  if (!statIfPresent(context.store.path)) return [];
-  const { recallFor } = await import("../../../memory/engine/mod.ts");
-  return (await recallFor(context, topic, MAX_MEMORIES)).map(memoryLine);
-}
-
-function memoryLine({ type, content, stale, avoid }: Recalled): string {
-  return `(${avoid ? "avoid" : type}${stale ? ", stale" : ""}) ${oneLine(content)}`;
 }

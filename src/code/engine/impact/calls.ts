@@ -4,6 +4,7 @@ import { codeGraph } from "../graph/code_graph.ts";
 import { type Impact, type ImpactQuestion, traceImpact } from "./impact.ts";
 import { type MapData, mapData } from "../map/data.ts";
 import { TimeLimit } from "../graph/time_limit.ts";
+import { notesOnImpact } from "../notes/notes.ts";
 import type { FileChange } from "./changes.ts";
 import { type ReachedTests, traceTests } from "./reached_tests.ts";
 
@@ -11,16 +12,18 @@ import { type ReachedTests, traceTests } from "./reached_tests.ts";
 const INDEXING_SHARE = 0.8;
 
 /** What a change to some files or symbols can affect. */
-export function impact(
+export async function impact(
   context: EngineContext,
   request: IndexRequest,
   question: ImpactQuestion,
 ): Promise<Impact> {
-  return inTime(
+  const answer = await inTime(
     context,
     request,
     (index, time) => traceImpact(context.root, index, question, time),
   );
+  const memories = await notesOnImpact(context, answer);
+  return memories.length > 0 ? { ...answer, memories } : answer;
 }
 
 /** The tests that some changes can reach. Where there is doubt, it gives more. */

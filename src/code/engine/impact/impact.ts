@@ -46,6 +46,8 @@ export interface Impact {
   files: ImpactItem[];
   tests: string[];
   callees: ImpactItem[];
+  /** The invariants, decisions, requirements and records of work that cover this code. */
+  memories?: string[];
   /** How many lines hold a target's name and are not listed, by the reason. */
   unlisted?: Partial<Unlisted>;
   /** How many were left off each list. */

@@ -1,3 +1,4 @@
+import { pathAndFolders } from "../../../lib/files.ts";
 import { coveredBy } from "../../../lib/globs.ts";
 import type { Store } from "../../../core/engine/store.ts";
 import { rank } from "./ranking.ts";
@@ -11,7 +12,7 @@ const SUBJECT_CHARACTERS = 2000;
 /** Rarity is reckoned as if there were this many more memories, since a few cannot show it. */
 const IMAGINED_MEMORIES = 50;
 /** Owning one of these says nothing about which part of the project a task touches. */
-const BROAD_FOLDER = /^(?:src|lib|app|apps|packages|pkg|internal|source|tests?|docs?)?$/;
+export const BROAD_FOLDER = /^(?:src|lib|app|apps|packages|pkg|internal|source|tests?|docs?)?$/;
 
 /** A file, folder or glob that some work touches. */
 export interface CitedPathMatcher {
@@ -24,6 +25,7 @@ export interface CitedPathMatcher {
 export interface CitedPath {
   seq: number;
   path: string;
+  type?: string;
 }
 
 /**
@@ -88,13 +90,15 @@ function byCitation(
 ) {
   const scores = new Map<number, number>();
   for (const { base, covers } of matchers) {
-    for (const { seq, path } of [...citationsNear(store, base, limit * 20), ...moved]) {
+    for (const { seq, path, type } of [...citationsNear(store, base, limit * 20), ...moved]) {
       const isAbove = base.startsWith(`${path}/`);
       if (path !== base && !isAbove && !covers(path)) continue;
       const isBroad = BROAD_FOLDER.test(isAbove ? path : base);
       const sharesTerm = (indexed: Indexed) => sharedTerms(indexed, wanted).length > 0;
       if (isBroad && !indexedAt(store, [seq]).some(sharesTerm)) continue;
-      scores.set(seq, Math.max(scores.get(seq) ?? 0, path === base ? 1 : 0.5));
+      // Records of work pile up on a busy file, and must not push out its rules.
+      const score = type === "episode" ? 0.4 : path === base ? 1 : 0.5;
+      scores.set(seq, Math.max(scores.get(seq) ?? 0, score));
     }
   }
   return scores;
@@ -106,13 +110,12 @@ function sharedTerms(indexed: Indexed, wanted: string[]): string[] {
 
 /** The newest usable citations of a path, of what lies below it, and of the folders above it. */
 function citationsNear(store: Store, base: string, limit: number) {
-  const lineage = base.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"));
   return store.all<CitedPath>(
-    `SELECT seq, path FROM memory_citations CROSS JOIN memories ON seq = memory
+    `SELECT seq, path, type FROM memory_citations CROSS JOIN memories ON seq = memory
      WHERE (path IN (SELECT value FROM json_each(?)) OR (path > ? AND path < ?))
        AND retired IS NULL AND trust != 'untrusted'
-     ORDER BY seq DESC LIMIT ?`,
-    JSON.stringify(lineage),
+     ORDER BY type = 'episode', seq DESC LIMIT ?`,
+    JSON.stringify(pathAndFolders(base)),
     base && `${base}/`,
     // "0" is the character after "/".
     base ? `${base}0` : "\u{10ffff}",
