@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { isPassing } from "../../core/project/inputs/names.ts";
 import { ifReadable } from "../../lib/files.ts";
 import { git } from "../../lib/git.ts";
+import type { DependOn } from "../../lib/kept_result.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { isNeverListed } from "../engine/index/skips.ts";
 
@@ -28,12 +29,13 @@ export async function ignoredFolders(root: string): Promise<string[]> {
 }
 
 /** Looks for clones in some folders. It runs no git there. */
-export function clonesIn(root: string, folders: string[]): Clones {
+export function clonesIn(root: string, folders: string[], dependOn?: DependOn): Clones {
   const found = new Set<string>();
   for (const top of folders) {
     const queue = [{ path: top, depth: 0 }];
     let seen = 0;
     for (const { path, depth } of queue) {
+      dependOn?.(join(root, path));
       // A worktree has a file by that name, and only repeats the project.
       if (ifReadable(() => Deno.lstatSync(join(root, path, ".git")))?.isDirectory) found.add(path);
       else if (depth < DEEPEST && seen < MOST_ENTRIES) {
@@ -54,6 +56,13 @@ export function clonesIn(root: string, folders: string[]): Clones {
         : "followed",
   );
   return { followed, ignored };
+}
+
+/** Git's list with the clones that are followed, and the others, as the engine is told them. */
+export function withClones(paths: string, { followed, ignored }: Clones) {
+  // As bytes, it crosses whole. The engine then leaves out the files whose names hold a secret.
+  const listing = new TextEncoder().encode(paths + followed.map((path) => `${path}/\0`).join(""));
+  return { listing, ignoredClones: ignored };
 }
 
 function mayHoldClones(path: string): boolean {

@@ -56,16 +56,15 @@ export class Batch {
     const { database } = this;
     database.transaction("write", () => {
       const tree = database.get<{ id: number }>(
-        `INSERT INTO trees VALUES (NULL, ?, random() >> 12, random() >> 12, ?, unixepoch())
-         ON CONFLICT DO UPDATE SET revision = excluded.revision, complete = excluded.complete,
-           updated_at = excluded.updated_at
+        `INSERT INTO trees VALUES (NULL, ?, random() >> 12, ?, unixepoch())
+         ON CONFLICT DO UPDATE SET complete = excluded.complete, updated_at = excluded.updated_at
          RETURNING id`,
         this.context.root,
         +complete,
       )!.id;
       addSegment(database, [...this.#contents].flatMap((entry) => this.#store(...entry)));
       if (this.#writeFiles(tree) > 0) {
-        database.run("UPDATE trees SET generation = revision WHERE id = ?", tree);
+        database.run("UPDATE trees SET generation = random() >> 12 WHERE id = ?", tree);
       }
       if (complete && this.#contents.size > 0) this.#tidy();
     });

@@ -1,3 +1,4 @@
+import { KeptResult } from "../../../lib/kept_result.ts";
 import { nulSeparated } from "../../../lib/text/nul_separated.ts";
 import type { IndexRequest } from "./index_request.ts";
 import { isNeverListed, skipByName, type SkipReason } from "./skips.ts";
@@ -13,6 +14,7 @@ export interface ListedFile {
 // list it is seldom needed.
 const rules = () => import("./listing.ts");
 
+const walks = new Map<string, KeptResult<ListedFile[]>>();
 let last: { request: IndexRequest; candidates: ListedFile[] } | undefined;
 
 /** What git lists, which may include submodules and nested repositories, or else what is there. */
@@ -20,7 +22,7 @@ export async function candidatesOf(root: string, request: IndexRequest): Promise
   const { listing, exclude } = request;
   if (!listing) return await candidatesBelow(root, "", exclude);
   if (last && isSame(last.request, request)) return last.candidates;
-  const paths = nulSeparated(new TextDecoder().decode(listing))
+  const paths = pathsIn(listing)
     // A file in conflict is listed once for each side.
     .filter((path, at, all) => path !== all[at - 1] && !isNeverListed(path))
     .map((path) => path.endsWith("/") ? path.slice(0, -1) : path);
@@ -31,7 +33,14 @@ export async function candidatesOf(root: string, request: IndexRequest): Promise
 
 /** The candidates in a folder that git does not list for us. */
 export async function candidatesBelow(root: string, folder: string, exclude: string[]) {
-  return await classify((await rules()).walk(root, folder), exclude);
+  const { walk } = await rules();
+  return await walks.getOrInsertComputed(`${root}\0${folder}\0${exclude}`, () => new KeptResult())
+    .get((dependOn) => classify(walk(root, folder, dependOn), exclude));
+}
+
+/** The paths of a list that the host sent. */
+export function pathsIn(list: Uint8Array): string[] {
+  return nulSeparated(new TextDecoder().decode(list));
 }
 
 async function classify(paths: string[], exclude: string[]): Promise<ListedFile[]> {

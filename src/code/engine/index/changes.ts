@@ -1,8 +1,8 @@
 import { sep } from "node:path";
 import type { EngineContext } from "../../../core/engine/context.ts";
 import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
-import { candidatesBelow, candidatesOf, type ListedFile } from "./candidates.ts";
-import type { CodeIndex } from "./code_index.ts";
+import { candidatesBelow, candidatesOf, type ListedFile, pathsIn } from "./candidates.ts";
+import type { CodeIndex, IndexedFile } from "./code_index.ts";
 import { withSecrets } from "./hidden_names.ts";
 import type { IndexRequest } from "./index_request.ts";
 import { MAX_FILE_BYTES, type SkipReason } from "./skips.ts";
@@ -21,13 +21,18 @@ export interface WorktreeChanges {
   skipped: Required<ListedFile>[];
 }
 
-/** Looks at every candidate file's metadata. A clean `git status` would prove nothing. */
+/**
+ * Looks at the metadata of every candidate file. If the index `isOfEpoch`, because it was complete
+ * at some moment of the request's epoch, the request says which of them need no look.
+ */
 export async function findChanges(
   { root, host }: EngineContext,
   request: IndexRequest,
-  index?: CodeIndex,
+  index: CodeIndex | undefined,
+  isOfEpoch: boolean,
 ): Promise<WorktreeChanges> {
   const result: WorktreeChanges = { changed: [], removed: [], skipped: [] };
+  const records = index?.records ?? new Map<string, IndexedFile>();
   const present = new Set<string>();
   const folders: string[] = [];
   const look = ({ path, skip }: ListedFile): void => {
@@ -41,20 +46,31 @@ export async function findChanges(
     if (reason) return void result.skipped.push({ path, skip: reason });
     present.add(path);
     const stamp = stampOf(info);
-    if (!isUnchanged(stamp, index?.records.get(path)?.stamp)) {
+    if (!isUnchanged(stamp, records.get(path)?.stamp)) {
       result.changed.push({ path, size: info.size, stamp });
     }
   };
-  (await candidatesOf(root, request)).forEach(look);
+  const suspects = isOfEpoch && request.suspects && new Set(pathsIn(request.suspects));
+  const untouched: string[] = [];
+  for (const file of await candidatesOf(root, request)) {
+    const { path, skip } = file;
+    if (suspects && !skip && !suspects.has(path) && records.has(path)) untouched.push(path);
+    else look(file);
+  }
   for (const path of folders) (await candidatesBelow(root, path, request.exclude)).forEach(look);
   for (const path of request.ignoredClones ?? []) look({ path: `${path}/`, skip: "ignored" });
-  // All names, and not only new ones, since a value can become a secret at any time.
-  for (const path of await withSecrets(host, [...present])) {
+  // A value can become a secret at any time, but not within an epoch.
+  const names = [...present].filter((path) => !isOfEpoch || !records.has(path));
+  for (const path of await withSecrets(host, names)) {
     present.delete(path);
     result.skipped.push({ path, skip: "secret" });
   }
   result.changed = result.changed.filter(({ path }) => present.has(path));
-  for (const path of index?.records.keys() ?? []) if (!present.has(path)) result.removed.push(path);
+  const kept = untouched.length + present.values().filter((it) => records.has(it)).toArray().length;
+  if (kept !== records.size) {
+    for (const path of untouched) present.add(path);
+    result.removed = [...records.keys()].filter((path) => !present.has(path));
+  }
   return result;
 }
 

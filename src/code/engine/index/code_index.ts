@@ -22,9 +22,8 @@ export interface IndexedFile {
 /** The same as it crosses from SQLite. */
 type Row = [string, number, number, SkipReason | null, string | null, number, number];
 
-/** A worktree's row. `revision` changes with every write, `generation` only with its files. */
+/** A worktree's row. `generation` changes when one of its files comes, goes or has new content. */
 interface Tree {
-  revision: number;
   generation: number;
   complete: number;
 }
@@ -43,14 +42,12 @@ export class CodeIndex {
   readonly records: ReadonlyMap<string, IndexedFile>;
   /** The languages of the source files whose names do not give them. */
   readonly scripts = new Map<string, LanguageName>();
-  readonly #revision: number;
   readonly #outlines = new Map<number, SectionSpan[]>();
   #byContent?: Map<number, IndexedFile[]>;
   #unsearched?: Map<number, IndexedFile[]>;
   #imports?: Map<string, ImportFact[]>;
 
   private constructor(readonly database: IndexDatabase, tree: Tree, rows: Row[]) {
-    this.#revision = tree.revision;
     this.generation = tree.generation;
     this.partial = !tree.complete;
     const [records, files] = [new Map<string, IndexedFile>(), [] as IndexedFile[]];
@@ -65,12 +62,13 @@ export class CodeIndex {
     [this.records, this.files] = [records, files];
   }
 
-  /** What is stored for a worktree. That is `earlier` itself if nothing was written since. */
+  /** What is stored for a worktree. That is `earlier` itself if its files are the same. */
   static load(database: IndexDatabase, root: string, earlier?: CodeIndex): CodeIndex | undefined {
     return database.transaction("read", () => {
       const tree = database.get<Tree & { id: number }>("SELECT * FROM trees WHERE root = ?", root);
       if (!tree) return undefined;
-      if (earlier?.database === database && earlier.#revision === tree.revision) return earlier;
+      const isSame = earlier?.database === database && earlier.generation === tree.generation;
+      if (isSame && earlier.partial === !tree.complete) return earlier;
       // One JSON text crosses from SQLite several times faster than as many rows.
       const { rows } = database.get<{ rows: string }>(
         `SELECT json_group_array(json_array(path, stamp, content, skip, language, terms, code_terms)) AS rows
@@ -79,6 +77,12 @@ export class CodeIndex {
       )!;
       return new CodeIndex(database, tree, database.parse(rows));
     });
+  }
+
+  /** Notes that a file which has the same content as before has a new stamp. */
+  restamp(path: string, stamp: number): void {
+    const file = this.records.get(path);
+    if (file) file.stamp = stamp;
   }
 
   /** The paths of all searchable files: source, documents and other text. */

@@ -9,7 +9,7 @@ import { DAY_MS } from "../../../lib/time.ts";
 import { FACTS_VERSION } from "../languages/parse.ts";
 
 /** Raise this when the tables, the keys, or the rules about content or imports change. */
-const FORMAT = 4;
+const FORMAT = 5;
 /** Two versions of the program may be running, so each format has a file of its own. */
 const FILE_NAME = `index-${FORMAT}.${FACTS_VERSION}.${ANALYSER_VERSION}.db`;
 const OTHER_FORMATS_KEPT_MS = DAY_MS;
@@ -33,7 +33,7 @@ const SCHEMA = `
   ) STRICT;
   CREATE TABLE IF NOT EXISTS buckets (id INTEGER PRIMARY KEY, postings BLOB NOT NULL) STRICT;
   CREATE TABLE IF NOT EXISTS trees (
-    id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE, revision INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY, root TEXT NOT NULL UNIQUE,
     generation INTEGER NOT NULL, complete INTEGER NOT NULL, updated_at INTEGER NOT NULL
   ) STRICT;
   CREATE TABLE IF NOT EXISTS files (

@@ -1,15 +1,19 @@
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { ifReadable, readProjectText, realPathWithin } from "../../../lib/files.ts";
+import type { DependOn } from "../../../lib/kept_result.ts";
 import { isNeverListed } from "./skips.ts";
 
 /** The files below a folder that git does not list for us, less those its ignore files name. */
-export function walk(root: string, folder = ""): string[] {
+export function walk(root: string, folder = "", dependOn?: DependOn): string[] {
   const found: string[] = [];
   const visit = (prefix: string, outer: { prefix: string; rules: Ignore }[]) => {
     // Git passes over a folder that it may not read, too.
     const entries = ifReadable(() => [...Deno.readDirSync(join(root, prefix))]) ?? [];
     const has = (name: string) => entries.some((entry) => entry.name === name);
+    for (const name of has(".gitignore") ? ["", ".gitignore"] : [""]) {
+      dependOn?.(join(root, prefix, name));
+    }
     if (prefix && (has("pyvenv.cfg") || has("CACHEDIR.TAG"))) return;
     if (prefix && has(".git") && isWorktree(root, prefix)) return;
     const own = has(".gitignore") && readProjectText(root, `${prefix}.gitignore`);
@@ -23,6 +27,7 @@ export function walk(root: string, folder = ""): string[] {
       } else found.push(prefix + name);
     }
   };
+  dependOn?.(join(root, folder));
   if (realPathWithin(root, folder)) visit(folder && `${folder}/`, []);
   return found;
 }

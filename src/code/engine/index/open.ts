@@ -20,6 +20,8 @@ export interface Refreshed extends UpdateReport {
 }
 
 const latest = new Map<string, CodeIndex>();
+/** The epoch in which an index was last found to be complete. */
+const epochs = new WeakMap<CodeIndex, string | undefined>();
 /** Calls that arrive together would each parse the same files. */
 const refreshes = new Queue();
 
@@ -63,14 +65,20 @@ async function refresh(
 ): Promise<Refreshed> {
   const database = IndexDatabase.open(context);
   const stored = load(database, context.root);
-  const found = await findChanges(context, request, stored);
-  const outcome = { skipped: found.skipped, removed: found.removed.length };
-  if (stored && !stored.partial && found.changed.length + found.removed.length === 0) {
-    return { index: stored, parsed: 0, pending: 0, ...outcome };
+  const isOfEpoch = !!stored && !!request.epoch && epochs.get(stored) === request.epoch;
+  const found = await findChanges(context, request, stored, isOfEpoch);
+  let [index, report] = [stored!, { parsed: 0, pending: 0 }];
+  if (!stored || stored.partial || found.changed.length + found.removed.length > 0) {
+    const { applyChanges } = await import("./update.ts");
+    report = await applyChanges(context, database, found, deadline);
+    index = load(database, context.root)!;
+    // Files that were only touched leave the index as it is, with all that was worked out from it.
+    if (index === stored) {
+      for (const { path, stamp } of found.changed) index.restamp(path, stamp);
+    }
   }
-  const { applyChanges } = await import("./update.ts");
-  const report = await applyChanges(context, database, found, deadline);
-  return { index: load(database, context.root)!, ...report, ...outcome };
+  if (!index.partial) epochs.set(index, request.epoch);
+  return { index, ...report, skipped: found.skipped, removed: found.removed.length };
 }
 
 function load(database: IndexDatabase, root: string): CodeIndex | undefined {
