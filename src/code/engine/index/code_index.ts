@@ -17,6 +17,8 @@ export interface IndexedFile {
   language: string | null;
   terms: number;
   codeTerms: number;
+  /** Its place among the searchable files, or -1. */
+  position: number;
 }
 
 /** The same as it crosses from SQLite. */
@@ -43,7 +45,7 @@ export class CodeIndex {
   /** The languages of the source files whose names do not give them. */
   readonly scripts = new Map<string, LanguageName>();
   readonly #outlines = new Map<number, SectionSpan[]>();
-  #byContent?: Map<number, IndexedFile[]>;
+  #byContent?: ReturnType<typeof byContent>;
   #unsearched?: Map<number, IndexedFile[]>;
   #imports?: Map<string, ImportFact[]>;
 
@@ -54,7 +56,8 @@ export class CodeIndex {
     for (
       const { 0: path, 1: stamp, 2: content, 3: skip, 4: language, 5: terms, 6: codeTerms } of rows
     ) {
-      const file = { path, stamp, content, skip, language, terms, codeTerms };
+      const position = skip ? -1 : files.length;
+      const file = { path, stamp, content, skip, language, terms, codeTerms, position };
       records.set(path, file);
       if (!skip) files.push(file);
       if (language && !languageByName(path)) this.scripts.set(path, language as LanguageName);
@@ -192,9 +195,10 @@ export class CodeIndex {
 
   /** Calls `visit` for each file that holds one of the keys, with that key's position. */
   visit(keys: number[], visit: (key: number, file: IndexedFile, count: number) => void): void {
-    const byContent = this.#byContent ??= Map.groupBy(this.files, ({ content }) => content);
+    const { files } = this;
+    const { first, next } = this.#byContent ??= byContent(files);
     visitPostings(this.database, keys, (key, content, count) => {
-      for (const file of byContent.get(content) ?? []) visit(key, file, count);
+      for (let at = first[content] ?? -1; at >= 0; at = next[at]!) visit(key, files[at]!, count);
     });
   }
 
@@ -213,4 +217,15 @@ export class CodeIndex {
     const sql = `SELECT ${column} AS value FROM details WHERE content = ?`;
     return this.database.get<{ value: Value }>(sql, content)?.value;
   }
+}
+
+/** For each content the position of the first file that holds it, and for each file the next. */
+function byContent(files: readonly IndexedFile[]) {
+  const highest = files.reduce((most, { content }) => Math.max(most, content), 0);
+  const [first, next] = [new Int32Array(highest + 1).fill(-1), new Int32Array(files.length)];
+  for (let at = files.length - 1; at >= 0; at--) {
+    next[at] = first[files[at]!.content]!;
+    first[files[at]!.content] = at;
+  }
+  return { first, next };
 }

@@ -75,10 +75,20 @@ export function priorsFor(query: string): Record<FilePurpose, number> {
   return Object.fromEntries(entries);
 }
 
-const purposes = new WeakMap<CodeIndex, Map<IndexedFile, FilePurpose>>();
+const purposes = new WeakMap<CodeIndex, FilePurpose[]>();
+/** An edit makes a new index, in which nearly every file stands where it stood. */
+let last: { files: readonly IndexedFile[]; purposes: FilePurpose[] } | undefined;
 
-/** What each file of an index is for. */
-export function purposesOf(index: CodeIndex): Map<IndexedFile, FilePurpose> {
-  const compute = () => new Map(index.files.map((file) => [file, purposeOf(file)]));
-  return purposes.getOrInsertComputed(index, compute);
+/** What each file of an index is for, by its position. */
+export function purposesOf(index: CodeIndex): FilePurpose[] {
+  return purposes.getOrInsertComputed(index, ({ files }) => {
+    const earlier = last;
+    const own = files.map((file, at) => {
+      const before = earlier?.files[at];
+      const isSame = before?.path === file.path && before.language === file.language;
+      return isSame ? earlier!.purposes[at]! : purposeOf(file);
+    });
+    last = { files, purposes: own };
+    return own;
+  });
 }

@@ -1,6 +1,6 @@
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
 import { FIELD, foldName, keyOf } from "../index/term_keys.ts";
-import { type FilePurpose, priorsFor, purposesOf } from "./file_purposes.ts";
+import { priorsFor, purposesOf } from "./file_purposes.ts";
 import { namedFiles, type PathMatch, pathMatcher } from "./path_matches.ts";
 import type { Query } from "./query.ts";
 
@@ -24,15 +24,19 @@ export interface FileSignals {
   named: number;
 }
 
-/** A file that matches a query at all. */
-export interface FileMatch {
-  file: IndexedFile;
-  purpose: FilePurpose;
-  prior: number;
-  signals: FileSignals;
-  score: number;
-  /** The line that the query gives with its path. */
-  line?: number;
+/**
+ * The files that match a query at all. There may be tens of thousands, so what is known of them is
+ * kept in columns, in the order of `files`.
+ */
+export interface FileMatches {
+  files: IndexedFile[];
+  /** The factor that each file's purpose gives its score. */
+  priors: Float64Array;
+  signals: Record<keyof FileSignals, Float64Array>;
+  /** The lines that the query gives with their paths. */
+  lines: Map<IndexedFile, { line?: number }>;
+  /** How much each term of the query tells. */
+  worth: number[];
 }
 
 const SATURATION = 2;
@@ -50,43 +54,64 @@ const GUESS_SHARE = 0.4;
 const SMALL_FILE = 500;
 const ORDINARY_PATH = 8;
 
-interface Occurrences {
-  /** For each term of the query: how often it is in the text, then in defined names. */
-  counts: number[];
-  path?: PathMatch;
-  defines: number;
+/** What a query finds in each file, a row a file. */
+class Occurrences {
+  readonly files: IndexedFile[] = [];
+  readonly paths: (PathMatch | undefined)[] = [];
+  readonly defines: number[] = [];
+  /** In each row, for each term: how often it is in the text, then in defined names. */
+  counts = new Float64Array(1024);
+  readonly #rows: Int32Array;
+
+  constructor(index: CodeIndex, readonly width: number) {
+    this.#rows = new Int32Array(index.files.length).fill(-1);
+  }
+
+  /** A file's row, which is added if need be. */
+  rowOf(file: IndexedFile): number {
+    const known = this.#rows[file.position]!;
+    if (known >= 0) return known;
+    this.paths.push(undefined);
+    this.defines.push(0);
+    const needed = this.files.push(file) * 2 * this.width;
+    if (needed > this.counts.length) {
+      const { counts } = this;
+      (this.counts = new Float64Array(2 * needed)).set(counts);
+    }
+    return this.#rows[file.position] = this.files.length - 1;
+  }
 }
 
-/** Every file that holds a term of the query, and how much each term tells. */
-export function matchFiles(
-  index: CodeIndex,
-  query: Query,
-): { matches: FileMatch[]; worth: number[] } {
-  const priors = priorsFor(query.text);
+/** Every file that holds a term of the query, with its evidence. */
+export function matchFiles(index: CodeIndex, query: Query): FileMatches {
+  const byPurpose = priorsFor(query.text);
   const purposes = purposesOf(index);
   // Thousands of small fixtures must not decide what is rare or long, so they count for less.
-  const voteOf = (file: IndexedFile) => priors[purposes.get(file)!] ** 2;
+  const votes = new Float64Array(index.files.length);
   let [population, totalTerms] = [0, 0];
-  for (const file of index.files) {
-    const vote = voteOf(file);
-    population += vote;
-    totalTerms += vote * file.terms;
+  for (let at = 0; at < votes.length; at++) {
+    const prior = byPurpose[purposes[at]!];
+    population += votes[at] = prior * prior;
+    totalTerms += votes[at]! * index.files[at]!.terms;
   }
   const rarity = (holders: number) =>
     Math.log(1 + (Math.max(0, population - holders) + 0.5) / (holders + 0.5)) ** RARITY_POWER;
 
   const width = query.terms.length;
   const found = occurrencesOf(index, query, (files) => {
-    const holders = files.reduce((sum, file) => sum + voteOf(file), 0);
+    const holders = files.reduce((sum, file) => sum + votes[file.position]!, 0);
     return rarity(holders) / Math.max(1, holders) ** 0.5;
   });
+  const { files, counts, paths } = found;
   const holders = new Float64Array(width * 3);
-  for (const [file, { counts, path }] of found) {
-    const vote = voteOf(file);
+  for (let row = 0; row < files.length; row++) {
+    const vote = votes[files[row]!.position]!;
     for (let at = 0; at < 2 * width; at++) {
-      if (counts[at]) holders[at]! += vote * Math.min(1, counts[at]!);
+      const count = counts[row * 2 * width + at]!;
+      if (count) holders[at]! += vote * Math.min(1, count);
     }
-    for (const { term, share } of path?.anywhere ?? []) holders[2 * width + term]! += vote * share;
+    if (!paths[row]) continue;
+    for (const { term, share } of paths[row]!.anywhere) holders[2 * width + term]! += vote * share;
   }
   const worth = query.terms.map(({ weight }, at) =>
     weight * rarity(holders[at]!) * (1 + CONCEPT_BONUS * Math.min(1, holders[width + at]!))
@@ -94,37 +119,32 @@ export function matchFiles(
   const pathWorth = query.terms.map(({ weight }, at) => weight * rarity(holders[2 * width + at]!));
 
   const named = namedFiles(index.files, query);
-  const matches = [...found].map(([file, occurrences]): FileMatch => {
-    const purpose = purposes.get(file)!;
-    const mention = named.get(file);
-    const prior = mention?.certainty === 1 ? 1 : priors[purpose];
-    const signals = signalsOf(file, occurrences, worth, pathWorth, totalTerms / population || 1);
-    signals.named = mention?.certainty ?? 0;
-    return { file, purpose, prior, signals, score: 0, line: mention?.line };
+  const signals = signalsOf(found, worth, pathWorth, totalTerms / population || 1);
+  const priors = new Float64Array(files.length);
+  files.forEach((file, row) => {
+    const certainty = signals.named[row] = named.get(file)?.certainty ?? 0;
+    priors[row] = certainty === 1 ? 1 : byPurpose[purposes[file.position]!];
   });
-  return { matches, worth };
+  return { files, priors, signals, lines: named, worth };
 }
 
 function occurrencesOf(
   index: CodeIndex,
   query: Query,
   worthOfDefining: (definers: IndexedFile[]) => number,
-): Map<IndexedFile, Occurrences> {
+): Occurrences {
   const width = query.terms.length;
-  const found = new Map<IndexedFile, Occurrences>();
-  // A typed array for each of thousands of files is slow to make.
-  const zeros = Array<number>(2 * width).fill(0);
-  const blank = () => ({ counts: zeros.slice(), path: undefined, defines: 0 });
-  const entryOf = (file: IndexedFile) => found.getOrInsertComputed(file, blank);
+  const found = new Occurrences(index, width);
   const keys = query.spellings.flatMap(({ key }) => [key | FIELD.text, key | FIELD.name]);
   index.visit(keys, (position, file, count) => {
     const { term, share } = query.spellings[position >> 1]!;
-    entryOf(file).counts[(position & 1) * width + term]! += count * share;
+    const at = (2 * found.rowOf(file) + (position & 1)) * width + term;
+    found.counts[at]! += count * share;
   });
   const matchPath = pathMatcher(query);
   for (const file of index.files) {
     const path = matchPath(file.path);
-    if (path) entryOf(file).path = path;
+    if (path) found.paths[found.rowOf(file)] = path;
   }
   const names = [...query.identifiers, ...query.guesses];
   const definers = names.map((): IndexedFile[] => []);
@@ -132,45 +152,57 @@ function occurrencesOf(
   index.visit(nameKeys, (at, file) => definers[at]!.push(file));
   definers.forEach((files, at) => {
     const worth = worthOfDefining(files) * (at < query.identifiers.length ? 1 : GUESS_SHARE);
-    for (const file of files) entryOf(file).defines += worth;
+    for (const file of files) found.defines[found.rowOf(file)]! += worth;
   });
   return found;
 }
 
 function signalsOf(
-  file: IndexedFile,
-  { counts, path, defines }: Occurrences,
+  { files, counts, paths, defines, width }: Occurrences,
   worth: number[],
   pathWorth: number[],
   averageTerms: number,
-): FileSignals {
-  const size = sizeOf(file);
+): FileMatches["signals"] {
+  const column = () => new Float64Array(files.length);
   const signals = {
-    text: 0,
-    density: 0,
-    coverage: 0,
-    defines,
-    path: 0,
-    fileName: 0,
-    size,
-    named: 0,
+    text: column(),
+    density: column(),
+    coverage: column(),
+    defines: new Float64Array(defines),
+    path: column(),
+    fileName: column(),
+    size: column(),
+    named: column(),
   };
-  const length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * file.terms / averageTerms;
-  for (let at = 0; at < worth.length; at++) {
-    const inPath = path?.anywhere.find(({ term }) => term === at)?.share ?? 0;
-    const count = (counts[at]! + NAME_BOOST * counts[worth.length + at]!) / length +
-      PATH_BOOST * inPath;
-    if (count === 0) continue;
-    signals.text += worth[at]! * count / (count + SATURATION);
-    signals.density += worth[at]! *
-      Math.log(1 + counts[at]! * SMALL_FILE / (file.terms + SMALL_FILE));
-    signals.coverage += worth[at]! * Math.min(1, counts[at]! + inPath);
-    if (inPath) signals.path += pathWorth[at]! * inPath / (1 + path!.length / ORDINARY_PATH);
-  }
-  for (const { term, share } of path?.inName ?? []) {
-    signals.fileName += pathWorth[term]! * share * path!.inName.length / path!.nameLength;
+  for (let row = 0; row < files.length; row++) {
+    const file = files[row]!;
+    const path = paths[row];
+    signals.size[row] = sizeOf(file);
+    const length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * file.terms / averageTerms;
+    for (let at = 0; at < width; at++) {
+      const inPath = path ? shareOf(path, at) : 0;
+      const inText = counts[2 * row * width + at]!;
+      const count = (inText + NAME_BOOST * counts[(2 * row + 1) * width + at]!) / length +
+        PATH_BOOST * inPath;
+      if (count === 0) continue;
+      signals.text[row]! += worth[at]! * count / (count + SATURATION);
+      signals.density[row]! += worth[at]! *
+        Math.log(1 + inText * SMALL_FILE / (file.terms + SMALL_FILE));
+      signals.coverage[row]! += worth[at]! * Math.min(1, inText + inPath);
+      if (inPath) {
+        signals.path[row]! += pathWorth[at]! * inPath / (1 + path!.length / ORDINARY_PATH);
+      }
+    }
+    if (!path) continue;
+    for (const { term, share } of path.inName) {
+      signals.fileName[row]! += pathWorth[term]! * share * path.inName.length / path.nameLength;
+    }
   }
   return signals;
+}
+
+function shareOf({ anywhere }: PathMatch, wanted: number): number {
+  return anywhere.find(({ term }) => term === wanted)?.share ?? 0;
 }
 
 /** Comments do not count, and a long manual or table is no likelier the answer than a short one. */

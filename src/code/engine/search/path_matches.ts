@@ -18,6 +18,14 @@ const ENDING = /(?:\/(?:index|mod|lib|main|__init__)|(?<=[^/]))\.\w+$/;
 /** A pasted blob is one word, and whole it would be more than a regular expression may hold. */
 const LONGEST_START = 40;
 
+const CACHED_NAMES = 100_000;
+const nameTerms = new Map<string, string[]>();
+
+function termsOfName(name: string): string[] {
+  if (nameTerms.size >= CACHED_NAMES) nameTerms.clear();
+  return nameTerms.getOrInsertComputed(name, () => terms(name.replaceAll("-", "_")));
+}
+
 /** Makes a function that finds a query's terms in a path. */
 export function pathMatcher({ spellings }: Query): (path: string) => PathMatch | undefined {
   const byText = new Map(spellings.map((spelling) => [spelling.text, spelling]));
@@ -27,8 +35,10 @@ export function pathMatcher({ spellings }: Query): (path: string) => PathMatch |
   );
   const mayMatch = new RegExp(["[^ -~]", ...starts].join("|"), "i");
   const read = (name: string) => {
-    const own = terms(name.replaceAll("-", "_"));
-    return { found: own.flatMap((term) => byText.get(term) ?? []), length: own.length };
+    const own = termsOfName(name);
+    const found: Spelling[] = [];
+    for (const term of own) if (byText.has(term)) found.push(byText.get(term)!);
+    return { found, length: own.length };
   };
   const folders = new Map([["", read("")]]);
   const readFolder = (path: string): ReturnType<typeof read> => {
@@ -37,7 +47,10 @@ export function pathMatcher({ spellings }: Query): (path: string) => PathMatch |
     const slash = path.lastIndexOf("/");
     const outer = readFolder(path.slice(0, Math.max(slash, 0)));
     const own = read(path.slice(slash + 1));
-    known = { found: outer.found.concat(own.found), length: outer.length + own.length };
+    known = {
+      found: [...new Set([...outer.found, ...own.found])],
+      length: outer.length + own.length,
+    };
     folders.set(path, known);
     return known;
   };
@@ -48,7 +61,9 @@ export function pathMatcher({ spellings }: Query): (path: string) => PathMatch |
     const folder = readFolder(bare.slice(0, Math.max(slash, 0)));
     if (folder.found.length === 0 && !mayMatch.test(bare.slice(slash + 1))) return undefined;
     const name = read(bare.slice(slash + 1));
-    const anywhere = [...new Set([...folder.found, ...name.found])];
+    const anywhere = name.found.length > 0
+      ? [...new Set([...folder.found, ...name.found])]
+      : folder.found;
     if (anywhere.length === 0) return undefined;
     const length = folder.length + name.length;
     return { anywhere, inName: name.found, length, nameLength: name.length };

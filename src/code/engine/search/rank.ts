@@ -1,6 +1,6 @@
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
 import type { SectionSpan } from "../parsing/sections.ts";
-import type { FilePurpose } from "./file_purposes.ts";
+import { type FilePurpose, purposesOf } from "./file_purposes.ts";
 import { type FileSignals, matchFiles } from "./file_signals.ts";
 import { type Passage, PassageFinder, type PassageSignals } from "./passages.ts";
 import { parseQuery, type Query } from "./query.ts";
@@ -63,35 +63,62 @@ export function search(
   atLeast = 0,
 ): { candidates: Candidate[]; worth: number[] } {
   return index.database.transaction("read", () => {
-    const { matches, worth } = matchFiles(index, query);
+    const { files, priors, signals, lines, worth } = matchFiles(index, query);
     const finder = new PassageFinder(index, query, worth);
-    const shortlist = ranked(matches, Math.max(SHORTLIST, atLeast));
-    const candidates = shortlist.map(({ signals, line, ...match }) => {
-      const read = finder.read(match.file, line);
-      return { ...match, passages: read.passages, signals: { ...signals, ...read.signals } };
+    const shortlist = best(scoresOf(signals, priors), Math.max(SHORTLIST, atLeast)).map((row) => {
+      const file = files[row]!;
+      const read = finder.read(file, lines.get(file)?.line);
+      const own = { ...rowOf(signals, row), ...read.signals };
+      return { file, prior: priors[row]!, passages: read.passages, signals: own };
     });
-    return { candidates: ranked(candidates), worth };
+    const columns = Object.fromEntries(
+      Object.keys(WEIGHTS).map((name) => [
+        name,
+        Float64Array.from(shortlist, ({ signals }) => signals[name as keyof Signals]),
+      ]),
+    ) as Columns<Signals>;
+    const scores = scoresOf(columns, Float64Array.from(shortlist, ({ prior }) => prior));
+    const purposes = purposesOf(index);
+    const candidates = best(scores, shortlist.length).map((row) => ({
+      ...shortlist[row]!,
+      purpose: purposes[shortlist[row]!.file.position]!,
+      signals: rowOf(columns, row),
+      score: scores[row]!,
+    }));
+    return { candidates, worth };
   });
 }
 
-/** The best `kept` in order, scaling each signal in place to a share of its greatest value. */
-function ranked<Item extends { prior: number; score: number; signals: Partial<Signals> }>(
-  items: Item[],
-  kept = items.length,
-): Item[] {
-  for (const item of items) item.score = 0;
-  for (const name of Object.keys(items[0]?.signals ?? {}) as (keyof Signals)[]) {
+type Columns<Row> = Record<keyof Row, Float64Array>;
+
+function rowOf<Name extends string>(columns: Record<Name, Float64Array>, row: number) {
+  const entries = Object.entries<Float64Array>(columns).map((
+    [name, column],
+  ) => [name, column[row]]);
+  return Object.fromEntries(entries) as Record<Name, number>;
+}
+
+/** Each row's score. It scales each signal in place to a share of its greatest value. */
+function scoresOf(signals: Partial<Columns<Signals>>, priors: Float64Array): Float64Array {
+  const scores = new Float64Array(priors.length);
+  for (const [name, column] of Object.entries(signals)) {
+    const weight = WEIGHTS[name as keyof Signals];
     let most = 0;
-    for (const { signals, prior } of items) most = Math.max(most, signals[name]! * prior);
-    if (most === 0) continue;
-    for (const item of items) {
-      item.score += WEIGHTS[name] * (item.signals[name]! /= most) * item.prior;
+    for (let row = 0; row < column.length; row++) {
+      most = Math.max(most, column[row]! * priors[row]!);
+    }
+    for (let row = 0; row < column.length && most > 0; row++) {
+      scores[row]! += weight * (column[row]! /= most) * priors[row]!;
     }
   }
+  return scores;
+}
+
+/** The rows of the `kept` highest scores, in order. */
+function best(scores: Float64Array, kept: number): number[] {
   // Sorting bare numbers is far faster than sorting every file that matches.
-  const least = new Float64Array(items.map(({ score }) => score)).sort().at(-kept) ?? -Infinity;
-  return items.filter(({ score }) => score >= least).sort((a, b) => b.score - a.score).slice(
-    0,
-    kept,
-  );
+  const least = scores.toSorted().at(-kept) ?? -Infinity;
+  const rows: number[] = [];
+  scores.forEach((score, row) => score >= least && rows.push(row));
+  return rows.sort((a, b) => scores[b]! - scores[a]!).slice(0, kept);
 }
