@@ -16,7 +16,7 @@ import { runWithSecondChance, type Tried } from "./proof/second_chance.ts";
 import { environmentDigest } from "./sparing/environment.ts";
 import { checksToRunAside } from "./sparing/side_by_side.ts";
 import { overlookUnread } from "./sparing/unread.ts";
-import { carriedOver, partOf, type Work, workFor } from "./sparing/work.ts";
+import { carriedOver, mustRun, partOf, type Work, workFor } from "./sparing/work.ts";
 import { watchedRun } from "./watched_run.ts";
 
 /** The most checks that run beside the main one. */
@@ -26,8 +26,10 @@ const MAX_LANES = 3;
 export interface VerifyOptions {
   signal?: AbortSignal;
   progress?: (message: string) => void;
-  /** Told of each check as soon as it has a result, and whether that is an earlier one. */
-  onResult?: (name: string, result: Pick<Evidence, "exitCode" | "tests">, reused: boolean) => void;
+  /** Told of a check's tests as soon as they have run, and whether others are yet to. */
+  onRan?: (name: string, outcome: Outcome, hasMore: boolean) => void;
+  /** Told of each check that an earlier result answers for. */
+  onReused?: (name: string) => void;
   /** What to compare with, if not the start of the run or of the conversation. */
   base?: Base;
   /** Whether to go on past failed tests, as where a person is about to accept them. */
@@ -47,6 +49,7 @@ export class Round implements AsyncDisposable {
   readonly #stop = new AbortController();
   readonly #progress: Progress;
   readonly #begun = new Map<string, Promise<Ran>>();
+  #toRun = new Map<string, Work>();
 
   private constructor(
     private readonly project: Project,
@@ -88,7 +91,8 @@ export class Round implements AsyncDisposable {
     this.#begun.clear();
     const works: [string, Work][] = [];
     for (const name of names) works.push([name, await this.#workFor(name)]);
-    this.#beginAside(works);
+    this.#toRun = new Map(works.filter(([, work]) => mustRun(work)));
+    this.#beginAside();
     const turnOf = ([name, work]: [string, Work]) =>
       this.#begun.has(name)
         ? Number.MAX_SAFE_INTEGER
@@ -99,8 +103,7 @@ export class Round implements AsyncDisposable {
     for (const [name, planned] of works.toSorted((a, b) => turnOf(a) - turnOf(b))) {
       const isSettled = this.#begun.has(name) || this.tree === first;
       const work = isSettled ? planned : await this.#workFor(name);
-      const takesTime = !work.earlier && work.selection?.kind !== "none" && !this.#begun.has(name);
-      if (hasFailed && plan.affected && takesTime) continue;
+      if (hasFailed && plan.affected && mustRun(work) && !this.#begun.has(name)) continue;
       const { tests } = await this.#settle(name, work);
       hasFailed ||= Boolean(tests?.broken.length || tests?.fault);
       this.#progress.end(name);
@@ -133,10 +136,8 @@ export class Round implements AsyncDisposable {
     return workFor(project, { name, definition, tree, environment, base, affected, fresh, change });
   }
 
-  #beginAside(works: [string, Work][]): void {
-    const toRun = new Map(
-      works.filter(([, { earlier, selection }]) => !earlier && selection?.kind !== "none"),
-    );
+  #beginAside(): void {
+    const toRun = this.#toRun;
     const checks = Object.entries(this.plan.checks).filter(([name]) => toRun.has(name));
     const writers = new Set(this.habits.filter(({ writes }) => writes).map(({ name }) => name));
     const lanes = new Queue();
@@ -164,17 +165,19 @@ export class Round implements AsyncDisposable {
     const run = () => runWithSecondChance(project, name, check, how);
     const ran = await watchedRun(project, name, run, this.tree);
     this.#progress.end(name);
+    this.#toRun.delete(name);
+    this.options.onRan?.(name, ran.now, this.#toRun.size > 0);
     return ran;
   }
 
   async #settle(name: string, work: Work): Promise<Pick<Evidence, "tests">> {
     const { project, plan: { run, taskId: task }, options } = this;
     const { earlier } = work;
+    if (earlier) options.onReused?.(name);
     const base = await this.#baseDigest(name);
     if (earlier && !earlier.outcome) {
       const { id, tests } = earlier.evidence;
       await project.engine.checks.adoptEvidence({ id, name, run, task, tests });
-      options.onResult?.(name, earlier.evidence, true);
       return { tests };
     }
     const { now, tries, report: _, carryOn: __, ...result } = await this.#resultOf(name, work);
@@ -202,13 +205,12 @@ export class Round implements AsyncDisposable {
     const { tree, treeAfter, exitCode, timedOut } = result;
     const data = { id, run, tree, treeAfter, exitCode, timedOut, leftOut: part?.leftOut };
     await recordAudit(project, { action: "evidence", subject: name, data });
-    options.onResult?.(name, { exitCode, tests }, earlier !== undefined);
     return { tests };
   }
 
   #resultOf(name: string, work: Work): Promise<Ran> {
-    const { earlier, selection } = work;
-    if (!earlier && selection?.kind !== "none") {
+    const { earlier } = work;
+    if (mustRun(work)) {
       return this.#begun.get(name) ?? this.#run(name, work);
     }
     const now = earlier?.outcome ?? Outcome.ofNothing();

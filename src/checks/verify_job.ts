@@ -5,10 +5,9 @@ import type { VerifyPlan, VerifyRequest } from "../runs/engine/mod.ts";
 import { askingIfNeeded, holderOf } from "../runs/mod.ts";
 import { type Job, Jobs } from "./jobs.ts";
 import { planChecks, runChecks } from "./verify.ts";
-import { verdictLine } from "./verify_reply.ts";
 
-/** Once the nearest tests have passed, a model is told so unless the rest end within this time. */
-const FIRST_VERDICT_MS = 3_000;
+/** Once the nearest tests have run, a model is told how, unless the rest end within this time. */
+const FIRST_VERDICT_MS = 2_000;
 /** Tests that end sooner than this are not worth a call of their own. */
 const WORTH_TELLING_MS = 4_000;
 
@@ -57,11 +56,14 @@ async function jobFor(
         standing.doing = message;
         standing.waiter?.progress([...standing.verdicts, message].join("; "));
       },
-      onResult(name, evidence, reused) {
-        if (reused) ended.reused.push(name);
-        if (reused || !evidence.tests?.counts) return;
-        const isFirst = standing.verdicts.push(verdictLine(name, evidence)) === 1;
-        const isWorthTelling = performance.now() - start > WORTH_TELLING_MS;
+      onReused: (name) => ended.reused.push(name),
+      onRan(name, outcome, hasMore) {
+        if (!outcome.hasRunner) return;
+        const verdict = `${name}: ${
+          outcome.count("passed")
+        } passed, ${outcome.failures().length} failed`;
+        const isFirst = standing.verdicts.push(verdict) === 1;
+        const isWorthTelling = hasMore && performance.now() - start > WORTH_TELLING_MS;
         if (isFirst && plan.affected && isWorthTelling) standing.waiter?.firstVerdict();
       },
     });

@@ -1,8 +1,7 @@
 import { bold, dim, green, red, yellow } from "../lib/terminal/colours.ts";
 import { clip, count, oneLine } from "../lib/text/phrases.ts";
 import { estimateTokens } from "../lib/text/tokens.ts";
-import { type CheckStatus, type Evidence, isWhole } from "./engine/evidence.ts";
-import { shortcomingOf } from "./engine/proof/acceptance.ts";
+import { type CheckStatus, isWhole } from "./engine/evidence.ts";
 import {
   allFindings,
   FINDING_KINDS,
@@ -62,12 +61,6 @@ export function describeCheck({ name, passed, reason, evidence }: CheckStatus, r
       : evidence?.output.slice(-OUTPUT_CHARACTERS).toWellFormed(),
     log: passed ? undefined : evidence?.log,
   };
-}
-
-/** A check's result in a few words, while others still run. */
-export function verdictLine(name: string, { tests }: Pick<Evidence, "tests">): string {
-  const shortcoming = shortcomingOf(tests!);
-  return `${name} ${shortcoming ?? `passed (${count(tests!.counts!.passed, "test")})`}`;
 }
 
 /** The lists under `tests`, with what a passing result does not show. */

@@ -70,6 +70,11 @@ async function afterUsersEdits(
   return selection.kind === "whole" ? undefined : { selection, restsOn };
 }
 
+/** Whether a command has to be started for some work. */
+export function mustRun({ earlier, selection }: Work): boolean {
+  return !earlier && selection?.kind !== "none";
+}
+
 /** What a result must say of the tests that its work leaves out. */
 export function partOf({ selection, restsOn }: Work): Part | undefined {
   if (!selection || selection.kind === "whole") return undefined;
