@@ -130,10 +130,21 @@ export class Round implements AsyncDisposable {
   }
 
   async #workFor(name: string): Promise<Work> {
-    const { project, plan: { checks, affected }, options: { fresh }, tree, change } = this;
+    const { project, plan: { checks, affected, deferring }, options: { fresh }, tree, change } =
+      this;
     const [definition, environment] = [checks[name]!, this.#environment];
     const base = await this.#baseDigest(name);
-    return workFor(project, { name, definition, tree, environment, base, affected, fresh, change });
+    return workFor(project, {
+      name,
+      definition,
+      tree,
+      environment,
+      base,
+      affected,
+      deferring,
+      fresh,
+      change,
+    });
   }
 
   #beginAside(): void {

@@ -124,14 +124,19 @@ Deno.test("a long check tells the client how far it has come", async () => {
   assertMatch(told[1], /\(\d+ s\)/);
 });
 
-Deno.test("a check that reads a note which is saved meanwhile runs again, and no other does", async () => {
-  const format = "echo format >> $HOME/ran; [ -s NOTES.md ] || echo saved > NOTES.md";
+Deno.test("a note that is saved meanwhile repeats a check that rests on it, and no other", async () => {
+  const reading = (name) =>
+    `echo ${name} >> $HOME/ran; [ -s ${name}.md ] || echo saved > ${name}.md`;
+  const checks = { test: "node --test", format: reading("format"), examples: reading("examples") };
   await using project = await twoParts({
-    ...config({ checks: { test: "node --test", format } }),
-    "NOTES.md": "",
+    ...config({ checks }),
+    "format.md": "",
+    "examples.md": "",
   });
-  assert((await project.json(["verify"])).passed);
-  assertEquals(await project.ran(), ["format", "format", "tax", "total"]);
+  assert((await project.json(["verify", "test", "format"])).passed);
+  assertEquals(await project.ran(), ["format", "tax", "total"]);
+  assert((await project.json(["verify", "test", "examples"])).passed);
+  assertEquals(await project.ran(), ["examples", "examples"]);
 });
 
 Deno.test("the user's edit costs only the tests that it reaches, and is not blamed on the agent", async () => {

@@ -15,7 +15,12 @@ const NAMES_A_WORKSPACE = /^npm (?:run )?[\w:-]+ (?:-w|--workspace|--prefix)[ =]
 /** Decides what must run of a check, given the files that differ from some earlier tree. */
 export async function selectTests(
   project: Project,
-  { name, check, files }: { name: string; check: CheckDefinition; files: ChangedFile[] },
+  { name, check, files }: {
+    name: string;
+    check: CheckDefinition;
+    files: ChangedFile[];
+    deferring?: boolean;
+  },
 ): Promise<Selection> {
   const packages = packagesOf(project.root).map(({ folder }) => folder);
   const folder = folderOf(check.command, packages);

@@ -15,6 +15,8 @@ import { changedPaths, requireStored } from "./trees.ts";
 export interface Part {
   /** Whether it speaks for the whole check, which had passed before edits of the user's. */
   isWhole?: boolean;
+  /** Whether tests that the change can reach were left for the end of the run. */
+  isDeferred?: boolean;
   leftOut: string;
 }
 

@@ -20,17 +20,22 @@ export interface Occasion {
   tree: string;
   environment: string;
   affected?: boolean;
+  deferring?: boolean;
 }
 
 /** A check's latest result, which passed, and the files that keep it from counting. */
 export interface Outdated {
   evidence: Evidence;
   paths: string[];
+  /** Those of them that changed while it ran, and those that hooks show the user to have edited since. */
+  meanwhile: string[];
+  theUsers: string[];
 }
 
-/** Services and the machine are not watched, so a result is taken to age. */
-function isSameSetting({ environment, endedAt }: Evidence, now: string): boolean {
-  return environment === now && Date.now() - endedAt < DAY_MS;
+/** Whether a result was made as it would be now. Services are not watched, so it also ages. */
+function suits({ environment, endedAt, part }: Evidence, occasion: Occasion): boolean {
+  return environment === occasion.environment && Date.now() - endedAt < DAY_MS &&
+    (!part?.isDeferred || occasion.deferring === true);
 }
 
 /**
@@ -38,9 +43,9 @@ function isSameSetting({ environment, endedAt }: Evidence, now: string): boolean
  * person. A failure may have come from a service that was down, so it is never reused.
  */
 export function reusableEvidence(context: EngineContext, occasion: Occasion): Evidence | undefined {
-  const { name, definition, tree, environment, affected } = occasion;
+  const { name, definition, tree, affected } = occasion;
   const { passed, evidence } = checkStatusOf(context, name, definition, tree, { affected });
-  if (!evidence || !isSameSetting(evidence, environment)) return undefined;
+  if (!evidence || !suits(evidence, occasion)) return undefined;
   if (passed) return evidence;
   const { tests, exitCode, part } = evidence;
   const onlyWaits = exitCode === 0 && tests && !tests.fault &&
@@ -66,16 +71,15 @@ export function outdatedPasses(context: EngineContext, tree: string): Outdated[]
     .all<{ name: string }>("SELECT DISTINCT name FROM evidence WHERE worktree = ?", root);
   return names.flatMap(({ name }) => recentEvidence(context, name, 1)).filter(succeeded)
     .flatMap((evidence) => {
-      const edited = new Set([
-        ...changedPaths(store, evidence.tree, evidence.treeAfter),
-        ...changedPaths(store, evidence.treeAfter, tree),
-      ]);
+      const meanwhile = changedPaths(store, evidence.tree, evidence.treeAfter);
+      const since = changesBetween(store, evidence.treeAfter, tree);
+      const edited = new Set([...meanwhile, ...since.map(({ path }) => path)]);
       const unread = new Set(evidence.unread);
       const paths = [...edited.difference(unread)];
       const isKnown = (path: string) => edited.has(path) || unread.has(path);
-      return paths.length > 0 && !voidReason(context, evidence.id, isKnown)
-        ? [{ evidence, paths }]
-        : [];
+      if (paths.length === 0 || voidReason(context, evidence.id, isKnown)) return [];
+      const theUsers = usersEditsAmong(context, since, evidence.endedAt);
+      return [{ evidence, paths, meanwhile, theUsers }];
     });
 }
 
@@ -87,15 +91,12 @@ export function usersEditsAmong(context: EngineContext, changes: Change[], since
 
 /** A check's last pass, if nobody but the user has edited since it ended. */
 export function passBeforeUsersEdits(context: EngineContext, occasion: Occasion) {
-  const { name, tree, environment, definition } = occasion;
-  const pass = outdatedPasses(context, tree).find(({ evidence }) =>
-    evidence.name === name && isSameSetting(evidence, environment) &&
-    checkChanges(definition, evidence.definition).length === 0
+  const { name, tree, definition } = occasion;
+  return outdatedPasses(context, tree).find(({ evidence, paths, theUsers }) =>
+    evidence.name === name && suits(evidence, occasion) &&
+    checkChanges(definition, evidence.definition).length === 0 &&
+    paths.every((path) => theUsers.includes(path))
   );
-  if (!pass) return undefined;
-  const { treeAfter, endedAt } = pass.evidence;
-  const theirs = usersEditsAmong(context, changesBetween(context.store, treeAfter, tree), endedAt);
-  return pass.paths.every((path) => theirs.includes(path)) ? pass : undefined;
 }
 
 /** Notes that a result's check does not read these files. */

@@ -37,8 +37,8 @@ export async function workFor(project: Project, wanted: Wanted): Promise<Work> {
   if (spared) return spared;
   const files = occasion.affected ? (await change)?.files : undefined;
   if (!files) return {};
-  const { name, definition: check } = occasion;
-  return { selection: await selectTests(project, { name, check, files }) };
+  const { name, definition: check, deferring } = occasion;
+  return { selection: await selectTests(project, { name, check, files, deferring }) };
 }
 
 async function earlierResult(
@@ -79,16 +79,19 @@ export function mustRun({ earlier, selection }: Work): boolean {
 export function partOf({ selection, restsOn }: Work): Part | undefined {
   if (!selection || selection.kind === "whole") return undefined;
   const leftOut = selection.kind === "none" ? `all: ${selection.why}` : leftOutBy(selection);
-  return { leftOut, isWhole: restsOn && isWhole(restsOn.evidence) };
+  const isDeferred = restsOn?.evidence.part?.isDeferred ??
+    (selection.kind === "some" ? selection.leftOut.deferred : undefined);
+  return { leftOut, isDeferred, isWhole: restsOn && isWhole(restsOn.evidence) };
 }
 
-function leftOutBy({ leftOut: { files, tests, packages = [] } }: SomeTests): string {
+function leftOutBy({ leftOut: { files, tests, packages = [], deferred } }: SomeTests): string {
   const parts = [
     files > 0 && count(files, "test file"),
     tests && count(tests, "more test"),
     packages.length > 0 && `the tests of ${quoteList(packages, 5)}`,
   ];
-  return `${parts.filter(Boolean).join(", ") || "nothing known"}: the change does not reach them`;
+  const why = deferred ? "they run at the end of the run" : "the change does not reach them";
+  return `${parts.filter(Boolean).join(", ") || "nothing known"}: ${why}`;
 }
 
 /** An earlier comparison, with the failures among the tests that have run again since. */

@@ -12,5 +12,11 @@ export { recordTask, recordTaskOn, refuseEarly } from "./tasks/record.ts";
 export { claimHolders, retryTasks } from "./tasks/retry.ts";
 export { setScope } from "./approval/scope_set.ts";
 export { assignmentsOf, listRuns, projectStatus, runStatus } from "./run_status.ts";
-export { judgeAgain, judgeVerification, planVerification, startTrees } from "./verification.ts";
+export {
+  judgeAgain,
+  judgeVerification,
+  ownedAmong,
+  planVerification,
+  startTrees,
+} from "./verification.ts";
 export { viewRun } from "./view.ts";

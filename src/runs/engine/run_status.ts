@@ -108,7 +108,7 @@ export async function assignmentsOf(context: EngineContext, id: string) {
     const ready = dispatched && !awaiting;
     const prompt = ready && room > 0
       ? await briefOf(context, { run: id, taskId })
-      : "Claim it with task_record for its brief";
+      : "Its brief comes when it is unblocked or claimed";
     room -= prompt.length;
     const shown = dependsOn.slice(0, MAX_LISTED);
     assignments.push({ taskId, agentId: agent, wave, dependsOn: shown, ready, prompt });

@@ -7,6 +7,7 @@ import {
 } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
 import { Refusal } from "../../core/errors.ts";
+import { coveredBy } from "../../lib/globs.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { approvalsOf, HOW_TO_APPROVE, pendingApproval } from "./approval/pending.ts";
 import { pinChecks, pinnedChecks, proposeChecks, proposedChecks } from "./approval/pins.ts";
@@ -14,7 +15,7 @@ import { filesChanged } from "./approval/scope.ts";
 import { strayFiles } from "./authors.ts";
 import { checksOfRun, finishRun, type RunEnding } from "./finish.ts";
 import { type Run, STALE_MS } from "./model.ts";
-import { currentRun, findTask, runById } from "./rows.ts";
+import { currentRun, findTask, runById, tasksOf } from "./rows.ts";
 import { isLastTask, siblingPaths } from "./tasks/readiness.ts";
 
 /** What to verify. With neither `run` nor `taskId`, it is the whole tree. */
@@ -36,6 +37,8 @@ export interface VerifyPlan {
   taskId?: string;
   checks: Checks;
   affected?: boolean;
+  /** Whether tests that a wide change reaches from afar may wait for the end of the run. */
+  deferring?: boolean;
   warning?: string;
   /** The tree that the run began on, which names its base. */
   startTree?: string;
@@ -67,7 +70,7 @@ export async function planVerification(
   const checks = request.completes && names.length === 0 ? {} : select(available, names);
   const isWhole = !task && !affected &&
     Object.keys(available).every((name) => names.includes(name));
-  const bare = { checks, affected, isWhole };
+  const bare = { checks, affected, deferring: affected && !request.affected, isWhole };
   const planFor = ({ id, startTree }: Run): VerifyPlan => {
     const approvedChecks = approvalsOf(store, id).filter(({ kind }) => kind === "checks")
       .flatMap(({ subject }) => subject.split(", "));
@@ -186,6 +189,11 @@ function rejudge(context: EngineContext, run: Run, tree: string, passed: boolean
   const changed = new Set(filesChanged(store, run, tree));
   if (work.size > 0 && work.isDisjointFrom(changed)) return run.outcome;
   return finishRun(context, run, tree).outcome;
+}
+
+/** Those of some files that a task of a run owns. */
+export function ownedAmong({ store }: EngineContext, run: string, paths: string[]): string[] {
+  return paths.filter(coveredBy(tasksOf(store, run).flatMap(({ owns }) => owns)));
 }
 
 /** The trees that runs began on whose checks may yet be run. */

@@ -40,7 +40,7 @@ export interface SomeTests extends Reach {
   nearest: string[];
   /** JavaScript's and Python's runners run all but these, so a test that nobody knew of runs too. */
   spared: Spared;
-  leftOut: { files: number; tests?: number; packages?: string[] };
+  leftOut: { files: number; tests?: number; packages?: string[]; deferred?: true };
 }
 
 /** What must run of a check after a change. */
