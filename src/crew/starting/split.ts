@@ -5,6 +5,7 @@ import { tryJson } from "../../lib/json.ts";
 import { nulSeparated } from "../../lib/text/nul_separated.ts";
 import { count } from "../../lib/text/phrases.ts";
 import type { TaskSpec } from "../../runs/engine/mod.ts";
+import { proposePlan } from "../../runs/mod.ts";
 import { allRoles, type RoleList, writes } from "../workers/roles.ts";
 
 const LISTED_FILES = 300;
@@ -41,9 +42,21 @@ ${checks.map(([name, { command }]) => `- ${name}: ${command}`).join("\n") || "no
 Files:
 ${outline(nulSeparated(await git(project.root, ["ls-files", "-z"])))}
 
+What the search, the code graph and git's history suggest, to correct as you see fit:
+${await suggestion(project, goal, workers)}
+
 Reply with this JSON and nothing else:
 {"tasks": [{"id": "short-name", "agent": "", "description": "", "acceptance": "", "owns": [], "dependsOn": []}]}
 `;
+}
+
+/** The planner's tasks that write, with their files and checks. */
+async function suggestion(project: Project, goal: string, workers: number): Promise<string> {
+  const { tasks } = await proposePlan(project, { goal, maxParallel: workers });
+  const writing = tasks.filter(({ owns }) => owns.length > 0);
+  return JSON.stringify(
+    writing.map(({ id, dependsOn, owns, checks }) => ({ id, dependsOn, owns, checks })),
+  );
 }
 
 /** The files, or if there are too many, the folders down to the greatest depth that fits. */

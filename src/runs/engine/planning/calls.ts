@@ -8,7 +8,7 @@ import { slugOf } from "../create_run.ts";
 import type { Lane } from "../model.ts";
 import { riskOf, SENSITIVE } from "../risk.ts";
 import { changeClaim, trivialClaim } from "./owning/change_paths.ts";
-import { checksFor } from "./owning/checks.ts";
+import { checkChooser } from "./owning/checks.ts";
 import { divideFeature } from "./owning/feature_paths.ts";
 import { splitGoal } from "./parts.ts";
 import { BUILDER_KINDS, readGoal, type WorkKind } from "./reading/goal.ts";
@@ -128,29 +128,30 @@ function workFor(
   { goal, size, lanes, checks }: PlanRequest,
   contractFile: string,
 ) {
-  const named = (owns: string[]) => checksFor(owns, checks, survey.stack);
+  const checksFor = checkChooser(survey, checks);
   const { wording, cosmetic } = readGoal(request.english);
   const trivial = size ? size === "trivial" : !lanes && (wording || cosmetic);
-  const builders = trivial ? [] : buildersFor(survey, words, request, !!lanes);
+  const builders = trivial ? [] : buildersFor(survey, request, !!lanes);
   const team = builders.length > 0;
-  const unmatched = !team && survey.code.size > 0 && isUnmatched(request, words);
+  const unmatched = !team && survey.code.size > 0 && isUnmatched(request);
   const waves = () => {
-    if (team) return teamWaves(goal, divideFeature(survey, request, builders), contractFile, named);
-    if (trivial) return trivialWaves(goal, unmatched ? [] : trivialClaim(request), named);
-    if (unmatched) return [[changeStep(goal, { kind: "backend", files: [], owns: [] }, named)]];
+    if (team) {
+      return teamWaves(goal, divideFeature(survey, request, builders), contractFile, checksFor);
+    }
+    if (trivial) return trivialWaves(goal, unmatched ? [] : trivialClaim(request), checksFor);
+    if (unmatched) return [[changeStep(goal, { kind: "backend", files: [], owns: [] }, checksFor)]];
     const split = splitGoal(survey, words, goal);
-    if (split) return partWaves(goal, split, named);
-    return [[changeStep(goal, changeClaim(survey, request), named)]];
+    if (split) return partWaves(goal, split, checksFor);
+    return [[changeStep(goal, changeClaim(survey, request), checksFor)]];
   };
   return { trivial, team, unmatched, waves: waves() };
 }
 
 /** Whether the code has none of a goal's words, or fewer than the goal has words that are unread. */
-function isUnmatched({ subject, named, unread, kinds }: Request, words: ProjectWords): boolean {
+function isUnmatched({ subject, named, unread, kinds }: Request): boolean {
   if (named.length > 0 || subject.exact) return false;
   if (kinds.includes("docs") || kinds.includes("pipeline")) return false;
-  const known = subject.words.filter((word) => words.has(word));
-  return known.length === 0 || known.length <= unread.length;
+  return subject.known === 0 || subject.known < unread.length;
 }
 
 /** The providers whose keys the plan will need. */

@@ -2,7 +2,7 @@ import { layersOf } from "./owning/conventions.ts";
 import { LAYERS } from "./owning/layers.ts";
 import { BUILDER_KINDS, type BuilderKind } from "./reading/goal.ts";
 import type { Request } from "./reading/request.ts";
-import type { ProjectWords } from "./reading/vocabulary.ts";
+
 import type { Survey } from "./survey.ts";
 
 /**
@@ -11,7 +11,6 @@ import type { Survey } from "./survey.ts";
  */
 export function buildersFor(
   survey: Survey,
-  words: ProjectWords,
   { subject, kinds, named }: Request,
   kindsAreStated: boolean,
 ): BuilderKind[] {
@@ -32,8 +31,6 @@ export function buildersFor(
   // With one layer there is little to share out, so only a whole part of the product gets a team.
   if (present.length === 1) return whole && absent.length === wanted.length ? present : [];
   if (whole || anchors.length === 0) return present;
-  const anchored = new Set(
-    anchors.flatMap((word) => words.namedAfter(word)).map((path) => survey.code.get(path)),
-  );
+  const anchored = new Set(anchors.map((path) => survey.code.get(path)));
   return several(present.filter((layer) => anchored.has(layer) || spoken.includes(layer)));
 }

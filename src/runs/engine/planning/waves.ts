@@ -1,5 +1,6 @@
 import type { TaskSpec } from "../model.ts";
 import type { Claim } from "./owning/change_paths.ts";
+import type { ChecksFor } from "./owning/checks.ts";
 import type { Area } from "./owning/feature_paths.ts";
 import type { Part } from "./parts.ts";
 
@@ -8,9 +9,6 @@ export type PlannedTask = Step & Pick<TaskSpec, "dependsOn" | "owns"> & { wave: 
 
 /** A task before it has its place in a plan. */
 export type Step = Partial<TaskSpec> & Pick<TaskSpec, "id" | "agent"> & { lane: string };
-
-/** Names the checks that can judge a change to some paths. */
-export type ChecksFor = (owns: string[]) => string[];
 
 const BUILDERS: Record<Area, { agent: string; part: string; done: string }> = {
   data: {

@@ -55,7 +55,7 @@ export function trivialClaim({ named, matches }: Request): string[] {
 
 /** For a change to what exists: its files, what goes with them, and room for new ones. */
 export function changeClaim(survey: Survey, request: Request): Claim {
-  const { english, named, matches, kinds, subject } = request;
+  const { query, named, matches, kinds, subject } = request;
   const others = [
     ...named,
     ...nearlyBest(matches).map(({ path }) => path),
@@ -73,9 +73,11 @@ export function changeClaim(survey: Survey, request: Request): Claim {
   }
   if (!first) return { kind: "backend", files, owns: [...new Set(besides)] };
 
-  const tests = testsOf(survey, english, files);
+  const tests = testsOf(survey, query, files);
   const name = subject.adds ? nameOf(subject.absent[0] ?? subject.wanted[0]) : undefined;
-  const folders = [first, ...tests.slice(0, 1)].map((path) => posix.dirname(path));
+  // Where each unit is a folder with an index, a new one goes beside the folder.
+  const folders = [first, ...tests.slice(0, 1)]
+    .map((path) => posix.dirname(path.replace(/(?<=\/[^/]+)\/index(\.test)?\.\w+$/, "")));
   const room = name ? folders.map((folder) => roomIn(survey, folder, name)) : [];
   const paths = files.map(([path]) => path);
   const isSafe = (path: string) => !isRiskyPath(path) || paths.some(isRiskyPath);

@@ -41,6 +41,8 @@ const SEARCHED = 60;
 const SEEDS = 5;
 /** A file less likely than this costs more to read past than it saves. */
 const LEAST_SHARE = 0.008;
+/** About how well a file matches that the search did not list. */
+const UNLISTED_MATCH = 0.25;
 const MOST_FILES = 20;
 
 /** The files that match a goal, best first, less what nobody edits. */
@@ -54,7 +56,7 @@ export function candidatesOf(survey: Survey, goal: string, found: RankedFile[]):
   const matches = found.filter(({ path }) => code.has(path));
   const best = matches[0]?.score || 1;
   const seeds = sharesOf(
-    matches.slice(0, SEEDS).map(({ path, score }) => [path, 6 * score / best]),
+    matches.slice(0, SEEDS).map(({ path, score }) => [path, WEIGHTS.match * score / best]),
   );
   /** A seed's share goes to its neighbours, and less to each if it has many. */
   const spread = (neighboursOf: (seed: string) => { path: string }[]) => {
@@ -89,7 +91,7 @@ export function candidatesOf(survey: Survey, goal: string, found: RankedFile[]):
     const place = places.get(path);
     const tie = (kind: keyof typeof ties) => Math.sqrt(ties[kind].get(path) ?? 0);
     const signals = {
-      match: (place === undefined ? 0.8 * matches.at(-1)!.score : matches[place]!.score) / best,
+      match: place === undefined ? UNLISTED_MATCH : matches[place]!.score / best,
       place: -Math.log(1 + (place ?? 2 * SEARCHED)),
       imported: tie("imported"),
       helper: tie("helper"),

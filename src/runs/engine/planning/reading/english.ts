@@ -5,6 +5,8 @@ export interface Rendering {
   text: string;
   /** The words that could not be put into English. They are in `text` as they were. */
   unread: string[];
+  /** For an English word of `text`, the goal's own, if the code uses that one. */
+  native: Map<string, string>;
 }
 
 /** What a project can tell about a foreign word. */
@@ -19,6 +21,7 @@ const UNSPACED = /[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]/u;
 /** Code in backticks, a run of a script without spaces, a word or path, or a stop. */
 const TOKEN =
   /`[^`]*`|[[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]&&\p{L}]+|[\p{sc=Latin}\p{sc=Cyrillic}\d_]+(?:(?:[.\/]|::)[\w\/]+)*(?:\(\))?|[\p{L}\p{M}]+|[,;.\n]/gv;
+const UNKNOWN_WORD = /\p{scx=Katakana}{2,}|[\p{sc=Han}\p{sc=Hangul}]{2,}/gu;
 const AS_CODE = /[`_.\/:(\d]|\p{Ll}\p{Lu}|^\p{Lu}{2,}$|^\W$/u;
 const COMMON_ENGLISH = new Set(
   "a an to of on is are be it that from by not as at i we should make do no".split(" "),
@@ -46,29 +49,30 @@ function glossaryEntries(): NonNullable<typeof entries> {
  */
 export function inEnglish(goal: string, vocabulary = NO_PROJECT): Rendering {
   const tokens = goal.normalize("NFKC").match(TOKEN) ?? [];
-  if (!isForeign(tokens)) return { text: goal, unread: [] };
-  const unread: string[] = [];
-  const guess = (word: string) => {
-    const found = vocabulary.has(word) ? word : vocabulary.cognateOf(word);
-    if (!found) unread.push(word);
-    return found ?? word;
-  };
-  const words = tokens.flatMap((token) => {
-    if (UNSPACED.test(token)) return fromUnspaced(token, guess);
-    if (AS_CODE.test(token)) return token;
-    const word = folded(token);
-    const { meanings, english } = glossaryEntries();
-    if (meanings.has(word)) return meanings.get(word)!;
-    if (word.length < 3) return [];
-    if (english.has(word) || vocabulary.has(word)) return word;
-    const known = fromStems(word, vocabulary) ?? vocabulary.cognateOf(word);
+  const rendering: Rendering = { text: goal, unread: [], native: new Map() };
+  if (!isForeign(tokens)) return rendering;
+  const { meanings, english } = glossaryEntries();
+  const explain = (word: string): string => {
+    const meaning = meanings.get(word) ?? fromStems(word, vocabulary);
+    const isTheirs = vocabulary.has(word);
+    if (meaning && isTheirs && (UNSPACED.test(word) ? 2 : SHORTEST_STEM) <= word.length) {
+      rendering.native.set(meaning, word);
+    }
+    const found = meaning ?? (isTheirs ? word : vocabulary.cognateOf(word));
+    if (found !== undefined) return found;
     // What a joined word is, such as a system, stands at its end.
     const last = [...word].map((_, at) => word.slice(at)).slice(SHORTEST_STEM, -SHORTEST_STEM)
       .find((end) => english.has(end) || meanings.has(end));
-    return known ??
-      (last ? [guess(word.slice(0, -last.length)), meanings.get(last) ?? last] : guess(word));
+    if (last) return `${explain(word.slice(0, -last.length))} ${meanings.get(last) ?? last}`;
+    rendering.unread.push(word);
+    return word;
+  };
+  const words = tokens.flatMap((token) => {
+    if (UNSPACED.test(token)) return wordsOfRun(token).map(explain);
+    if (AS_CODE.test(token) || english.has(folded(token))) return token;
+    return token.length < 3 ? meanings.get(folded(token)) ?? [] : explain(folded(token));
   });
-  return { text: words.filter(Boolean).join(" "), unread };
+  return { ...rendering, text: words.filter(Boolean).join(" ") };
 }
 
 function isForeign(tokens: string[]): boolean {
@@ -96,31 +100,25 @@ function fromStems(word: string, vocabulary: Vocabulary): string | undefined {
           : fromStems(part, vocabulary) ?? vocabulary.cognateOf(part)
       ).find(Boolean);
     if (next) return `${meaning} ${next}`;
-    if (rest.length <= LONGEST_ENDING || end >= SURE_STEM) return meaning;
+    // The shorter a stem, the more other words begin as it does.
+    if (rest.length <= Math.min(LONGEST_ENDING, end - 1) || end >= SURE_STEM) return meaning;
   }
 }
 
 /** Takes the longest known word at each place. Hiragana and single characters between are grammar. */
-function fromUnspaced(run: string, guess: (word: string) => string): string[] {
+function wordsOfRun(run: string): string[] {
   const { meanings } = glossaryEntries();
   const words: string[] = [];
   let unknown = "";
-  const flush = () => {
-    words.push(
-      ...unknown.match(/\p{scx=Katakana}{2,}|[\p{sc=Han}\p{sc=Hangul}]{2,}/gu)?.map(guess) ?? [],
-    );
-    unknown = "";
-  };
-  for (let at = 0; at < run.length;) {
+  for (let at = 0; at <= run.length;) {
     const known = [8, 7, 6, 5, 4, 3, 2, 1].map((length) => run.slice(at, at + length))
       .find((part) => meanings.has(part));
-    if (known) {
-      flush();
-      words.push(meanings.get(known)!);
+    if (known || at === run.length) {
+      words.push(...unknown.match(UNKNOWN_WORD) ?? [], ...known ? [known] : []);
+      unknown = "";
     } else unknown += run[at];
     at += known?.length ?? 1;
   }
-  flush();
   return words;
 }
 

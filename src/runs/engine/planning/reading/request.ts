@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { RankedFile } from "../../../../code/engine/mod.ts";
+import { type RankedFile, rankFiles } from "../../../../code/engine/mod.ts";
+import { readProjectText } from "../../../../lib/files.ts";
 import { matchesOf } from "../owning/likely_files.ts";
 import type { Survey } from "../survey.ts";
 import { inEnglish } from "./english.ts";
@@ -7,11 +8,14 @@ import { readGoal, type WorkKind } from "./goal.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 import type { ProjectWords } from "./vocabulary.ts";
 
+const DOCUMENTS_SEARCHED = 5;
+const MOST_NAMES = 4;
+
 /** A goal, or a part of one, as it reads against a project. */
 export interface Request {
-  /** As it was given. */
-  text: string;
   english: string;
+  /** What to search for: that, and what the project itself calls the same things. */
+  query: string;
   /** Its foreign words that nothing explained. */
   unread: string[];
   kinds: WorkKind[];
@@ -28,14 +32,33 @@ export function readRequest(
   text: string,
   stated?: WorkKind[],
 ): Request {
-  const { text: english, unread } = inEnglish(text, words);
+  const rendering = inEnglish(text, words);
+  const { text: english, unread, native } = rendering;
+  const subject = subjectOf(rendering, words);
+  const documented = namesInDocuments(survey, unread);
+  const query = [english, ...native.values(), ...documented].join(" ");
   return {
-    ...{ text, english, unread },
+    ...{ english, query },
+    unread,
     kinds: stated ?? readGoal(english).kinds,
-    subject: subjectOf(english, words),
+    subject: { ...subject, known: subject.known + documented.length },
     named: filesNamed(survey, text),
-    matches: matchesOf(survey, english),
+    matches: matchesOf(survey, query),
   };
+}
+
+/** The code's names in the section of a translated document that holds these foreign words. */
+function namesInDocuments({ root, index }: Survey, unread: string[]): string[] {
+  if (unread.length === 0) return [];
+  const document = rankFiles(index, unread.join(" "), DOCUMENTS_SEARCHED)
+    .find(({ purpose }) => purpose === "document");
+  const section = document?.symbols[0];
+  if (!section) return [];
+  const text = (readProjectText(root, document.path) ?? "").split("\n")
+    .slice(section.startLine - 1, section.endLine).join("\n");
+  if (!unread.some((word) => text.toLowerCase().includes(word))) return [];
+  const names = new Set(text.match(/(?<=`\.?)[A-Za-z_]\w{3,}/g));
+  return [...names].filter((name) => index.filesDefining(name).length > 0).slice(0, MOST_NAMES);
 }
 
 /** By path or by the end of one. A name that several files have is left to the search. */

@@ -1,4 +1,5 @@
 import { identifierWords, isStopWord, terms } from "../../../../lib/text/analyser.ts";
+import type { Rendering } from "./english.ts";
 import { readGoal } from "./goal.ts";
 import type { ProjectWords } from "./vocabulary.ts";
 
@@ -16,7 +17,7 @@ const FILLER = new Set(terms(
 const PLACES = /^(to|in|into|on|inside|of)$/;
 const OTHER_JOINS = /^(for|with|without|when|so|that|which|where|if|from|by|and|[,;.:\n])$/;
 /** As in "fix(parser): …", where the colon ends no phrase. */
-const COMMIT_PREFIX = /^([\w/-]+(?:\(.*?\))?)!?: /;
+const COMMIT_PREFIX = /^(?:([\w/-]+(?:\(.*?\))?)!?: )?(.*)$/s;
 const AS_CODE = /`|\w(_|\.|::)\w|\p{Ll}\p{Lu}|\(\)/u;
 /** A word that only this many files mention is not yet something that the project has. */
 const PASSING_MENTIONS = 1;
@@ -27,13 +28,13 @@ export interface Subject {
   adds: boolean;
   /** Whether it speaks of a whole part of the product, such as a system. */
   whole: boolean;
-  /** All its words that say something of the code. */
-  words: string[];
-  /** Those for what is wanted. */
+  /** How many of its words the code has. */
+  known: number;
+  /** The words for what is wanted. */
   wanted: string[];
   /** Those of them that the code does not have. */
   absent: string[];
-  /** The words for what is wanted, and for where, after which the code names something. */
+  /** The files that are named after what is wanted, or after where it is wanted. */
   anchors: string[];
   /** Whether it spells out an identifier that the code has, as only a small, exact goal does. */
   exact: boolean;
@@ -44,36 +45,44 @@ export function asksForWork(phrase: string): boolean {
   return identifierWords(phrase).some((word) => ADDS.test(word) || CHANGES.test(word));
 }
 
-/** Looks up the subject of an English goal in a project. */
-export function subjectOf(goal: string, project: ProjectWords): Subject {
-  const tokens =
-    (goal.replace(COMMIT_PREFIX, "$1 ").match(/[\p{L}\p{N}]+|[,;:\n]|\.(?!\w)/gu) ?? [])
-      .flatMap((token) =>
-        /\p{Ll}\p{Lu}/u.test(token) ? identifierWords(token) : token.toLowerCase()
-      );
-  const [wanted, places] = [[], []] as [string[], string[]];
+/** Looks up the subject of a goal in a project. */
+export function subjectOf({ text, native }: Rendering, project: ProjectWords): Subject {
+  const [, prefix = "", goal = ""] = COMMIT_PREFIX.exec(text)!;
+  const [scope, tokens] = [tokensOf(prefix), tokensOf(goal)];
+  const [wanted, places]: [string[], string[]] = [[], scope.filter(isContent)];
   let phrase: string[] | undefined = wanted;
   for (const token of tokens) {
     if (wanted.length > 0 && PLACES.test(token)) phrase = places;
     else if (wanted.length > 0 && OTHER_JOINS.test(token)) phrase = undefined;
     else if (phrase === places ? isContent(token) : isTopic(token)) phrase?.push(token);
   }
-  const isNamed = (word: string) => project.namedAfter(word).length > 0;
-  const verb = tokens.find((token) => ADDS.test(token) || CHANGES.test(token));
+  const spellings = (word: string) => [word, native.get(word) ?? []].flat();
+  const namedAfter = (word: string) => spellings(word).flatMap((own) => project.namedAfter(own));
+  const mentions = (word: string) => spellings(word).flatMap((own) => project.mentioning(own));
+  const all = [...scope, ...tokens];
+  const verb = all.find((token) => ADDS.test(token) || CHANGES.test(token));
   const whole = tokens.some((token, at) =>
     WHOLES.test(token) && !tokens.slice(Math.max(0, at - 2), at).includes("the")
   );
+  const isWish = /\b(?:(?:want|need)s?(?! (?:to|the)\b)|(?:like|make) an?)\b/i.test(goal);
   return {
-    adds: verb ? ADDS.test(verb) : whole || /\b(want|need|like|make)s? an?\b/i.test(goal),
+    adds: verb ? ADDS.test(verb) : whole || isWish,
     whole,
-    words: [...new Set(tokens.filter(isContent))],
+    known: new Set(
+      all.filter(isContent).filter((word) => spellings(word).some((own) => project.has(own))),
+    ).size,
     wanted,
     absent: wanted.filter((word) =>
-      !isNamed(word) && project.mentioning(word).length <= PASSING_MENTIONS
+      namedAfter(word).length === 0 && mentions(word).length <= PASSING_MENTIONS
     ),
-    anchors: [...wanted, ...places].filter(isNamed),
-    exact: goal.split(/\s+/).some((word) => AS_CODE.test(word) && isNamed(word)),
+    anchors: [...wanted, ...places].flatMap(namedAfter),
+    exact: goal.split(/\s+/).some((word) => AS_CODE.test(word) && namedAfter(word).length > 0),
   };
+}
+
+function tokensOf(text: string): string[] {
+  return (text.match(/[\p{L}\p{N}]+|[,;:\n]|\.(?!\w)/gu) ?? [])
+    .flatMap((token) => /\p{Ll}\p{Lu}/u.test(token) ? identifierWords(token) : token.toLowerCase());
 }
 
 function isContent(word: string): boolean {
