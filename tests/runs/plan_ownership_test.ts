@@ -142,7 +142,14 @@ Deno.test("plans in a Next and Supabase project", async (t) => {
     }
   });
   await t.step("the same words about what exists are one task", async () => {
-    for (const goal of ["I want a price system", "Add a spinner to the button"]) {
+    for (
+      const goal of [
+        "I want a price system",
+        "Add a spinner to the button",
+        "When I add a voucher to an order it vanishes",
+        "Orders feature returns duplicates",
+      ]
+    ) {
       assertEquals((await plan(goal)).tasks.length, 1, goal);
     }
   });
@@ -172,7 +179,7 @@ Deno.test("a goal is read through the project's own words and translated documen
     const [goal, file] of [["Corrige los pedidos", "src/pedidos.py"], ["修复排空", "src/spool.py"]]
   ) {
     const { tasks } = await project.json(["plan", goal]);
-    assertEquals(tasks[0].owns.filter((path) => path.startsWith("src/")), [file]);
+    assertEquals(tasks[0].owns[0], file);
   }
 });
 

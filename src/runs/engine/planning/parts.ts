@@ -47,10 +47,11 @@ export function splitGoal(survey: Survey, words: ProjectWords, goal: string) {
 /** The items of a list, or else the clauses that each ask for something. */
 function clausesOf(goal: string): { preamble: string; clauses: string[] } {
   const [preamble, ...items] = goal.split(LIST_ITEM).map((text) => text.trim());
-  if (items.length > 1) return { preamble: preamble!, clauses: items };
+  const asks = (text: string) => asksForWork(inEnglish(text).text);
+  // Other lists are steps to a bug, or what one change must achieve.
+  if (items.length > 1) return { preamble: preamble!, clauses: items.every(asks) ? items : [goal] };
   const [first, ...rest] = goal.split(BETWEEN_CLAUSES);
   const clauses = [first!];
-  const asks = (text: string) => asksForWork(inEnglish(text).text);
   for (let at = 0; at < rest.length; at += 2) {
     const [joint, clause] = [rest[at]!, rest[at + 1]!];
     const standsAlone = asks(clauses.at(-1)!) && asks(clause) && !/\b(it|them|this)\b/.test(clause);

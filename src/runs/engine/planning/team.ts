@@ -31,6 +31,9 @@ export function buildersFor(
   // With one layer there is little to share out, so only a whole part of the product gets a team.
   if (present.length === 1) return whole && absent.length === wanted.length ? present : [];
   if (whole || anchors.length === 0) return present;
+  if (spoken.length === 1) return [];
   const anchored = new Set(anchors.map((path) => survey.code.get(path)));
+  // What is new about stored things shows in every layer above them.
+  if (anchored.has("data")) return present;
   return several(present.filter((layer) => anchored.has(layer) || spoken.includes(layer)));
 }

@@ -13,8 +13,8 @@ import { nameOf, roomIn, testFolderFor } from "./new_files.ts";
 
 /** A package that is less likely than this to change is not worth the time of its checks. */
 const LEAST_PACKAGE = 0.1;
-/** Risky files that are less likely than this are not worth a person's approval. */
-const LEAST_RISK = 0.25;
+/** Risky files that are less likely than this, each and together, are not worth a person's approval. */
+const LEAST_RISK = { each: 0.2, together: 0.5 };
 /** What is no code is owned if it matches nearly as well as the best file does. */
 const NEARLY_BEST = 0.8;
 const FEW = 3;
@@ -40,8 +40,10 @@ export function filesFor(survey: Survey, { english, named, matches }: Request): 
   ];
   const shares = new Map<unknown, number>();
   for (const [path, share] of files) add(shares, packageOf(path, stack), share);
-  const risk = files.reduce((sum, [path, share]) => isRiskyPath(path) ? sum + share : sum, 0);
-  const isHeavy = risk >= LEAST_RISK || riskOf(english, files.slice(0, 1).map(([p]) => p)).heavy;
+  const risks = files.filter(([path]) => isRiskyPath(path)).map(([, share]) => share);
+  const isHeavy = risks.some((share) => share >= LEAST_RISK.each) ||
+    risks.reduce((sum, share) => sum + share, 0) >= LEAST_RISK.together ||
+    riskOf(english, files.slice(0, 1).map(([path]) => path)).heavy;
   return files.filter(([path], at) =>
     at === 0 ||
     (shares.get(packageOf(path, stack))! >= LEAST_PACKAGE && (isHeavy || !isRiskyPath(path)))

@@ -28,6 +28,8 @@ const JOINT =
 const SMALL_FOLDER = 8;
 /** A layer's home is the deepest folder that has this share of its files. */
 const MOST = 0.6;
+/** A builder is not given a file such as `auth.ts` on the chance that it is needed. */
+const LEAST_RISKY_SHARE = 0.1;
 const FILES_A_LAYER = 4;
 const MOST_JOINTS = 12;
 
@@ -37,7 +39,8 @@ export function divideFeature(survey: Survey, request: Request, kinds: BuilderKi
   const name = [...absent, ...wanted].filter((word) => !request.unread.includes(word)).map(nameOf)
     .find(Boolean);
   // The other words of a goal for something wholly new match only by chance.
-  const likely = anchors.length > 0 || request.named.length > 0 ? filesFor(survey, request) : [];
+  const likely = (anchors.length + request.named.length > 0 ? filesFor(survey, request) : [])
+    .filter(([path, share]) => share >= LEAST_RISKY_SHARE || !isRiskyPath(path));
   const taken = new OwnedPaths();
   const areas = new Map<Area, string[]>();
   const claim = (area: Area, wishes: string[]) => {
@@ -79,12 +82,12 @@ function layerPaths(survey: Survey, layer: Layer, likely: Likely[], name?: strin
   const inHome = all.filter((path) => homeOf(path, stack) === home);
   const files = inHome.filter((path) => !isRouted(path) && !MIGRATIONS.test(path));
   const existing = [...matched, ...hubsOf(survey, layer, files, matched)];
+  const [beside] = existing.filter((path) => !isRouted(path)).map((path) => posix.dirname(path));
+  const main = folderOfMost(files.filter((path) => posix.dirname(path) !== home));
   const folders = [
-    existing.filter((path) => !isRouted(path)).map((path) => posix.dirname(path))[0],
+    beside,
     commonest(files.filter((p) => ROUTES.test(p) && !isRiskyPath(p)).map((p) => posix.dirname(p))),
-    layer === "data" && existing.length > 0
-      ? undefined
-      : folderOfMost(files.filter((path) => posix.dirname(path) !== home)),
+    !beside || beside.startsWith(`${main}/`) ? main : undefined,
   ].filter((folder) => folder !== undefined);
   const schema = layer === "data" ? existing[0] ?? inHome[0] : undefined;
   return [

@@ -11,13 +11,13 @@ export const WEIGHTS = {
   /** Its place in the search, which matters most among the first. */
   place: 0.4,
   /** The best matches import it. */
-  imported: 1.1,
+  imported: 1,
   /** They import it, and little else does. */
-  helper: 0.8,
+  helper: 1.5,
   /** It calls their matching symbols, or those call it. */
-  calls: 0.5,
+  calls: 0.8,
   /** It lies in their folder. */
-  beside: 0.4,
+  beside: 0.2,
   /** It is in their package. */
   samePackage: 1,
   /** It changed for a goal like this one. */
@@ -43,6 +43,8 @@ const SEEDS = 5;
 const LEAST_SHARE = 0.008;
 /** About how well a file matches that the search did not list. */
 const UNLISTED_MATCH = 0.25;
+/** A name that more files call is slow to resolve, and says nothing of any of them. */
+const MOST_CALLERS = 100;
 const MOST_FILES = 20;
 
 /** The files that match a goal, best first, less what nobody edits. */
@@ -125,10 +127,9 @@ function sharesOf(scores: [string, number][]): Likely[] {
 }
 
 function callsAround({ index, graph }: Survey, { path, symbols }: RankedFile): { path: string }[] {
-  return symbols.flatMap(({ name, startLine }) => {
+  return (index.file(path)!.language ? symbols : []).flatMap(({ name, startLine }) => {
     const at = index.spans(path).findIndex((s) => s.name === name && s.startLine === startLine);
-    return index.file(path)!.language
-      ? [...graph.calleesOf(path, at), ...graph.callersOf(path, at)].filter((e) => e.resolved)
-      : [];
-  });
+    const isCommon = index.filesReferencing(name).length > MOST_CALLERS;
+    return [...graph.calleesOf(path, at), ...isCommon ? [] : graph.callersOf(path, at)];
+  }).filter(({ resolved }) => resolved);
 }

@@ -6,6 +6,9 @@ import type { ProjectWords } from "./vocabulary.ts";
 const ADDS = /^(add|build|create|implement|introduce|develop|let|allow|enable|support|feat|new)s?$/;
 const CHANGES =
   /^(fix(e[sd])?|repair|debug|correct|resolve|refactor|remove|rename|update|change|improve|replace|move|avoid|prevent|stop|reduce|increase|speed|simplify|deprecate|bug|crash(es)?|fails?|broken)$/;
+/** "When I add an item…" and "Cannot create…" tell of what goes wrong. */
+const COMPLAINS = /^(when|after|if|cannot|not|t|unable)$/;
+const WISH = /\b((want|need)s?(?! the\b)|(like|make) an?|(should|must) be able)\b/i;
 const WISHES = /^(want|need|like|make)s?$/;
 /** Nouns for a whole part of a product, which say nothing of what it is about. */
 const WHOLES = /^(systems?|features?|management|modules?|sections?|apps?|platform|crud|stack)$/;
@@ -15,6 +18,8 @@ const FILLER = new Set(terms(
 ));
 /** These end the phrase that says what is wanted. The first group goes on to say where. */
 const PLACES = /^(to|in|into|on|inside|of)$/;
+/** After these, "to" leads to a verb: "allow users to bookmark posts". */
+const BEFORE_VERB = /^(able|ability|way|option|people|users|admins|members|owners|customers)$/;
 const OTHER_JOINS = /^(for|with|without|when|so|that|which|where|if|from|by|and|[,;.:\n])$/;
 /** As in "fix(parser): …", where the colon ends no phrase. */
 const COMMIT_PREFIX = /^(?:([\w/-]+(?:\(.*?\))?)!?: )?(.*)$/s;
@@ -51,30 +56,30 @@ export function subjectOf({ text, native }: Rendering, project: ProjectWords): S
   const [scope, tokens] = [tokensOf(prefix), tokensOf(goal)];
   const [wanted, places]: [string[], string[]] = [[], scope.filter(isContent)];
   let phrase: string[] | undefined = wanted;
-  for (const token of tokens) {
+  let whole = false;
+  for (const [at, token] of tokens.entries()) {
+    if (token === "to" && phrase === wanted && BEFORE_VERB.test(tokens[at - 1] ?? "")) continue;
     if (wanted.length > 0 && PLACES.test(token)) phrase = places;
     else if (wanted.length > 0 && OTHER_JOINS.test(token)) phrase = undefined;
     else if (phrase === places ? isContent(token) : isTopic(token)) phrase?.push(token);
+    whole ||= phrase === wanted && WHOLES.test(token);
   }
   const spellings = (word: string) => [word, native.get(word) ?? []].flat();
   const namedAfter = (word: string) => spellings(word).flatMap((own) => project.namedAfter(own));
   const mentions = (word: string) => spellings(word).flatMap((own) => project.mentioning(own));
   const all = [...scope, ...tokens];
-  const verb = all.find((token) => ADDS.test(token) || CHANGES.test(token));
-  const whole = tokens.some((token, at) =>
-    WHOLES.test(token) && !tokens.slice(Math.max(0, at - 2), at).includes("the")
+  const absent = wanted.filter((word) =>
+    namedAfter(word).length === 0 && mentions(word).length <= PASSING_MENTIONS
   );
-  const isWish = /\b(?:(?:want|need)s?(?! (?:to|the)\b)|(?:like|make) an?)\b/i.test(goal);
+  const verb = all.find((token) => [ADDS, CHANGES, COMPLAINS].some((kind) => kind.test(token))) ??
+    "";
+  // "Inventory system" is a wish, and "Search feature returns duplicates" is none.
+  const isBareName = whole && absent.length === wanted.length;
+  const isKnown = (word: string) => spellings(word).some((own) => project.has(own));
   return {
-    adds: verb ? ADDS.test(verb) : whole || isWish,
-    whole,
-    known: new Set(
-      all.filter(isContent).filter((word) => spellings(word).some((own) => project.has(own))),
-    ).size,
-    wanted,
-    absent: wanted.filter((word) =>
-      namedAfter(word).length === 0 && mentions(word).length <= PASSING_MENTIONS
-    ),
+    adds: ADDS.test(verb) || (!CHANGES.test(verb) && (WISH.test(goal) || isBareName)),
+    known: new Set(all.filter(isContent).filter(isKnown)).size,
+    ...{ whole, wanted, absent },
     anchors: [...wanted, ...places].flatMap(namedAfter),
     exact: goal.split(/\s+/).some((word) => AS_CODE.test(word) && namedAfter(word).length > 0),
   };
