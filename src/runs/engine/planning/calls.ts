@@ -2,6 +2,7 @@ import type { Checks } from "../../../checks/engine/mod.ts";
 import { type IndexRequest, withIndex } from "../../../code/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Stack } from "../../../core/project/stack.ts";
+import { isStopWord } from "../../../lib/text/analyser.ts";
 import { clip, quoteList } from "../../../lib/text/phrases.ts";
 import { recallFor } from "../../../memory/engine/mod.ts";
 import { slugOf } from "../create_run.ts";
@@ -27,8 +28,7 @@ import {
   wavesOf,
 } from "./waves.ts";
 
-const FILLER =
-  /\b(add|build|create|implement|make|support|write|new|i|we|want|need|an?|the|to|in|for|with|that|page|feature)\b/gi;
+const FILLER = /^(add|build|create|implement|make|support|write|new|want|need|page|feature)$/;
 /** A team plan's name, by its number of builders. */
 const SHAPES = ["no-fanout", "single-service", "two-lane", "fullstack"];
 
@@ -69,7 +69,12 @@ function planIn(survey: Survey, call: PlanRequest) {
   const words = new ProjectWords(survey);
   const request = readRequest(survey, words, goal, lanes);
   const { kinds, english } = request;
-  const slug = slugOf(english.replace(FILLER, " "));
+  const slug = slugOf(
+    english.toLowerCase().replace(
+      /\w+/g,
+      (word) => FILLER.test(word) || isStopWord(word) ? "" : word,
+    ),
+  );
   const contractFile = `.graphyloop/contracts/${slug}.md`;
   const work = workFor(survey, words, request, call, contractFile);
   const { team, unmatched } = work;

@@ -9,7 +9,7 @@ import { companionsOf, testsOf } from "./companions.ts";
 import { add } from "./history.ts";
 import { MIGRATIONS, packageOf, PIPELINE } from "./layers.ts";
 import { candidatesOf, likeliest, type Likely } from "./likely_files.ts";
-import { nameOf, roomIn, testFolderFor } from "./new_files.ts";
+import { namesOf, roomIn, testFolderFor } from "./new_files.ts";
 
 /** A package that is less likely than this to change is not worth the time of its checks. */
 const LEAST_PACKAGE = 0.1;
@@ -76,12 +76,14 @@ export function changeClaim(survey: Survey, request: Request): Claim {
   if (!first) return { kind: "backend", files, owns: [...new Set(besides)] };
 
   const tests = testsOf(survey, query, files);
-  const name = subject.adds ? nameOf(subject.absent[0] ?? subject.wanted[0]) : undefined;
+  const names = subject.adds ? namesOf(request) : [];
   // Where each unit is a folder with an index, a new one goes beside the folder.
   const folders = [first, ...tests.slice(0, 1)]
     .map((path) => posix.dirname(path.replace(/(?<=\/[^/]+)\/index(\.test)?\.\w+$/, "")));
-  const room = name ? folders.map((folder) => roomIn(survey, folder, name)) : [];
+  const room = folders.flatMap((folder) => roomIn(survey, folder, names));
   const paths = files.map(([path]) => path);
+  const stored = subject.adds && kinds.includes("data") &&
+    paths.find((path) => survey.code.get(path) === "data");
   const isSafe = (path: string) => !isRiskyPath(path) || paths.some(isRiskyPath);
   const owns = [
     ...paths,
@@ -91,9 +93,7 @@ export function changeClaim(survey: Survey, request: Request): Claim {
       !survey.code.keys().filter(coveredBy([pattern])).some((path) => !paths.includes(path))
     ).filter(isSafe),
     ...tests.length === 0 ? [firstTestOf(survey, first)] : [],
-    ...kinds.includes("data") && survey.code.get(first) === "data"
-      ? migrationsNear(survey, first)
-      : [],
+    ...stored ? migrationsNear(survey, stored) : [],
     ...besides,
   ];
   return { kind: survey.code.get(first)!, files, owns: [...new Set(owns)] };

@@ -2,12 +2,16 @@ import { posix } from "node:path";
 import type { Stack } from "../../../../core/project/stack.ts";
 import type { Survey } from "../survey.ts";
 import { type Layer, LAYERS } from "./layers.ts";
+import { namedAfter } from "./new_files.ts";
 
-/** The folder, below a package, whose files are its routes and pages. */
-export const ROUTER = /^(src\/)?(app|pages|routes)(?=\/)/;
-
-/** Frameworks that have both a server and pages. */
-const FULL_STACK = ["next", "nuxt", "sveltekit", "remix", "astro"];
+/** Frameworks whose files are their routes and pages, and where they keep them, the usual first. */
+const ROUTERS: Record<string, string[]> = {
+  next: ["app", "src/app", "pages", "src/pages"],
+  nuxt: ["pages", "app/pages"],
+  sveltekit: ["src/routes"],
+  remix: ["app/routes"],
+  astro: ["src/pages"],
+};
 /** An application of Django has its layers in one folder. */
 const DJANGO_APP: Record<Layer, string[]> = {
   data: ["models.py", "migrations/**"],
@@ -19,29 +23,33 @@ const DJANGO_APP: Record<Layer, string[]> = {
 export function layersOf({ code, stack }: Survey): Layer[] {
   const present = new Set(code.values());
   if (stack.packages.some(({ orm, supabase }) => orm || supabase)) present.add("data");
-  if (FULL_STACK.includes(stack.framework ?? "")) present.add("backend").add("frontend");
+  if (ROUTERS[stack.framework ?? ""]) present.add("backend").add("frontend");
   return LAYERS.filter((layer) => present.has(layer));
 }
 
-/** Where a framework wants the new files of a layer, for a feature of this name. */
-export function frameworkPaths(survey: Survey, layer: Layer, home: string, name = ""): string[] {
-  const { framework } = survey.stack.packages.find(({ folder }) => folder === home) ?? {};
-  if (layer === "data" || !FULL_STACK.includes(framework ?? "")) return [];
-  const pages = [...survey.code.keys()].map((path) => posix.relative(home, path))
-    .filter((path) =>
-      ROUTER.test(path) && survey.code.get(posix.join(home, path)) === "frontend" &&
-      !path.endsWith("css")
-    );
-  const router = pages[0] ? ROUTER.exec(pages[0])![0] : framework === "next" ? "app" : "src/routes";
-  const page = posix.extname(pages[0] ?? "page.tsx");
-  const script = survey.stack.languages.includes("typescript") || page === ".tsx" ? "ts" : "js";
-  const folder = posix.join(home, router, name ? `**/*${name}*/**` : "**");
-  if (router.endsWith("pages")) {
-    const own = posix.join(home, router, layer === "backend" ? "api" : "");
-    return name ? [`${own}/*${name}*`] : layer === "backend" ? [`${own}/**`] : [];
-  }
-  if (layer === "frontend") return [`${folder}/*${page}`];
-  return [`${folder}/${framework === "next" ? "{route,actions}" : "*server"}.${script}`];
+/** A package's folder of routes, if it has one, and the patterns for a layer's new files there. */
+export function routesOf({ code, stack }: Survey, layer: Layer, home: string, names: string[]) {
+  const { framework = "" } = stack.packages.find(({ folder }) => folder === home) ?? {};
+  const choices = ROUTERS[framework]?.map((folder) => posix.join(home, folder));
+  if (layer === "data" || !choices) return undefined;
+  const filesIn = (folder: string) => [...code.keys()].filter((p) => p.startsWith(`${folder}/`));
+  const folder = choices.find((own) => filesIn(own).length > 0) ?? choices[0]!;
+  const name = names.length > 0 ? namedAfter(names) : undefined;
+  const below = posix.join(folder, name ? `**/${name}/**` : "**");
+  const patterns = (): [pages: string | undefined, server: string | undefined] => {
+    // In Remix one file is both a page and its server.
+    if (framework === "remix") return [`${folder}/${name ?? "**"}`, undefined];
+    if (framework === "sveltekit") return [`${below}/*.svelte`, `${below}/*.{ts,js}`];
+    if (folder.endsWith("pages")) {
+      const api = framework === "nuxt" ? posix.join(home, "server/api") : `${folder}/api`;
+      return [name && `${folder}/${name}`, `${api}/${name ?? "**"}`];
+    }
+    return filesIn(folder).some((path) => /\/page\.jsx?$/.test(path))
+      ? [`${below}/{page,layout,loading}.{js,jsx}`, `${below}/{route,actions}.js`]
+      : [`${below}/*.tsx`, `${below}/{route,actions}.ts`];
+  };
+  const room = patterns()[layer === "frontend" ? 0 : 1];
+  return { folder, room: room ? [room] : [] };
 }
 
 /** The files of a layer in a new application of Django. */

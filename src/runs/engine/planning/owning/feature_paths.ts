@@ -7,10 +7,10 @@ import type { Request } from "../reading/request.ts";
 import type { Survey } from "../survey.ts";
 import { filesFor, migrationsNear, pathsOfKind } from "./change_paths.ts";
 import { changelogOf, companionsOf } from "./companions.ts";
-import { djangoPaths, frameworkPaths, ROUTER, usualFolder } from "./conventions.ts";
+import { djangoPaths, routesOf, usualFolder } from "./conventions.ts";
 import { homeOf, type Layer, MIGRATIONS, ROUTES } from "./layers.ts";
 import type { Likely } from "./likely_files.ts";
-import { commonest, nameOf, roomIn, testFolderFor } from "./new_files.ts";
+import { commonest, namesOf, roomIn, testFolderFor } from "./new_files.ts";
 
 /** Whose file something is, in a team's plan. */
 export type Area = BuilderKind | "tests";
@@ -35,9 +35,8 @@ const MOST_JOINTS = 12;
 
 /** Gives each area paths that no other has, and the rest of what the feature needs to the join. */
 export function divideFeature(survey: Survey, request: Request, kinds: BuilderKind[]) {
-  const { anchors, absent, wanted } = request.subject;
-  const name = [...absent, ...wanted].filter((word) => !request.unread.includes(word)).map(nameOf)
-    .find(Boolean);
+  const { anchors } = request.subject;
+  const names = namesOf(request);
   // The other words of a goal for something wholly new match only by chance.
   const likely = (anchors.length + request.named.length > 0 ? filesFor(survey, request) : [])
     .filter(([path, share]) => share >= LEAST_RISKY_SHARE || !isRiskyPath(path));
@@ -54,7 +53,7 @@ export function divideFeature(survey: Survey, request: Request, kinds: BuilderKi
     const isLayer = kind !== "docs" && kind !== "pipeline";
     claim(
       kind,
-      isLayer ? layerPaths(survey, kind, likely, name) : pathsOfKind(survey, request, kind),
+      isLayer ? layerPaths(survey, kind, likely, names) : pathsOfKind(survey, request, kind),
     );
   }
   const built = [...areas.values()].flat();
@@ -64,7 +63,7 @@ export function divideFeature(survey: Survey, request: Request, kinds: BuilderKi
   return { areas, joints: jointsOf(survey, request, built, likely) };
 }
 
-function layerPaths(survey: Survey, layer: Layer, likely: Likely[], name?: string): string[] {
+function layerPaths(survey: Survey, layer: Layer, likely: Likely[], names: string[]): string[] {
   const { code, stack } = survey;
   const all = [...code].filter(([, its]) => its === layer).map(([path]) => path);
   const matched = likely.map(([path]) => path)
@@ -74,11 +73,11 @@ function layerPaths(survey: Survey, layer: Layer, likely: Likely[], name?: strin
   const home = matched[0]
     ? homeOf(matched[0], stack)
     : (layer === "data" ? fullest ?? application : application ?? fullest) ?? ".";
-  if (stack.framework === "django" && likely.length === 0 && name) {
-    return djangoPaths(layer, home, name);
+  if (stack.framework === "django" && likely.length === 0 && names[0]) {
+    return djangoPaths(layer, home, names[0]);
   }
-  const routes = frameworkPaths(survey, layer, home, name);
-  const isRouted = (path: string) => routes.length > 0 && ROUTER.test(posix.relative(home, path));
+  const routes = routesOf(survey, layer, home, names);
+  const isRouted = (path: string) => !!routes && path.startsWith(`${routes.folder}/`);
   const inHome = all.filter((path) => homeOf(path, stack) === home);
   const files = inHome.filter((path) => !isRouted(path) && !MIGRATIONS.test(path));
   const existing = [...matched, ...hubsOf(survey, layer, files, matched)];
@@ -92,10 +91,10 @@ function layerPaths(survey: Survey, layer: Layer, likely: Likely[], name?: strin
   const schema = layer === "data" ? existing[0] ?? inHome[0] : undefined;
   return [
     ...existing,
-    ...routes,
+    ...routes?.room ?? [],
     ...schema ? migrationsNear(survey, schema) : [],
     ...(folders.length > 0 ? folders : [usualFolder(layer, home, stack)])
-      .flatMap((folder) => roomFor(survey, layer, folder, name)),
+      .flatMap((folder) => roomFor(survey, layer, folder, names)),
   ];
 }
 
@@ -108,16 +107,27 @@ function hubsOf(survey: Survey, layer: Layer, files: string[], matched: string[]
 }
 
 /** All of a small folder that holds only this layer, and else the names after the feature's. */
-function roomFor(survey: Survey, layer: Layer, folder: string, name?: string): string[] {
+function roomFor(survey: Survey, layer: Layer, folder: string, names: string[]): string[] {
   const inside = survey.index.paths().filter((path) => path.startsWith(`${folder}/`));
   const isOurs = folder !== "." &&
     inside.every((path) => (survey.code.get(path) ?? layer) === layer);
   const isSmall = inside.length <= SMALL_FOLDER && inside.every((p) => posix.dirname(p) === folder);
-  if (isOurs && (isSmall || !name) && !inside.some((p) => isRiskyPath(p) || survey.isOutput(p))) {
+  if (
+    isOurs && (isSmall || names.length === 0) &&
+    !inside.some((p) => isRiskyPath(p) || survey.isOutput(p))
+  ) {
     return [`${folder}/**`];
   }
   // Beside a lone `models.py`, the feature's name is the backend's to use.
-  return name && (isOurs || layer !== "data") ? [roomIn(survey, folder, name)] : [];
+  if (layer === "data" && !isOurs) return [];
+  // Where components lie beside other code, only their endings tell whose a new file is.
+  const here = Map.groupBy(
+    inside.filter((p) => posix.dirname(p) === folder),
+    (p) => survey.code.get(p),
+  );
+  const isMixed = here.has("frontend") && here.has("backend");
+  const ending = isMixed ? commonest(here.get(layer)!.map((path) => posix.extname(path)))! : "";
+  return roomIn(survey, folder, names).map((pattern) => pattern + ending);
 }
 
 function folderOfMost(files: string[]): string | undefined {

@@ -1,25 +1,38 @@
 import { posix } from "node:path";
 import { terms } from "../../../../lib/text/analyser.ts";
+import type { Request } from "../reading/request.ts";
 import type { Survey } from "../survey.ts";
 import { add } from "./history.ts";
 import { homeOf } from "./layers.ts";
 
+const MOST_NAMES = 2;
 const TEST_FOLDER = /^(.*?(^|\/)(tests?|spec|e2e|__tests__))\//;
 
-/** The part of a word that a file named after it will have: "inventor" of "inventories". */
-export function nameOf(word = ""): string | undefined {
-  if (!/^[a-z][a-z\d]{2,}$/.test(word)) return undefined;
-  const stem = terms(word)[0]!;
-  return word.startsWith(stem) && !stem.endsWith("i") ? stem : stem.slice(0, -1);
+/** The parts of words that a goal's new files will be named with: "inventor" of "inventories". */
+export function namesOf({ subject: { absent, wanted }, unread }: Request): string[] {
+  const words = absent.length > 0 ? absent.slice(0, MOST_NAMES) : wanted.slice(0, 1);
+  return words.filter((word) => /^[a-z][a-z\d]{2,}$/.test(word) && !unread.includes(word))
+    .map((word) => {
+      const stem = terms(word)[0]!;
+      return word.startsWith(stem) && !stem.endsWith("i") ? stem : stem.slice(0, -1);
+    });
 }
 
-/** A pattern for the files and folders, named after something, that a folder may come to have. */
-export function roomIn({ index }: Survey, folder: string, name: string): string {
-  const capitals = index.files.some(({ path }) =>
-    posix.dirname(path) === folder && /^[A-Za-z]*[A-Z][a-z]+\w*\.(?!md)/.test(posix.basename(path))
-  );
-  const spelt = capitals ? `{${name},${name[0]!.toUpperCase()}${name.slice(1)}}` : name;
-  return posix.join(folder, `*${spelt}*`);
+/** A pattern for a file or folder whose name holds one of these. */
+export function namedAfter(names: string[]): string {
+  return names.length > 1 ? `*{${names.join()}}*` : `*${names[0]}*`;
+}
+
+/** A pattern for what a folder may come to have under these names, if there are any. */
+export function roomIn({ index }: Survey, folder: string, names: string[]): string[] {
+  const hasCapitals = folder.endsWith("components") ||
+    index.files.some(({ path }) =>
+      posix.dirname(path) === folder && /^[A-Z][a-z]+\w*\.(?!md)/.test(posix.basename(path))
+    );
+  const capitalised = hasCapitals
+    ? names.map((name) => name[0]!.toUpperCase() + name.slice(1))
+    : [];
+  return names.length > 0 ? [posix.join(folder, namedAfter([...names, ...capitalised]))] : [];
 }
 
 /** The folder of tests that is nearest to a file, or the usual one if its package has none. */

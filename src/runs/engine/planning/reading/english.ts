@@ -110,9 +110,12 @@ function wordsOfRun(run: string): string[] {
   const { meanings } = glossaryEntries();
   const words: string[] = [];
   let unknown = "";
+  // Straight after an unknown character, a single one is more likely its second half.
+  const isInsideWord = (part: string) =>
+    part.length === 1 && !!meanings.get(part) && /\p{sc=Han}$/u.test(unknown);
   for (let at = 0; at <= run.length;) {
     const known = [8, 7, 6, 5, 4, 3, 2, 1].map((length) => run.slice(at, at + length))
-      .find((part) => meanings.has(part));
+      .find((part) => meanings.has(part) && !isInsideWord(part));
     if (known || at === run.length) {
       words.push(...unknown.match(UNKNOWN_WORD) ?? [], ...known ? [known] : []);
       unknown = "";
