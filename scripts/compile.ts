@@ -13,7 +13,7 @@ export const RUNTIME_FLAGS = [
   ...["--no-prompt", "--no-config", "--no-lock", "--no-npm", "--no-remote"],
   "--unstable-worker-options",
   // A cold index then needs less memory and less CPU.
-  "--v8-flags=--no-turbofan,--max-semi-space-size=2,--heap-growing-percent=20," +
+  "--v8-flags=--no-turbofan,--max-semi-space-size=2,--heap-growing-percent=20,--no-wasm-inlining," +
   `--wasm-debug-mask-for-testing=${UNOPTIMISED_MASK}`,
 ];
 

@@ -84,6 +84,9 @@ function fold(text: string): string {
 }
 
 function stemOf(word: string): string {
+  // Every English ending has a letter of ASCII last.
+  const last = word.at(-1)!;
+  if (last < "a" || last > "z") return word;
   // A long word is rare, and as a key it would keep alive the whole text that it was cut from.
   if (word.length > 12) return stem(word);
   let known = stems.get(word);

@@ -3,6 +3,7 @@ import { hideSecretsIn } from "./hidden_names.ts";
 import { bytesOf, type IndexDatabase } from "./database.ts";
 import type { ParsedFile } from "../parsing/parse_file.ts";
 import { addSegment, FULL_SEGMENT, sweepPostings, toPostings } from "./postings.ts";
+import type { Edit, Tree } from "./records.ts";
 
 /** Worktrees come and go unannounced. Forgetting one costs only a reread of its files. */
 const MAX_TREES = 24;
@@ -18,6 +19,8 @@ export class Batch {
   #unchecked: ParsedFile[] = [];
   #postings = 0;
   #bytes = 0;
+  /** What the last write did. */
+  edit?: Edit;
 
   constructor(private readonly database: IndexDatabase, private readonly context: EngineContext) {}
 
@@ -55,16 +58,18 @@ export class Batch {
     }
     const { database } = this;
     database.transaction("write", () => {
-      const tree = database.get<{ id: number }>(
+      const { id: tree, generation: from } = database.get<Tree>(
         `INSERT INTO trees VALUES (NULL, ?, random() >> 12, ?, unixepoch())
          ON CONFLICT DO UPDATE SET complete = excluded.complete, updated_at = excluded.updated_at
-         RETURNING id`,
+         RETURNING *`,
         this.context.root,
         +complete,
-      )!.id;
+      )!;
       addSegment(database, [...this.#contents].flatMap((entry) => this.#store(...entry)));
       if (this.#writeFiles(tree) > 0) {
-        database.run("UPDATE trees SET generation = random() >> 12 WHERE id = ?", tree);
+        const sql = "UPDATE trees SET generation = random() >> 12 WHERE id = ? RETURNING *";
+        const paths = [...this.#files, ...this.#removed].map(({ path }) => path);
+        this.edit = { from, to: database.get<Tree>(sql, tree)!.generation, paths };
       }
       if (complete && this.#contents.size > 0) this.#tidy();
     });

@@ -3,32 +3,10 @@ import { languageByName, type LanguageName } from "../languages/languages.ts";
 import { type IndexDatabase, wordsOf } from "./database.ts";
 import { visitPostings } from "./postings.ts";
 import type { SectionSpan } from "../parsing/sections.ts";
-import type { SkipReason } from "./skips.ts";
+import { byContent, type Edit, type IndexedFile, recordsOf, type Tree } from "./records.ts";
 import { FIELD, FIRST_KEY, foldName, keyOf, termStream, visitNames } from "./term_keys.ts";
 
-/** What the index records of one path in a worktree. */
-export interface IndexedFile {
-  path: string;
-  /** Its stamp from just before it was read. */
-  stamp: number;
-  content: number;
-  skip: SkipReason | null;
-  /** Null for all but source code. */
-  language: string | null;
-  terms: number;
-  codeTerms: number;
-  /** Its place among the searchable files, or -1. */
-  position: number;
-}
-
-/** The same as it crosses from SQLite. */
-type Row = [string, number, number, SkipReason | null, string | null, number, number];
-
-/** A worktree's row. `generation` changes when one of its files comes, goes or has new content. */
-interface Tree {
-  generation: number;
-  complete: number;
-}
+export type { IndexedFile };
 
 const CACHED_OUTLINES = 500;
 
@@ -49,15 +27,15 @@ export class CodeIndex {
   #unsearched?: Map<number, IndexedFile[]>;
   #imports?: Map<string, ImportFact[]>;
 
-  private constructor(readonly database: IndexDatabase, tree: Tree, rows: Row[]) {
+  private constructor(readonly database: IndexDatabase, tree: Tree, all: Iterable<IndexedFile>) {
     this.generation = tree.generation;
     this.partial = !tree.complete;
     const [records, files] = [new Map<string, IndexedFile>(), [] as IndexedFile[]];
-    for (
-      const { 0: path, 1: stamp, 2: content, 3: skip, 4: language, 5: terms, 6: codeTerms } of rows
-    ) {
+    for (const stored of all) {
+      const { path, skip, language } = stored;
       const position = skip ? -1 : files.length;
-      const file = { path, stamp, content, skip, language, terms, codeTerms, position };
+      // An earlier index, which a call may still be using, shares the records that stay as they are.
+      const file = stored.position === position ? stored : { ...stored, position };
       records.set(path, file);
       if (!skip) files.push(file);
       if (language && !languageByName(path)) this.scripts.set(path, language as LanguageName);
@@ -65,20 +43,26 @@ export class CodeIndex {
     [this.records, this.files] = [records, files];
   }
 
-  /** What is stored for a worktree. That is `earlier` itself if its files are the same. */
-  static load(database: IndexDatabase, root: string, earlier?: CodeIndex): CodeIndex | undefined {
+  /**
+   * What is stored for a worktree. That is `earlier` itself if its files are the same, and if an
+   * `edit` is all that happened to them, only those files are read.
+   */
+  static load(database: IndexDatabase, root: string, earlier?: CodeIndex, edit?: Edit) {
     return database.transaction("read", () => {
-      const tree = database.get<Tree & { id: number }>("SELECT * FROM trees WHERE root = ?", root);
+      const tree = database.get<Tree>("SELECT * FROM trees WHERE root = ?", root);
       if (!tree) return undefined;
-      const isSame = earlier?.database === database && earlier.generation === tree.generation;
-      if (isSame && earlier.partial === !tree.complete) return earlier;
-      // One JSON text crosses from SQLite several times faster than as many rows.
-      const { rows } = database.get<{ rows: string }>(
-        `SELECT json_group_array(json_array(path, stamp, content, skip, language, terms, code_terms)) AS rows
-         FROM files CROSS JOIN contents ON id = content WHERE tree = ?`,
-        tree.id,
-      )!;
-      return new CodeIndex(database, tree, database.parse(rows));
+      const known = earlier?.database === database ? earlier : undefined;
+      if (known?.generation === tree.generation && known.partial === !tree.complete) return known;
+      const isEdit = known && edit?.from === known.generation && edit.to === tree.generation &&
+        edit.paths.every((path) => known.records.has(path));
+      if (!isEdit) return new CodeIndex(database, tree, recordsOf(database, tree));
+      const fresh = new Map<string, IndexedFile | undefined>(
+        edit.paths.map((it) => [it, undefined]),
+      );
+      for (const file of recordsOf(database, tree, edit.paths)) fresh.set(file.path, file);
+      const all = [...known.records.values()]
+        .map((file) => fresh.has(file.path) ? fresh.get(file.path) : file);
+      return new CodeIndex(database, tree, all.filter((file) => file !== undefined));
     });
   }
 
@@ -217,15 +201,4 @@ export class CodeIndex {
     const sql = `SELECT ${column} AS value FROM details WHERE content = ?`;
     return this.database.get<{ value: Value }>(sql, content)?.value;
   }
-}
-
-/** For each content the position of the first file that holds it, and for each file the next. */
-function byContent(files: readonly IndexedFile[]) {
-  const highest = files.reduce((most, { content }) => Math.max(most, content), 0);
-  const [first, next] = [new Int32Array(highest + 1).fill(-1), new Int32Array(files.length)];
-  for (let at = files.length - 1; at >= 0; at--) {
-    next[at] = first[files[at]!.content]!;
-    first[files[at]!.content] = at;
-  }
-  return { first, next };
 }

@@ -6,6 +6,7 @@ import { CodeIndex } from "./code_index.ts";
 import { IndexDatabase } from "./database.ts";
 import type { IndexRequest } from "./index_request.ts";
 import { findChanges, type WorktreeChanges } from "./changes.ts";
+import type { Edit } from "./records.ts";
 import type { SkipReason } from "./skips.ts";
 import type { UpdateReport } from "./update.ts";
 
@@ -70,8 +71,8 @@ async function refresh(
   let [index, report] = [stored!, { parsed: 0, pending: 0 }];
   if (!stored || stored.partial || found.changed.length + found.removed.length > 0) {
     const { applyChanges } = await import("./update.ts");
-    report = await applyChanges(context, database, found, deadline);
-    index = load(database, context.root)!;
+    const applied = await applyChanges(context, database, found, deadline);
+    [index, report] = [load(database, context.root, applied.edit)!, applied.report];
     // Files that were only touched leave the index as it is, with all that was worked out from it.
     if (index === stored) {
       for (const { path, stamp } of found.changed) index.restamp(path, stamp);
@@ -81,8 +82,8 @@ async function refresh(
   return { index, ...report, skipped: found.skipped, removed: found.removed.length };
 }
 
-function load(database: IndexDatabase, root: string): CodeIndex | undefined {
-  const index = CodeIndex.load(database, root, latest.get(root));
+function load(database: IndexDatabase, root: string, edit?: Edit): CodeIndex | undefined {
+  const index = CodeIndex.load(database, root, latest.get(root), edit);
   if (index) latest.set(root, index);
   setScripts(index?.scripts ?? new Map());
   return index;

@@ -9,6 +9,7 @@ import { formatOf, hashBytes, isDocument } from "../parsing/file_text.ts";
 import { LARGE_FILE_BYTES, ParsePool } from "../parsing/parse_pool.ts";
 import { readBytes } from "./read_bytes.ts";
 import type { ChangedFile, WorktreeChanges } from "./changes.ts";
+import type { Edit } from "./records.ts";
 
 /** What an update did. */
 export interface UpdateReport {
@@ -28,7 +29,7 @@ export async function applyChanges(
   database: IndexDatabase,
   { changed, removed }: WorktreeChanges,
   deadline: number,
-): Promise<UpdateReport> {
+): Promise<{ report: UpdateReport; edit?: Edit }> {
   const { root, host, progress } = context;
   const batch = new Batch(database, context);
   for (const path of removed) batch.remove(path);
@@ -69,7 +70,7 @@ export async function applyChanges(
   await batch.write(done === queue.length);
   // The log keeps the names of removed files, and one may prove to be a secret.
   database.checkpoint(removed.length > 0);
-  return { parsed, pending: queue.length - done };
+  return { report: { parsed, pending: queue.length - done }, edit: batch.edit };
 }
 
 /**

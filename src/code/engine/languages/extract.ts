@@ -15,12 +15,13 @@ export async function extractFacts(
   written: string,
   tokensAPiece?: number,
 ): Promise<FileFacts> {
-  const { rewrite, adjust } = DIALECTS[language] ?? {};
+  const { rewrite, thin, adjust } = DIALECTS[language] ?? {};
   const { text, code, hasJsx } = rewrite?.(written) ?? { text: written };
   // Flow's annotations are syntax errors in JavaScript, and nearly TypeScript.
   const isFlow = language === "javascript" && /@flow\b/.test(text.slice(0, 1000));
   const grammar = await grammarOf(isFlow || hasJsx ? "tsx" : language);
-  const found = matchesIn(grammar, text, code ?? [{ start: 0, end: text.length }], tokensAPiece);
+  const stretches = code ?? [{ start: 0, end: text.length }];
+  const found = matchesIn(grammar, thin?.(text) ?? text, stretches, tokensAPiece);
   const matches = withListsSpelledOut(adjust?.(found.matches, text) ?? found.matches);
   const source = new SourceText(text);
   const imported = importedNames(matches);

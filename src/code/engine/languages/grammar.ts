@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { Language, Parser, Query } from "web-tree-sitter";
 import { ASSET_ROOT } from "../../../../embedded.ts";
 import { type LanguageName, LANGUAGES } from "./languages.ts";
@@ -37,5 +36,6 @@ function startRuntime(): Promise<void> {
 }
 
 function wasm(name: string): Uint8Array {
-  return Deno.readFileSync(join(ASSET_ROOT, "grammars", `${name}.wasm`));
+  // Loading `node:path` would take each parse thread 10 ms.
+  return Deno.readFileSync(`${ASSET_ROOT}/grammars/${name}.wasm`);
 }

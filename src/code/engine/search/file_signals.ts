@@ -54,13 +54,16 @@ const GUESS_SHARE = 0.4;
 const SMALL_FILE = 500;
 const ORDINARY_PATH = 8;
 
+/** Megabytes of fresh arrays for each query would keep the garbage collector busy. */
+let spareCounts = new Float64Array(1024);
+
 /** What a query finds in each file, a row a file. */
 class Occurrences {
   readonly files: IndexedFile[] = [];
   readonly paths: (PathMatch | undefined)[] = [];
   readonly defines: number[] = [];
   /** In each row, for each term: how often it is in the text, then in defined names. */
-  counts = new Float64Array(1024);
+  counts = spareCounts;
   readonly #rows: Int32Array;
 
   constructor(index: CodeIndex, readonly width: number) {
@@ -76,8 +79,9 @@ class Occurrences {
     const needed = this.files.push(file) * 2 * this.width;
     if (needed > this.counts.length) {
       const { counts } = this;
-      (this.counts = new Float64Array(2 * needed)).set(counts);
+      (this.counts = spareCounts = new Float64Array(2 * needed)).set(counts);
     }
+    this.counts.fill(0, needed - 2 * this.width, needed);
     return this.#rows[file.position] = this.files.length - 1;
   }
 }

@@ -12,6 +12,8 @@ export interface Rewritten {
 /** What a language needs besides a query, because its grammar does not fit the captures. */
 export interface Dialect {
   rewrite?(text: string): Rewritten;
+  /** Blanks what only costs the parser time. Every offset stays. */
+  thin?(text: string): string;
   /** Turns the captures that only this language has into the usual ones. */
   adjust?(matches: Match[], text: string): Match[];
 }

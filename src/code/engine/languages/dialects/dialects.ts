@@ -2,6 +2,7 @@ import type { LanguageName } from "../languages.ts";
 import { componentDialect } from "./components.ts";
 import { dart } from "./dart.ts";
 import type { Dialect } from "./dialect.ts";
+import { rust } from "./rust.ts";
 import { scala } from "./scala.ts";
 
 /** The languages that need more than a query. */
@@ -10,5 +11,6 @@ export const DIALECTS: Partial<Record<LanguageName, Dialect>> = {
   svelte: componentDialect("svelte"),
   astro: componentDialect("astro"),
   dart,
+  rust,
   scala,
 };
