@@ -83,12 +83,14 @@ export async function costOf({ program, env }: System, cwd: string, args: string
 export async function serve({ program: command, serve: args, env, tool }: System, cwd: string) {
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(new StdioClientTransport({ command, args, cwd, env, stderr: "ignore" }));
+  async function call(name: string, input: Record<string, unknown>): Promise<string> {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    if (isError) throw new Error(`Cannot ask ${name} ${JSON.stringify(input)}: ${content[0].text}`);
+    return content[0].text;
+  }
   return {
-    async ask(query: string): Promise<string> {
-      const { content, isError } = await client.callTool({ name: tool, arguments: { query } });
-      if (isError) throw new Error(`Cannot ask ${tool} "${query}": ${content[0].text}`);
-      return content[0].text;
-    },
+    call,
+    ask: (query: string) => call(tool, { query }),
     [Symbol.asyncDispose]: (): Promise<void> => client.close(),
   };
 }
