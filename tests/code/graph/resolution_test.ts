@@ -151,7 +151,7 @@ Deno.test("a method is guessed only for a receiver of unknown type and an uncomm
   assertEquals(callers, ["a.ts:unknown -> a.ts:Cache.evict ?"]);
 });
 
-Deno.test("a call through an interface may reach its implementations, as a guess", async () => {
+Deno.test("a call through an interface is a call of its implementations", async () => {
   const { callers } = await graphOf({
     "a.go": `package a
       type Store interface { Load(); Save() }
@@ -167,9 +167,9 @@ Deno.test("a call through an interface may reach its implementations, as a guess
   });
   assertEquals(callers, [
     "A.java:Car.use -> A.java:Job.go",
-    "A.java:Car.use -> A.java:Mail.go ?",
+    "A.java:Car.use -> A.java:Mail.go",
     "A.java:Mail -> A.java:Job",
-    "a.go:use -> a.go:Disk.Load ?",
+    "a.go:use -> a.go:Disk.Load",
     "a.go:use -> a.go:Store.Load",
   ]);
 });

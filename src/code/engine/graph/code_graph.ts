@@ -8,15 +8,14 @@ import { ProjectFiles } from "./project_files.ts";
 import { lazy, memoized } from "./memo.ts";
 import { type FileEdge, keepBest, Modules } from "./modules.ts";
 import { Overrides } from "./overrides.ts";
-import { Resolver } from "./resolver.ts";
+import { type Declared, symbolsIn, type Value } from "./resolving/referents.ts";
+import { Resolver } from "./resolving/resolver.ts";
 import { ImportTable } from "./import_table.ts";
 import { TimeLimit } from "./time_limit.ts";
-import { isElsewhere, meaningsOf } from "./meanings.ts";
+import { guessesAt, meaningOf } from "./meanings.ts";
+import { type Verdict, Verdicts } from "./verdicts.ts";
 
-export type { FileEdge };
-
-/** Whether a use means a symbol, certainly means something else, or may mean either. */
-export type Verdict = "this" | "other" | "unknown";
+export type { FileEdge, Verdict };
 
 /** A reference, seen from one of its ends. */
 export interface SymbolEdge {
@@ -31,6 +30,13 @@ export interface SymbolEdge {
   resolved: boolean;
 }
 
+/** A reference in a file, with one symbol that it may mean. */
+interface Use {
+  path: string;
+  reference: ReferenceFact;
+  target: Declared;
+}
+
 /** How a project's files and symbols depend on each other. Edges are resolved when asked for. */
 export class CodeGraph {
   readonly definitions: Definitions;
@@ -39,8 +45,9 @@ export class CodeGraph {
   readonly #resolver: Resolver;
   readonly #aliases: Aliases;
   readonly #overrides: Overrides;
-  readonly #users = new Map<string, Map<string, SymbolEdge[]>>();
-  readonly #meanings = new Map<ReferenceFact, Definition[]>();
+  readonly #verdicts: Verdicts;
+  readonly #users = new Map<string, Map<string, Use[]>>();
+  readonly #meanings = new WeakMap<ReferenceFact, Value>();
 
   /** `deleted` files count as present, so that what still imports them is found. */
   constructor(root: string, index: CodeIndex, deleted: string[] = []) {
@@ -50,6 +57,7 @@ export class CodeGraph {
     this.#resolver = new Resolver(this.definitions, this.#modules);
     this.#aliases = new Aliases(this.definitions, this.#modules);
     this.#overrides = new Overrides(this.#resolver);
+    this.#verdicts = new Verdicts(this.#resolver, this.#overrides);
   }
 
   /** The files that a file depends on, each once. */
@@ -94,15 +102,22 @@ export class CodeGraph {
   usersOf(path: string, index: number): SymbolEdge[] {
     const wanted = this.definitions.of(path)[index];
     if (!wanted) return [];
-    const byName = (name: string) => this.#referencesTo(wanted, name);
-    const importsBy = (name: string) => byName(name).filter(({ kind }) => kind === "import");
+    const importsBy = (name: string) =>
+      this.#referencesTo(wanted, name).filter(({ reference }) => reference.kind === "import");
     const built = this.#overrides.classBuiltBy(wanted);
-    return [
-      ...built ? this.callersOf(built.path, built.index) : [],
-      ...this.#aliases.namesOf(wanted, importsBy).flatMap(byName),
+    const uses = [
+      ...built
+        ? this.#aliases.namesOf(built, importsBy).flatMap((it) => this.#referencesTo(built, it))
+        : [],
+      ...this.#aliases.namesOf(wanted, importsBy).flatMap((it) => this.#referencesTo(wanted, it)),
       ...this.#overrides.overriddenBy(wanted)
-        .flatMap((declared) => this.#referencesTo(declared, declared.symbol.name))
-        .map((edge) => ({ ...edge, resolved: false })),
+        .flatMap((declared) => this.#referencesTo(declared, declared.symbol.name)),
+    ];
+    return [
+      ...uses.flatMap(({ path, reference, target }) => {
+        const verdict = this.#verdicts.on(path, reference, { ...target, guessed: false }, wanted);
+        return verdict === "other" ? [] : edgeOf(path, reference.from, reference, !target.guessed);
+      }),
     ].sort((a, b) => Number(b.resolved) - Number(a.resolved)).filter(distinct());
   }
 
@@ -142,15 +157,7 @@ export class CodeGraph {
   /** Whether a reference means a symbol. */
   verdictOn(path: string, reference: ReferenceFact, wanted: Definition): Verdict {
     if (familyOf(path) !== familyOf(wanted.path)) return "unknown";
-    const meant = this.#meaningsOf(path, reference);
-    const among = (symbol: Definition) =>
-      meant.find((target) => this.#identityOf(target) === this.#identityOf(symbol));
-    const built = this.#overrides.classBuiltBy(wanted);
-    const found = among(wanted) ?? (built && isCall(reference) ? among(built) : undefined);
-    if (found) return found.guessed ? "unknown" : "this";
-    if (this.#overrides.overriddenBy(wanted).some(among)) return "unknown";
-    if (meant.length > 0) return meant.some(({ guessed }) => guessed) ? "unknown" : "other";
-    return isElsewhere(this.#resolver, path, reference, wanted) ? "other" : "unknown";
+    return this.#verdicts.on(path, reference, this.#meaningOf(path, reference), wanted);
   }
 
   /** Whether a word with no dot before it, which is no recorded reference, means a symbol. */
@@ -158,8 +165,9 @@ export class CodeGraph {
     const from = this.definitions.of(path)
       .findLast(({ symbol }) => symbol.startLine <= line && line <= symbol.endLine)?.index;
     const verdict = this.verdictOn(path, { kind: "use", name, line, from }, wanted);
-    // The word may be a key, a label or a variable that the facts do not list.
-    return verdict === "this" ? "unknown" : verdict;
+    // The word may be a key, a label or a variable.
+    if (verdict === "this") return "unknown";
+    return this.definitions.facts(path).locals?.includes(name) ? "other" : verdict;
   }
 
   /** The bare names that a file uses and that lead to nothing in the project. */
@@ -175,29 +183,22 @@ export class CodeGraph {
   }
 
   /** The references by one name that mean a symbol. All of that name are resolved at once. */
-  #referencesTo(wanted: Definition, name: string): SymbolEdge[] {
+  #referencesTo(wanted: Definition, name: string): Use[] {
     const { path, symbol } = wanted;
     const isLocal = symbol.visible && symbol.kind !== "method";
     return this.#users.getOrInsertComputed(`${isLocal ? path : familyOf(path)}\0${name}`, () => {
-      const users = new Map<string, SymbolEdge[]>();
+      const users = new Map<string, Use[]>();
       for (const file of isLocal ? [path] : this.definitions.filesReferencing(name)) {
         if (familyOf(file) !== familyOf(path)) continue;
         for (const reference of this.#byName(file).get(name) ?? []) {
           for (const target of this.#meaningsOf(file, reference)) {
-            users.getOrInsertComputed(this.#identityOf(target), () => []).push(
-              edgeOf(file, reference.from, reference, !target.guessed),
-            );
+            users.getOrInsertComputed(this.#verdicts.identityOf(target), () => [])
+              .push({ path: file, reference, target });
           }
         }
       }
       return users;
-    }).get(this.#identityOf(wanted)) ?? [];
-  }
-
-  /** Overloads, and the variants of a conditional build, are one symbol to their callers. */
-  #identityOf(definition: Definition): string {
-    const { path, index, symbol } = definition;
-    return `${path}\0${symbol.visible ? index : this.definitions.fullName(definition)}`;
+    }).get(this.#verdicts.identityOf(wanted)) ?? [];
   }
 
   readonly #byName = memoized((path) =>
@@ -207,9 +208,19 @@ export class CodeGraph {
     Map.groupBy(this.definitions.facts(path).references, ({ from }) => from)
   );
 
-  #meaningsOf(path: string, reference: ReferenceFact): Definition[] {
-    const find = () => meaningsOf(this.#resolver, path, reference, () => this.#named(path).keys());
-    return this.#meanings.getOrInsertComputed(reference, find);
+  #meaningOf(path: string, reference: ReferenceFact): Value {
+    return this.#meanings.getOrInsertComputed(
+      reference,
+      () => meaningOf(this.#resolver, path, reference),
+    );
+  }
+
+  /** The symbols that a reference means or, failing that, those that it is likely to. */
+  #meaningsOf(path: string, reference: ReferenceFact): Declared[] {
+    const meaning = this.#meaningOf(path, reference);
+    const symbols = symbolsIn(meaning);
+    if (symbols.length > 0) return symbols;
+    return guessesAt(this.#resolver, path, reference, meaning, () => this.#named(path).keys());
   }
 
   #isImplicit(path: string): boolean {

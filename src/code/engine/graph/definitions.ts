@@ -94,7 +94,10 @@ export class Definitions {
     return [...members.get(index) ?? [], ...members.get(this.of(path)[index]!.symbol.name) ?? []];
   }
 
-  /** The top-level symbol that a package or namespace has by a name. The nearest one wins. */
+  /**
+   * The top-level symbol that a package or namespace has by a name. The nearest one wins, but a Go
+   * package may have one for each platform.
+   */
   inModule(module: Exclude<Module, { kind: "file" }>, name: string, from: string) {
     const inFolder = module.kind === "folder";
     const found = this.named(name, from, (path) => !inFolder || folderOf(path) === module.path)
@@ -105,8 +108,9 @@ export class Definitions {
         if (module.namespace) return namespace === module.namespace;
         return namespace !== "" && !namespace.endsWith("_test");
       });
+    if (inFolder) return found;
     const nearest = nearestTo(from, found.map(({ path }) => path));
-    return found.find(({ path }) => path === nearest);
+    return found.filter(({ path }) => path === nearest).slice(0, 1);
   }
 
   /** The symbol at a position of a file, followed by those around it. */
@@ -117,7 +121,11 @@ export class Definitions {
 
   /** A symbol's name after those of the symbols around it: "Pool.acquire". */
   fullName({ path, index }: Pick<Definition, "path" | "index">): string {
-    return this.chain(path, index).reverse()
+    const chain = this.chain(path, index);
+    // In `res.set = res.header = function`, the second is not a part of the first.
+    return chain.filter(({ symbol }, at) =>
+      !symbol.owner || symbol.owner !== chain[at - 1]?.symbol.owner
+    ).reverse()
       .flatMap(({ symbol: { owner, name } }) => owner ? [owner, name] : name).join(".");
   }
 }

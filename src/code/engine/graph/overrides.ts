@@ -1,93 +1,165 @@
-import type { SymbolFact } from "../languages/file_facts.ts";
 import { familyOf } from "../languages/languages.ts";
 import type { Definition } from "./definitions.ts";
-import type { Referent, Resolver } from "./resolver.ts";
+import { memoized } from "./memo.ts";
+import { folderOf } from "./project_files.ts";
+import { nameAt } from "./resolving/file_scope.ts";
+import { hasSameParameters } from "./resolving/overloads.ts";
+import { type Declared, isSameSymbol, symbolsIn } from "./resolving/referents.ts";
+import type { Resolver } from "./resolving/resolver.ts";
 
-/** Far above any real hierarchy, and it keeps a generated one from taking quadratic time. */
-const MOST_ANCESTORS = 64;
-
-/** The symbol that a place is, as a list of one or none. */
-export function symbolAt(place: Referent | undefined): Definition[] {
-  return place?.kind === "symbol" ? [place] : [];
-}
+/** So many types that embed one are looked at, for the interfaces that they fit through it. */
+const MOST_EMBEDDERS = 20;
 
 /** Which methods stand in for which: a call of one that is overridden may run the other. */
 export class Overrides {
-  readonly #ofInterfaces = new Map<string, Definition[]>();
-  readonly #overriders = new Map<string, Map<SymbolFact, Definition[]>>();
+  readonly #overridden = new Map<string, Definition[]>();
+  readonly #fitting = new Map<string, boolean>();
 
   constructor(readonly resolver: Resolver) {}
 
   /** For a constructor, its class. */
   classBuiltBy(method: Definition): Definition | undefined {
-    const holder = this.holderOf(method);
-    if (holder?.symbol.kind !== "class") return undefined;
-    const { initialiser = holder.symbol.name } = this.resolver.modules.ruleOf(method.path);
-    return method.symbol.name === initialiser ? holder : undefined;
+    const { initialiser = this.holderOf(method)?.symbol.name } = this.resolver.modules.ruleOf(
+      method.path,
+    );
+    const holder = method.symbol.name === initialiser ? this.holderOf(method) : undefined;
+    return holder?.symbol.kind === "class" || holder?.symbol.kind === "enum" ? holder : undefined;
   }
 
   /** The methods that a method overrides or implements. */
   overriddenBy(method: Definition): Definition[] {
-    const { resolver } = this;
-    const holder = this.holderOf(method);
-    if (!holder || this.classBuiltBy(method)) return [];
-    const declared = resolver.modules.ruleOf(method.path).structural
-      ? this.#inInterfaces(method).filter((other) => this.#fits(holder, other))
-      : this.ancestorsOf(holder).flatMap((type) =>
-        symbolAt(resolver.member(type, method.symbol.name, type.path, true))
-      );
-    return declared.filter(({ symbol }) => symbol !== method.symbol && symbol.kind === "method");
+    if (method.symbol.kind !== "method" || this.classBuiltBy(method)) return [];
+    const { overloads, structural } = this.resolver.modules.ruleOf(method.path);
+    return this.#overridden.getOrInsertComputed(
+      keyOf(method),
+      () =>
+        (structural ? this.#fittedBy(method) : this.#declaredAbove(method)).filter((other) =>
+          other.symbol.kind === "method" && !isSameSymbol(other, method) &&
+          (!overloads || method.symbol.owner || hasSameParameters(this.resolver, method, other))
+        ),
+    );
   }
 
   /** The methods that override or implement a method. */
   overridersOf(method: Definition): Definition[] {
     if (method.symbol.kind !== "method") return [];
-    return this.#overriders.getOrInsertComputed(keyOf(method), () => {
-      const overriders = new Map<SymbolFact, Definition[]>();
-      for (const other of this.resolver.definitions.named(method.symbol.name, method.path)) {
-        for (const { symbol } of this.overriddenBy(other)) {
-          overriders.getOrInsertComputed(symbol, () => []).push(other);
-        }
-      }
-      return overriders;
-    }).get(method.symbol) ?? [];
+    return this.resolver.definitions.named(method.symbol.name, method.path).filter((other) =>
+      this.overriddenBy(other).some((it) => isSameSymbol(it, method))
+    );
   }
 
   /** The type or object that a method belongs to. */
   holderOf(method: Definition): Definition | undefined {
-    return method.symbol.kind === "method"
-      ? symbolAt(this.resolver.holderOf(method))[0]
-      : undefined;
+    if (method.symbol.kind !== "method") return undefined;
+    return symbolsIn(this.resolver.members.holderOf(method))[0];
   }
 
   /** The types that a type extends or implements, directly or not. */
   ancestorsOf(type: Definition): Definition[] {
-    const found = new Map([[type.symbol, type]]);
-    for (const below of found.values()) {
-      if (found.size > MOST_ANCESTORS) break;
-      for (const base of this.resolver.basesOf(below).flatMap(symbolAt)) {
-        found.set(base.symbol, base);
-      }
-    }
-    return [...found.values()].slice(1);
+    return this.resolver.members.ancestorsOf(type).flatMap(symbolsIn);
   }
 
-  /** The methods of the same name that interfaces declare. */
-  #inInterfaces(method: Definition): Definition[] {
+  /** Whether the receiver through which a method is called can be of the type that overrides it. */
+  canReach({ through, isExact }: Declared, override: Definition): boolean {
+    const { traits, structural } = this.resolver.modules.ruleOf(override.path);
+    if (!through || isExact || traits) return !isExact;
+    if (structural) return this.standsIn(override, through);
+    return this.#typesOf(override).some((type) => isSameSymbol(type, through));
+  }
+
+  /** Whether a method's type, or one that embeds it, has all the methods of an interface. */
+  standsIn(method: Definition, wanted: Definition): boolean {
+    const holder = this.holderOf(method);
+    if (!holder) return false;
+    const hasIt = (type: Definition) =>
+      isSameSymbol(this.resolver.members.of(type, method.symbol.name, type.path, "call"), method);
+    return this.#fits(holder, wanted) ||
+      this.#embeddersOf(keyOf(holder)).some((type) => hasIt(type) && this.#fits(type, wanted));
+  }
+
+  #declaredAbove(method: Definition): Definition[] {
+    const { members, modules } = this.resolver;
+    // Rust's methods stand in only for those of the trait that their block names.
+    if (modules.ruleOf(method.path).traits && !method.symbol.implemented) return [];
+    const holder = this.holderOf(method);
+    return this.#typesOf(method).filter((type) => !isSameSymbol(type, holder))
+      .flatMap((type) => members.declaredIn(type, method.symbol.name));
+  }
+
+  /** All the types that the class or the object with a method is declared to be of. */
+  #typesOf(method: Definition): Definition[] {
+    const { routes } = this.resolver;
+    const { path, symbol: { implemented } } = method;
+    const holder = this.holderOf(method);
+    const isObject = holder?.symbol.kind === "variable" || holder?.symbol.kind === "function";
+    const named = implemented
+      ? routes.evaluate(path, implemented)
+      : isObject
+      ? routes.unfold(holder)
+      : holder;
+    return symbolsIn(routes.settle(named)).flatMap((type) => [type, ...this.ancestorsOf(type)]);
+  }
+
+  /** The methods of the same name in the interfaces that a method's type fits. */
+  #fittedBy(method: Definition): Definition[] {
     const { definitions } = this.resolver;
-    const isInInterface = ({ path, symbol }: Definition) =>
-      definitions.of(path)[symbol.parent ?? -1]?.symbol.kind === "interface";
-    const find = () => definitions.named(method.symbol.name, method.path).filter(isInInterface);
-    return this.#ofInterfaces.getOrInsertComputed(keyOf(method), find);
+    if (!method.symbol.owner) return [];
+    return definitions.named(method.symbol.name, method.path).filter((other) => {
+      const declarer = definitions.of(other.path)[other.symbol.parent ?? -1];
+      return declarer?.symbol.kind === "interface" && this.standsIn(method, declarer);
+    });
   }
 
-  /** Whether a type has every method of the interface that declares one. */
-  #fits(type: Definition, declared: Definition): boolean {
-    return this.resolver.definitions.membersOf(declared.path, declared.symbol.parent!)
-      .every(({ symbol }) => this.resolver.member(type, symbol.name, type.path, true));
+  #fits(type: Definition, wanted: Definition): boolean {
+    const { definitions, members, modules } = this.resolver;
+    const isStrict = modules.ruleOf(type.path).structural;
+    return this.#fitting.getOrInsertComputed(
+      `${keyOf(type)}\0${keyOf(wanted)}`,
+      () =>
+        [wanted, ...this.ancestorsOf(wanted)]
+          .flatMap(({ path, index }) => definitions.membersOf(path, index))
+          .every((declared) => {
+            const found = members.of(type, declared.symbol.name, type.path, "call");
+            return found &&
+              (!isStrict || found.kind !== "symbol" || this.#isAlike(found, declared));
+          }),
+    );
   }
+
+  /** Whether two of Go's methods have one name and signature, as far as the names of types tell. */
+  #isAlike(method: Definition, declared: Definition): boolean {
+    const resultOf = ({ path, symbol }: Definition) =>
+      symbol.type && nameAt(this.resolver.definitions.facts(path), symbol.type);
+    const [own, other] = [resultOf(method), resultOf(declared)];
+    return (/^[A-Z]/.test(method.symbol.name) ||
+      folderOf(method.path) === folderOf(declared.path)) &&
+      hasSameParameters(this.resolver, method, declared) &&
+      (own === other || !own || !other || isCapitalised(own) && isCapitalised(other));
+  }
+
+  readonly #embeddersOf = memoized((key) => {
+    const { definitions, members, modules } = this.resolver;
+    const [index, path] = [Number(key.split(" ", 1)[0]), key.slice(key.indexOf(" ") + 1)];
+    const type = definitions.of(path)[index]!;
+    if (!modules.ruleOf(path).structural) return [];
+    return definitions.filesReferencing(type.symbol.name)
+      .filter((file) => familyOf(file) === familyOf(path))
+      .flatMap((file) =>
+        definitions.facts(file).references.flatMap(({ kind, name, from }) =>
+          kind === "inherit" && name === type.symbol.name
+            ? definitions.of(file)[from ?? -1] ?? []
+            : []
+        )
+      ).filter((it) => members.basesOf(it).some((base) => isSameSymbol(base, type)))
+      .slice(0, MOST_EMBEDDERS);
+  });
 }
 
-function keyOf({ path, symbol }: Definition): string {
-  return `${familyOf(path)} ${symbol.name}`;
+/** Two such names may be aliases of one type. */
+function isCapitalised(name: string): boolean {
+  return /^[A-Z]/.test(name);
+}
+
+function keyOf({ path, index }: Definition): string {
+  return `${index} ${path}`;
 }

@@ -5,9 +5,12 @@ import { exportsIn, importedNames, importsIn, withListsSpelledOut } from "./impo
 import { type LanguageName, LANGUAGES } from "./languages.ts";
 import { matchesIn } from "./matches.ts";
 import { outlineOf } from "./outline.ts";
-import { References } from "./references.ts";
-import { routeOf } from "./routes.ts";
+import { FileReader } from "./reading/file_reader.ts";
+import { basesIn, referencesIn } from "./references.ts";
+import { dotted } from "./routes.ts";
+import { addSignatures, fieldsIn } from "./signatures.ts";
 import { SourceText } from "./source.ts";
+import { Variables } from "./variables.ts";
 
 /** Turns the matches of a language's query into facts. */
 export async function extractFacts(
@@ -26,21 +29,26 @@ export async function extractFacts(
   const source = new SourceText(text);
   const imported = importedNames(matches);
   const outline = outlineOf(matches, source, LANGUAGES[language].preamble, imported);
-  const reader = new References(source, outline);
-  reader.bindLocals(matches, imported);
   const imports = importsIn(matches, source, outline);
+  const reader = new FileReader(source, LANGUAGES[language].family, outline, matches, imports);
+  const variables = new Variables(reader, imported);
+  addSignatures(reader, variables);
   const facts: FileFacts = {
     language,
     symbols: outline.symbols,
     imports,
-    references: [...imports.flatMap(namesAskedFor), ...reader.references(matches)],
+    references: [...imports.flatMap(namesAskedFor), ...referencesIn(reader, variables)],
   };
-  const namespace = matches.find(({ captures }) => captures.namespace)?.captures.namespace;
-  if (namespace) facts.namespace = routeOf(source.of(namespace));
-  const exports = exportsIn(matches, source);
-  if (exports.length > 0) facts.exports = exports;
-  const fields = reader.fields(matches);
-  if (fields.length > 0) facts.fields = fields;
+  const [namespace] = reader.spans("namespace");
+  if (namespace) facts.namespace = dotted(source.of(namespace));
+  const lists = {
+    exports: exportsIn(matches, source),
+    fields: fieldsIn(reader),
+    bases: basesIn(reader),
+    locals: [...variables.names],
+    steps: reader.table.steps,
+  };
+  Object.assign(facts, Object.fromEntries(Object.entries(lists).filter(([, it]) => it.length > 0)));
   if (found.reduced) facts.reduced = true;
   return facts;
 }

@@ -1,8 +1,4 @@
-// A "route" is a dotted chain of names that leads to a value or a type, whatever the language's
-// own punctuation: `self.pool->get()` and `Arc<db::Pool>` are "this.pool.get" and "db.Pool".
-
-/** The route of something that the syntax alone does not identify. */
-export const UNKNOWN = "?";
+import type { Route, Step } from "./routes.ts";
 
 /** A definition. Lines count from 1 and include both ends. */
 export interface SymbolFact {
@@ -16,12 +12,40 @@ export interface SymbolFact {
   parent?: number;
   /** The type it belongs to, where it is written outside that type, as Go's methods are. */
   owner?: string;
-  /** The route to what it returns or holds. */
-  type?: string;
+  /** That type as it is written, with its arguments. */
+  ownerType?: Route;
+  /** The trait or interface that the block or anonymous class around it implements. */
+  implemented?: Route;
+  /** What it returns or holds. */
+  type?: Route;
+  /** The types of its parameters, other than `self`. */
+  parameters?: Route[];
+  /** The names of its type parameters. */
+  generics?: string[];
+  /** Whether its last parameter takes any number of arguments. */
+  variadic?: true;
+  /** Whether it is called as a method of its first parameter. */
+  extends?: true;
+  /** Whether its result is injected into the parameters that bear its name. */
+  provider?: true;
+  /** Whether it is a macro, in a language that keeps their names apart. */
+  macro?: true;
   /** For a definition inside a function: the first and last line that can see it. */
   visible?: [number, number];
   /** Whether the language hides it from other files, as C's `static` does. */
   hidden?: true;
+}
+
+/** Whether a definition is a function or a method. */
+export function isCallable({ kind }: SymbolFact): boolean {
+  return kind === "function" || kind === "method";
+}
+
+/** A field. `of` is the position of its type in `symbols`, or -1 for a value that is exported. */
+export interface FieldFact {
+  of: number;
+  name: string;
+  type: Route;
 }
 
 /** An import, include, `use` or re-export, as written. */
@@ -37,14 +61,24 @@ export interface ImportFact {
   reexport?: boolean;
   /** Whether it is not run as the file loads: it is inside a function, or only for types. */
   deferred?: boolean;
+  /** Whether modules that import everything from this one do not get it, as in Rust without `pub`. */
+  hidden?: boolean;
+  /** The position, in the file's `symbols`, of the definition it is made in. */
+  from?: number;
 }
 
 /** A call of a name, its use as a base class, as a type or as a value, or an import of it. */
 export interface ReferenceFact {
   kind: "call" | "inherit" | "use" | "import";
   name: string;
-  /** The route of what stands before the dot, with a local variable replaced by its type. */
-  receiver?: string;
+  /** What stands before the dot. */
+  receiver?: Route;
+  /** A call's arguments, where they choose between overloads. */
+  args?: Route[];
+  /** Whether it calls a macro, in a language that keeps their names apart. */
+  macro?: true;
+  /** Whether it only names a type, and runs nothing. */
+  typeOnly?: true;
   /** The first line, if the same definition makes this reference more than once. */
   line: number;
   /** The later lines on which it does. */
@@ -63,8 +97,13 @@ export interface FileFacts {
   namespace?: string;
   /** What it exports, in languages that list that. `module.exports` itself is "default". */
   exports?: { exported: string; local: string }[];
-  /** The types of fields. `of` is the position of their class in `symbols`. */
-  fields?: { of: number; name: string; type: string }[];
+  fields?: FieldFact[];
+  /** What its types extend or implement. A type may be another file's. */
+  bases?: { of: Route; base: Route }[];
+  /** The names of its local variables and parameters. */
+  locals?: string[];
+  /** The steps of all its routes. */
+  steps?: Step[];
   /** Whether some of its code was left unparsed, for being too much or too slow. */
   reduced?: true;
 }

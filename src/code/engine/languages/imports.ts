@@ -44,6 +44,11 @@ export function importsIn(matches: Match[], source: SourceText, outline: Outline
   )
     .sort((a, b) => a.start - b.start);
   const imports = new Map<string, ImportFact>();
+  const hidden = new Set(
+    matches.flatMap(({ captures: { hidden, qualified } }) =>
+      hidden && qualified ? qualified.start : []
+    ),
+  );
   const add = (specifier: string, at: number, binding?: Binding, reexport?: boolean) => {
     const line = source.lineAt(at);
     const key = `${line} ${specifier}`;
@@ -51,6 +56,11 @@ export function importsIn(matches: Match[], source: SourceText, outline: Outline
     if (binding) imports.get(key)!.names.push(binding);
     const last = deferred[lastAtMost(deferred, at, ({ start }) => start)];
     if ((last && at < last.end) || outline.regionAt(at)?.scope) imports.get(key)!.deferred = true;
+    const from = outline.regionAt(at)?.symbol;
+    if (from !== undefined && outline.symbols[from]!.kind !== "variable") {
+      imports.get(key)!.from = from;
+    }
+    if (hidden.has(at)) imports.get(key)!.hidden = true;
     if (reexport) imports.get(key)!.reexport = true;
   };
   for (const { captures } of matches) {

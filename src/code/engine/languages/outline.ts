@@ -1,6 +1,6 @@
-import { type SymbolFact, UNKNOWN } from "./file_facts.ts";
+import type { SymbolFact } from "./file_facts.ts";
 import type { Match, Span } from "./matches.ts";
-import { routeOf, splitLast } from "./routes.ts";
+import { lastNameOf } from "./names.ts";
 import { lastAtMost, type SourceText } from "./source.ts";
 
 /** A stretch of a file that holds other things: a definition, a closure or an `impl` block. */
@@ -14,13 +14,16 @@ export interface Region extends Span {
   owner?: string;
   /** Whether its variables are in scope before they are bound, as a comprehension's are. */
   hoists?: boolean;
-  /** For a function, where each of its variables is bound, in order, and the route to its type. */
-  locals?: Map<string, { bound: number; at: number; type: string }[]>;
+  /** The position of the definition that it is or, for a closure, that gives it a name. */
+  defines?: number;
+  captures: Match["captures"];
 }
 
 /** A file's definitions and how they nest. */
 export interface Outline {
   symbols: SymbolFact[];
+  /** All regions, outer before inner. */
+  regions: Region[];
   /** The offsets of the names that the definitions bind. */
   named: Set<number>;
   /** The innermost region around an offset. */
@@ -38,6 +41,8 @@ const KINDS: Kind[] = [
   "variable",
   "module",
 ];
+/** Captures that say something of the definition that they are in. */
+const FLAGS = ["variadic", "provider", "extends", "macro"] as const;
 const HOLDS_METHODS = new Set<Kind | undefined>(["class", "interface", "enum"]);
 
 interface Candidate extends Span, Match {
@@ -57,16 +62,19 @@ export function outlineOf(
   const starts = decoratedStarts(matches);
   const hidden = new Set(matches.map(({ captures }) => captures.hidden?.start));
   for (const { start, end, kind, captures } of candidatesIn(matches, imported)) {
-    const outer = around(regions.at(-1), start);
+    const outer = innermost(regions.at(-1), start);
     // Inside a function, a variable is a local and no part of the outline.
     if (kind === "variable" && outer?.scope) continue;
-    const region: Region = { start, end, outer, scope: outer?.scope, symbol: outer?.symbol };
+    const { scope, symbol: parent } = outer ?? {};
+    const region: Region = { start, end, outer, scope, symbol: parent, captures };
     regions.push(region);
     const { name, owner } = namesOf(captures, source);
     if (captures.scope || kind === "function" || kind === "method") region.scope = region;
     if (!kind) {
       region.owner = owner;
       region.hoists = !!captures.hoists;
+      const value = outer?.captures.value ?? outer;
+      if (value?.start === start && value.end === end) region.defines = outer!.defines;
       continue;
     }
     const [startLine, endLine] = source.linesOf({ start: starts.get(start) ?? start, end });
@@ -78,30 +86,39 @@ export function outlineOf(
     if (kind === "function" && (symbol.owner || inClass)) symbol.kind = "method";
     if (outer?.scope) symbol.visible = source.linesOf(outer.scope);
     if (hidden.has(start)) symbol.hidden = true;
-    const type = captures.typed ? routeOf(source.of(captures.typed)) : UNKNOWN;
-    if (type !== UNKNOWN) symbol.type = type;
     named.add(captures.name!.start);
-    region.symbol = symbols.push(symbol) - 1;
+    region.symbol = region.defines = symbols.push(symbol) - 1;
   }
   const regionAt = (offset: number) =>
-    around(regions[lastAtMost(regions, offset, ({ start }) => start)], offset);
-  return { symbols, named, regionAt };
+    innermost(regions[lastAtMost(regions, offset, ({ start }) => start)], offset);
+  for (const { captures } of matches) {
+    for (const flag of FLAGS) {
+      const symbol = captures[flag] && symbols[regionAt(captures[flag].start)?.symbol ?? -1];
+      if (symbol) symbol[flag] = true;
+    }
+  }
+  return { symbols, regions, named, regionAt };
 }
 
 /** A definition's name, and that of the type it is added to. C++ writes both as `Type::name`. */
 function namesOf({ name, owner, path }: Match["captures"], source: SourceText) {
   const written = name ? source.of(name) : "";
   const cut = path ? written.replace(/operator\b.*/s, "").lastIndexOf("::") : -1;
-  const type = cut > 0 ? written.slice(0, cut) : owner && source.of(owner);
+  const type = cut > 0 ? { start: name!.start, end: name!.start + cut } : owner;
+  const last = type && lastNameOf(source.text, type)?.name;
   return {
     name: cut < 0 ? written : written.slice(cut + 2).trim(),
-    owner: type && splitLast(routeOf(type))[1],
+    owner: type && source.of(last ?? type),
   };
 }
 
-function around(region: Region | undefined, offset: number): Region | undefined {
-  while (region && region.end <= offset) region = region.outer;
-  return region;
+/** Of a stretch and those around it, the first that reaches beyond an offset. */
+export function innermost<Nested extends Span & { outer?: Nested }>(
+  stretch: Nested | undefined,
+  offset: number,
+): Nested | undefined {
+  while (stretch && stretch.end <= offset) stretch = stretch.outer;
+  return stretch;
 }
 
 /** Definitions and other regions, outer before inner, with one definition for each name. */

@@ -1,46 +1,81 @@
-import { UNKNOWN } from "./file_facts.ts";
+// A "route" says how to get from a name to a value or a type, whatever the language's own
+// punctuation. `self.pool->get(id)` is a call of the member `get` of the member `pool` of `this`.
+// A file's routes share their steps, and a local variable is replaced by the route to its value.
 
-/** Longer expressions are call chains and literals, whose types the syntax does not give. */
-const LONGEST_EXPRESSION = 240;
-const PLAIN = /^[A-Za-z_]\w*$/;
-const ROUTE = /^[\p{L}_$#][\p{L}\p{N}_$]*(\.[\p{L}_$#][\p{L}\p{N}_$]*)*$/u;
-const MODIFIERS =
-  /^(?:[\s:&*?\\(]|\.\.\.|'\w+\s|(?:new|await|try|mut|dyn|impl|const|struct|readonly|typeof)\s)+/;
-/** Generic types that hand their members through to what they hold. */
-const WRAPPER =
-  /^(?:\w+(?:::|\.))*(?:Arc|Rc|Box|Pin|Promise|Readonly|Optional|Result|(?:shared|unique)_ptr)[<[](.*)[>\]]$/s;
-const NULLABLE = /\s*\|\s*(?:null|undefined|None)\b/g;
-const ARGUMENTS = /\([^()]*\)|(?:::)?<[^<>]*>|\{[^{}]*\}/g;
-const SEPARATOR = /\s*(?:[?!&]*\.|::|\??->|\\)\s*/g;
-const UNWRAPPING = /\s*\.(?:await\b|unwrap\(\)|expect\("[^"]*"\))/g;
-const SAYS_NOTHING = /^(?:None|null|nil|undefined|[aA]ny|unknown|object)$/;
-const SELF = /^(?:self|Self|cls|static|\$this)(?=\.|$)/;
+/** A step's position in its file's table, counted from 1. */
+export type Route = number;
 
-/** Reduces an expression or a type, as written, to a route. */
-export function routeOf(written: string): string {
-  if (written.length > LONGEST_EXPRESSION) return UNKNOWN;
-  if (PLAIN.test(written)) {
-    return SAYS_NOTHING.test(written) ? UNKNOWN : written.replace(SELF, "this");
+/** The route of something that the syntax alone does not identify. */
+export const UNKNOWN: Route = -1;
+
+/** The last step of a route. */
+export type Step =
+  /** A name to look up, in the definition at `from` or, if that is -1, at the top level. */
+  | [kind: "name", name: string, from: number, line: number]
+  | [kind: "symbol", index: number]
+  /** What `require` gives. */
+  | [kind: "module", specifier: string]
+  /** A type that has syntax of its own: a literal's, a "list", a "map" or a "tuple". */
+  | [kind: "builtin", name: string, ...args: Route[]]
+  | [kind: ".", of: Route, name: string]
+  | [kind: "()" | "new" | "<>", of: Route, ...args: Route[]]
+  | [kind: "generic", name: string, bound: Route]
+  /** A union, an intersection, or the values of several branches. */
+  | [kind: "|", ...options: Route[]]
+  | [kind: "=>", returns: Route, ...parameters: Route[]]
+  /** An object or its type. What is spread into it has the name "...". */
+  | [kind: "{}", names: string[], ...values: Route[]]
+  /** What a loop, `[i]`, `await`, Rust's `?` and Python's `with` take out of a value. */
+  | [kind: "each" | "[]" | "await" | "try" | "with", of: Route]
+  | [kind: "item" | "parameter", of: Route, position: number]
+  /** What a pattern such as `Shape::Circle { radius }` binds. */
+  | [kind: "case", type: Route, of: Route, variant: string, field: string]
+  /** The type that a function expects of an argument, given those before it. */
+  | [kind: "argument", callee: Route, count: number, ...before: Route[]]
+  /** What can be injected by name into the definition at `from`. */
+  | [kind: "providers", from: number];
+
+/** Collects a file's steps, each once. */
+export class RouteTable {
+  readonly steps: Step[] = [];
+  readonly #routes = new Map<string, Route>();
+
+  /** The route that ends in a step. Steps with one `key` are the same. */
+  add(step: Step, key = step.join(" ")): Route {
+    if (step[1] === UNKNOWN && step[0] !== "=>" && step[0] !== "|" && step[0] !== "providers") {
+      return UNKNOWN;
+    }
+    return this.#routes.getOrInsertComputed(key, () => this.steps.push(step));
   }
-  let text = written.replace(NULLABLE, "").replace(UNWRAPPING, "").replace(MODIFIERS, "");
-  const held = WRAPPER.exec(text)?.[1];
-  if (held) return routeOf(held.replace(/,[^<>]*$/, ""));
-  for (let before = ""; before !== text;) {
-    before = text;
-    text = text.replace(ARGUMENTS, "");
+
+  at(route: Route): Step | undefined {
+    return this.steps[route - 1];
   }
-  text = text.replace(/^@/, "this.").replace(SEPARATOR, ".").replace(/[\s?!*&)]+$/, "");
-  return ROUTE.test(text) && !SAYS_NOTHING.test(text) ? text.replace(SELF, "this") : UNKNOWN;
+
+  builtin(name: string, ...args: Route[]): Route {
+    return this.add(["builtin", name, ...args]);
+  }
+
+  /** The name of the built-in type that a route is, if it is one. */
+  builtinAt(route: Route): string | undefined {
+    const step = this.at(route);
+    return step?.[0] === "builtin" ? step[1] : undefined;
+  }
+
+  /** One route for several. Nothing is ever called on `null`, so it is left out. */
+  either(routes: Route[]): Route {
+    const options = [...new Set(routes)].filter((route) => this.builtinAt(route) !== "null");
+    return options.length > 1 ? this.add(["|", ...options]) : options[0] ?? routes[0] ?? UNKNOWN;
+  }
 }
 
-/** Splits a route into all but its last name, if there is more than one, and that name. */
-export function splitLast(route: string): [string | undefined, string] {
-  const dot = route.lastIndexOf(".");
-  return [dot < 0 ? undefined : route.slice(0, dot), route.slice(dot + 1)];
+/** A qualified name with dots, whatever separates its parts. */
+export function dotted(written: string): string {
+  return written.split(/\s*(?:::|\\|\.)\s*/).filter(Boolean).join(".");
 }
 
-/** Splits a route into its first name and the rest, which keeps its leading dot. */
-export function splitFirst(route: string): [string, string] {
-  const dot = route.indexOf(".");
-  return dot < 0 ? [route, ""] : [route.slice(0, dot), route.slice(dot)];
+/** Splits a dotted name into all but its last part, if there is more than one, and that part. */
+export function splitLast(name: string): [string | undefined, string] {
+  const dot = name.lastIndexOf(".");
+  return [dot < 0 ? undefined : name.slice(0, dot), name.slice(dot + 1)];
 }

@@ -48,6 +48,11 @@ export function pythonRule(layout: ProjectFiles): ImportRule {
 
   return {
     initialiser: "__init__",
+    // A change to `sys.path` can make any folder's files importable.
+    isOutside(_from, specifier) {
+      const [top] = specifier.split(".");
+      return !!top && layout.named(`${top}.py`).every((path) => initOf(folderOf(path)));
+    },
     locate(from, specifier) {
       const dots = /^\.*/.exec(specifier)![0].length;
       const parts = specifier.slice(dots).split(".").filter(Boolean);

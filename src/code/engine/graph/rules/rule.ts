@@ -9,13 +9,20 @@ export type Module =
   )
   & { guessed?: boolean };
 
-/** Where a specifier leads: a module, and names still to be looked up inside it. */
-export type Located = Module & { rest?: string[] };
+/**
+ * Where a specifier leads: a module, and names still to be looked up inside it. With `isInScope`, the
+ * first of those is looked up where the import stands.
+ */
+export type Located = Module & { rest?: string[]; isInScope?: boolean };
 
 /** How one family of languages finds what a file refers to. */
 export interface ImportRule {
   /** The module that a specifier names, or `undefined` if it is not in the project. */
   locate(from: string, specifier: string): Located | undefined;
+  /** Whether a specifier that is not located certainly names something outside the project. */
+  isOutside?(from: string, specifier: string): boolean;
+  /** Whether a file is in a module or below it, and so sees what the module keeps to itself. */
+  isWithin?(from: string, module: string): boolean;
   /** A module inside another that has a file or folder of its own. */
   submodule?(module: Module, name: string): Module | undefined;
   /** The files that importing a folder brings in. */
@@ -38,6 +45,10 @@ export interface ImportRule {
   implicitDependencies?: boolean;
   /** Whether a type fits an interface just by having its methods. */
   structural?: boolean;
+  /** Whether methods of one name are told apart by their parameters. */
+  overloads?: boolean;
+  /** Whether a type gets methods from blocks that implement a trait for it, in any file. */
+  traits?: boolean;
   /** Whether several files can each hold a part of one class. */
   reopens?: boolean;
   /** For one shared scope: whether a definition must be included, or is found wherever it is. */

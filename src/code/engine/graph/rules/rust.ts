@@ -31,6 +31,11 @@ export function rustRule(layout: ProjectFiles): ImportRule {
     return parent ? rootOf(parent) : path;
   }
 
+  function isWithin(from: string, module: string): boolean {
+    const parent = parentOf(from);
+    return from === module || (!!parent && isWithin(parent, module));
+  }
+
   function childOf(path: string, name: string): string | undefined {
     const ownsFolder = nameOf(path) === "mod.rs" || !parentOf(path);
     const folder = ownsFolder ? folderOf(path) : path.slice(0, -".rs".length);
@@ -49,11 +54,15 @@ export function rustRule(layout: ProjectFiles): ImportRule {
 
   return {
     implicitDependencies: true,
+    traits: true,
+    overloads: true,
+    isOutside: (_from, specifier) => /^[a-z]/.test(specifier),
+    isWithin,
     locate(from, specifier) {
       const rest = specifier.split(".");
       let path = start(from, rest[0]!);
       // What is left is another crate, or a name that the file itself has in scope.
-      if (!path) return { kind: "file", path: from, rest };
+      if (!path) return { kind: "file", path: from, rest, isInScope: true };
       rest.shift();
       while (rest.length > 0 && step(path, rest[0]!)) path = step(path, rest.shift()!)!;
       return { kind: "file", path, rest };

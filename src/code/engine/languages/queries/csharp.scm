@@ -13,6 +13,7 @@
 (lambda_expression) @scope
 
 (parameter type: (_)? @typed name: (_) @local)
+(method_declaration parameters: (_ . (parameter (modifier) @extends name: (_) @local) @parameter) (#eq? @extends "this"))
 (implicit_parameter) @local
 (foreach_statement left: (identifier) @local)
 (variable_declaration type: (implicit_type) (variable_declarator name: (_) @local (_) @typed))

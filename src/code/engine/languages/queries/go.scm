@@ -1,13 +1,6 @@
 (package_clause (package_identifier) @namespace)
 
-(function_declaration
-  name: (_) @name
-  result: (parameter_list . (parameter_declaration type: (_) @typed))) @function
 (function_declaration name: (_) @name result: (_)? @typed) @function
-(method_declaration
-  receiver: (parameter_list (parameter_declaration type: (_) @owner))
-  name: (_) @name
-  result: (parameter_list . (parameter_declaration type: (_) @typed))) @method
 (method_declaration
   receiver: (parameter_list (parameter_declaration type: (_) @owner))
   name: (_) @name
@@ -15,45 +8,48 @@
 (method_elem name: (_) @name result: (_)? @typed) @method
 (type_spec name: (_) @name type: (struct_type)) @class
 (type_spec name: (_) @name type: (interface_type)) @interface
-(type_spec name: (_) @name) @type
+(type_spec name: (_) @name type: (_) @typed) @type
 (type_alias name: (_) @name type: (_) @typed) @type
-(const_spec name: (identifier) @name) @variable
+(const_spec name: (identifier) @name type: (_)? @typed) @variable
 (var_spec name: (identifier) @name type: (_) @typed) @variable
-(var_spec name: (identifier) @name value: (expression_list . (_) @typed)) @variable
-[(func_literal) (function_type)] @scope
+(var_spec name: (identifier) @name value: (expression_list . (_) @valued)) @variable
+(func_literal result: (_)? @typed) @scope
+(function_type) @scope
+[(block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)
+  (expression_case) (communication_case)] @block
 
+(type_parameter_declaration name: (_) @generic type: (_) @typed)
+(method_declaration receiver: (_ (_ type: [
+  (generic_type type_arguments: (_ (_) @generic))
+  (pointer_type (generic_type type_arguments: (_ (_) @generic)))
+])))
 (parameter_declaration (identifier) @local type: (_) @typed)
-(short_var_declaration
-  left: (expression_list . (identifier) @local)
-  right: (expression_list . [
-    (unary_expression operand: (composite_literal type: (_) @typed))
-    (composite_literal type: (_) @typed)
-    (call_expression function: (_) @typed)
-    (type_assertion_expression type: (_) @typed)
-    (selector_expression) @typed
-  ]))
-(short_var_declaration left: (expression_list (identifier) @local))
-(variadic_parameter_declaration name: (identifier) @local)
-(type_switch_statement alias: (expression_list (identifier) @local))
-(receive_statement left: (expression_list (identifier) @local))
-(range_clause left: (expression_list (identifier) @local))
-(field_declaration name: (_) @field type: (_) @typed)
+(variadic_parameter_declaration name: (identifier) @local type: (_) @typed) @many
+(_ parameters: (parameter_list (parameter_declaration (identifier) @local) @parameter))
+(_ parameters: (parameter_list [(parameter_declaration !name) (variadic_parameter_declaration)] @parameter))
+(var_spec (identifier) @local type: (_) @typed)
+(short_var_declaration left: (_) @pattern right: (_) @valued)
+(receive_statement left: (_) @pattern right: (_) @valued)
+(range_clause left: (_) @pattern right: (_) @iterated)
+(type_switch_statement alias: (_) @local value: (_) @valued)
+(type_switch_statement alias: (_) @local (type_case . (_) @typed . ":") @within)
+(type_spec type: (struct_type (_ [
+  (field_declaration (field_identifier) @field type: (_) @typed)
+  (field_declaration !name type: (_) @inherit)
+])))
 
 (import_spec !name path: (_) @from @unaliased)
 (import_spec name: [(package_identifier) @whole (dot) @everything (blank_identifier)] path: (_) @from)
 
-(field_declaration !name type: (_) @inherit)
 (interface_type (type_elem . (_) @inherit .))
 (call_expression function: (selector_expression operand: (_) @receiver field: (_) @call))
 (call_expression function: (identifier) @call)
+(selector_expression) @use
 (qualified_type) @use
 (type_identifier) @use @unshadowed
-(argument_list [(identifier) (selector_expression)] @use)
-(keyed_element (literal_element [(identifier) (selector_expression)] @use) .)
+(argument_list (identifier) @use)
+(keyed_element (literal_element (identifier) @use) .)
 (literal_value (literal_element (identifier) @use))
 (binary_expression (identifier) @use)
-(selector_expression operand: (identifier) @use)
 (index_expression operand: (identifier) @use)
-(return_statement (expression_list (identifier) @use))
-(expression_case value: (expression_list (identifier) @use))
-(_ right: (expression_list (identifier) @use))
+(expression_list (identifier) @use)

@@ -4,23 +4,27 @@
 (generator_function_declaration name: (identifier) @name) @function
 (variable_declarator
   name: (identifier) @name
-  value: [(arrow_function) (function_expression) (generator_function)]) @function
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @function
 (variable_declarator name: (identifier) @name value: (class)) @class
 (class_declaration name: (_) @name) @class
-(pair key: (property_identifier) @name value: [(arrow_function) (function_expression)]) @method
-[(arrow_function) (function_expression) (generator_function)] @scope
+(pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] @value) @method
+(generator_function) @scope
+[(statement_block) (for_statement) (for_in_statement) (catch_clause)] @block
 
-(arrow_function parameter: (identifier) @local)
-(shorthand_property_identifier_pattern) @local
-(variable_declarator
-  name: (object_pattern (shorthand_property_identifier_pattern) @local) value: (_) @typed @destructured)
-(pair_pattern value: (identifier) @local)
-(array_pattern (identifier) @local)
-(rest_pattern (identifier) @local)
-(assignment_pattern left: (identifier) @local)
-(catch_clause parameter: (identifier) @local)
-(for_in_statement left: (identifier) @local)
-(assignment_expression left: (_ object: (this) property: (_) @field) right: (_) @typed)
+(arrow_function parameter: (identifier) @local @parameter)
+(arrow_function body: (expression) @returned)
+(return_statement (_) @returned)
+(variable_declarator name: [(object_pattern) (array_pattern)] @pattern value: (_) @valued)
+(variable_declaration (variable_declarator name: (_) @pattern)) @hoisted
+(catch_clause parameter: (_) @pattern)
+(for_in_statement left: (_) @pattern "of" right: (_) @iterated)
+(for_in_statement left: (_) @pattern "in")
+(assignment_expression left: (identifier) @assigned right: (_) @valued)
+(assignment_expression left: (_ object: (this) property: (_) @field) right: (_) @valued)
+(if_statement
+  condition: (_ (binary_expression left: (identifier) @local @narrowed "instanceof" right: (_) @typed))
+  consequence: (_) @within)
+(_ arguments: (arguments [(arrow_function) (function_expression)] @callback) @passed) @callee
 
 (import_statement source: (string) @from)
 (import_statement
@@ -59,13 +63,15 @@
 (export_statement "default"? @main declaration: (_ name: (_) @exported))
 (export_statement declaration: (_ (variable_declarator name: (identifier) @exported)))
 (export_statement value: (identifier) @exported) @main
+(export_statement "default" @field @ofModule @main value: (_) @valued)
 (export_statement (export_clause (export_specifier name: (_) @exported alias: (_)? @exportedAs)) !source)
 
 (call_expression function: [(identifier) @call (_ object: (_) @receiver property: (_) @call)])
 (new_expression constructor: [(identifier) (member_expression)] @call)
-(arguments [(identifier) (member_expression)] @use)
-(array [(identifier) (member_expression)] @use)
-(pair value: [(identifier) (member_expression)] @use)
+(member_expression) @use
+(arguments (identifier) @use)
+(array (identifier) @use)
+(pair value: (identifier) @use)
 (shorthand_property_identifier) @use
 (return_statement (identifier) @use)
 (variable_declarator value: (identifier) @use)

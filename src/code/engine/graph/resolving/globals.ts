@@ -1,7 +1,7 @@
-import { type Definition, type Definitions, isTopLevel } from "./definitions.ts";
-import { nearestTo } from "./project_files.ts";
-import { memoized } from "./memo.ts";
-import type { Modules } from "./modules.ts";
+import { type Definition, type Definitions, isTopLevel } from "../definitions.ts";
+import { nearestTo } from "../project_files.ts";
+import { memoized } from "../memo.ts";
+import type { Modules } from "../modules.ts";
 
 /** Finds names in languages whose files all share one scope, as C's and Ruby's do. */
 export class Globals {

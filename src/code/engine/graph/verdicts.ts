@@ -1,0 +1,113 @@
+import type { ReferenceFact } from "../languages/file_facts.ts";
+import { familyOf } from "../languages/languages.ts";
+import { UNKNOWN } from "../languages/routes.ts";
+import type { Definition } from "./definitions.ts";
+import type { Overrides } from "./overrides.ts";
+import {
+  type Declared,
+  nameOfType,
+  optionsOf,
+  type Referent,
+  type Value,
+} from "./resolving/referents.ts";
+import type { Resolver } from "./resolving/resolver.ts";
+
+/** Whether a use means a symbol, certainly means something else, or may mean either. */
+export type Verdict = "this" | "other" | "unknown";
+
+/** Judges whether what a reference leads to is, or runs, a given symbol. */
+export class Verdicts {
+  constructor(private readonly resolver: Resolver, private readonly overrides: Overrides) {}
+
+  /** Signatures of one function, and the variants of a conditional build, are one symbol. */
+  identityOf(definition: Definition): string {
+    const { definitions, modules } = this.resolver;
+    const { path, index, symbol } = definition;
+    const { overloads, traits } = modules.ruleOf(path);
+    if (symbol.visible || (overloads && !traits && symbol.kind === "method")) {
+      return `${path}\0${index}`;
+    }
+    return `${path}\0${definitions.fullName(definition)}\0${symbol.implemented}\0${symbol.macro}`;
+  }
+
+  /** The verdict on a reference in the file at `path`, given what it leads to. */
+  on(path: string, reference: ReferenceFact, meaning: Value, wanted: Definition): Verdict {
+    const verdicts = optionsOf(meaning).map((option) => {
+      if (!option) return this.#mayBe(path, reference, wanted) ? "unknown" : "other";
+      const verdict = option.kind === "symbol"
+        ? this.#onSymbol(option, reference, wanted)
+        : this.#mayRun(option, reference, wanted)
+        ? "unknown"
+        : "other";
+      // One of several overloads is a guess, but no other symbol can be meant.
+      const isOverload = option.kind === "symbol" && this.resolver.modules.ruleOf(path).overloads;
+      return option.guessed && !(isOverload && verdict === "other") ? "unknown" : verdict;
+    });
+    return verdicts.includes("this") ? "this" : verdicts.includes("unknown") ? "unknown" : "other";
+  }
+
+  #onSymbol(found: Declared, { kind, args }: ReferenceFact, wanted: Definition): Verdict {
+    const { overrides } = this;
+    const is = (other: Definition) => this.identityOf(other) === this.identityOf(found);
+    if (is(wanted)) return "this";
+    const built = overrides.classBuiltBy(wanted);
+    if (built) {
+      return is(built) && !args && (kind === "call" || kind === "inherit") ? "this" : "other";
+    }
+    if (found.symbol.kind !== "method" || wanted.symbol.kind !== "method") return "other";
+    if (overrides.overriddenBy(wanted).some(is)) {
+      return overrides.canReach(found, wanted) ? "this" : "other";
+    }
+    // TypeScript's and Python's types need not name an interface to fit it.
+    const declarer = overrides.holderOf(found);
+    if (!declarer || !/^(script|python)$/.test(familyOf(found.path)!)) return "other";
+    const isInterface = declarer.symbol.kind === "interface" ||
+      this.resolver.members.basesOf(declarer).some((base) => nameOfType(base) === "Protocol");
+    const holder = overrides.holderOf(wanted);
+    const mayFit = holder?.symbol.kind === "class"
+      ? overrides.standsIn(wanted, declarer)
+      : holder?.symbol.kind !== "interface";
+    return isInterface && mayFit ? "unknown" : "other";
+  }
+
+  /** Whether calling a library's method, or a property of an interface, may run a method. */
+  #mayRun(found: Referent, { receiver }: ReferenceFact, wanted: Definition): boolean {
+    const { members, routes } = this.resolver;
+    // A variable that is not found looks like the start of a package's name.
+    if (found.kind === "namespace") {
+      return !!receiver && /^[a-z]/.test(found.name) && wanted.symbol.kind === "method";
+    }
+    if (wanted.symbol.kind !== "method") return false;
+    if (found.kind === "field") return !found.isOfClass && familyOf(wanted.path) === "script";
+    const declarer = found.kind === "external" ? found.of?.name : undefined;
+    if (!declarer) return false;
+    const { path, symbol: { implemented } } = wanted;
+    const holder = this.overrides.holderOf(wanted);
+    const above = implemented
+      ? [routes.evaluate(path, implemented)]
+      : holder
+      ? members.ancestorsOf(holder)
+      : [];
+    return above.some((base) => base?.kind === "external" && base.name === declarer);
+  }
+
+  /** Whether a reference that leads to nothing known has a form that the symbol can be used in. */
+  #mayBe(
+    path: string,
+    { kind, receiver, args, macro }: ReferenceFact,
+    { symbol }: Definition,
+  ): boolean {
+    const { implicitThis, structural, traits } = this.resolver.modules.ruleOf(path);
+    if (kind === "import") {
+      return symbol.kind !== "method" || !!implicitThis || familyOf(path) === "script";
+    }
+    if (traits && kind === "call" && macro !== symbol.macro) return false;
+    if (symbol.visible && symbol.kind !== "method") return false;
+    if (symbol.kind !== "method") {
+      return !receiver || !(structural || (traits && receiver === UNKNOWN));
+    }
+    const count = symbol.parameters?.length ?? 0;
+    if (args && !symbol.variadic && args.length !== count) return false;
+    return !!receiver || !!implicitThis;
+  }
+}
