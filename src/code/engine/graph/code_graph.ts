@@ -102,14 +102,10 @@ export class CodeGraph {
   usersOf(path: string, index: number): SymbolEdge[] {
     const wanted = this.definitions.of(path)[index];
     if (!wanted) return [];
-    const importsBy = (name: string) =>
-      this.#referencesTo(wanted, name).filter(({ reference }) => reference.kind === "import");
-    const built = this.#overrides.classBuiltBy(wanted);
+    const built = this.classBuiltBy(wanted);
     const uses = [
-      ...built
-        ? this.#aliases.namesOf(built, importsBy).flatMap((it) => this.#referencesTo(built, it))
-        : [],
-      ...this.#aliases.namesOf(wanted, importsBy).flatMap((it) => this.#referencesTo(wanted, it)),
+      ...built ? this.namesOf(built).flatMap((name) => this.#referencesTo(built, name)) : [],
+      ...this.namesOf(wanted).flatMap((name) => this.#referencesTo(wanted, name)),
       ...this.#overrides.overriddenBy(wanted)
         .flatMap((declared) => this.#referencesTo(declared, declared.symbol.name)),
     ];
@@ -125,7 +121,7 @@ export class CodeGraph {
   namesOf(wanted: Definition): string[] {
     const named = this.classBuiltBy(wanted) ?? wanted;
     const importsBy = (name: string) =>
-      this.#referencesTo(named, name).filter(({ kind }) => kind === "import");
+      this.#referencesTo(named, name).filter(({ reference }) => reference.kind === "import");
     return this.#aliases.namesOf(named, importsBy);
   }
 

@@ -34,7 +34,7 @@ export class Overrides {
       keyOf(method),
       () =>
         (structural ? this.#fittedBy(method) : this.#declaredAbove(method)).filter((other) =>
-          other.symbol.kind === "method" && !isSameSymbol(other, method) &&
+          other.symbol.kind === "method" && !isBeside(other, method) &&
           (!overloads || method.symbol.owner || hasSameParameters(this.resolver, method, other))
         ),
     );
@@ -81,8 +81,7 @@ export class Overrides {
     const { members, modules } = this.resolver;
     // Rust's methods stand in only for those of the trait that their block names.
     if (modules.ruleOf(method.path).traits && !method.symbol.implemented) return [];
-    const holder = this.holderOf(method);
-    return this.#typesOf(method).filter((type) => !isSameSymbol(type, holder))
+    return this.#typesOf(method)
       .flatMap((type) => members.declaredIn(type, method.symbol.name));
   }
 
@@ -162,4 +161,11 @@ function isCapitalised(name: string): boolean {
 
 function keyOf({ path, index }: Definition): string {
   return `${index} ${path}`;
+}
+
+/** Whether two methods are written in one type. */
+function isBeside(one: Definition, { path, symbol }: Definition): boolean {
+  const { parent, owner, implemented } = one.symbol;
+  return one.path === path && parent === symbol.parent && owner === symbol.owner &&
+    implemented === symbol.implemented;
 }

@@ -1,8 +1,9 @@
 import type { ReferenceFact } from "../languages/file_facts.ts";
 import { familyOf } from "../languages/languages.ts";
-import { UNKNOWN } from "../languages/routes.ts";
+import type { Route } from "../languages/routes.ts";
 import type { Definition } from "./definitions.ts";
 import type { Overrides } from "./overrides.ts";
+import { folderOf } from "./project_files.ts";
 import {
   type Declared,
   nameOfType,
@@ -92,22 +93,46 @@ export class Verdicts {
   }
 
   /** Whether a reference that leads to nothing known has a form that the symbol can be used in. */
-  #mayBe(
-    path: string,
-    { kind, receiver, args, macro }: ReferenceFact,
-    { symbol }: Definition,
-  ): boolean {
+  #mayBe(path: string, reference: ReferenceFact, wanted: Definition): boolean {
     const { implicitThis, structural, traits } = this.resolver.modules.ruleOf(path);
+    const { kind, receiver, args, macro } = reference;
+    const { symbol } = wanted;
     if (kind === "import") {
       return symbol.kind !== "method" || !!implicitThis || familyOf(path) === "script";
     }
     if (traits && kind === "call" && macro !== symbol.macro) return false;
-    if (symbol.visible && symbol.kind !== "method") return false;
-    if (symbol.kind !== "method") {
-      return !receiver || !(structural || (traits && receiver === UNKNOWN));
+    if (!this.#isVisible(wanted, path)) return false;
+    if (symbol.kind === "method") {
+      const isCountRight = !args || symbol.variadic ||
+        args.length === (symbol.parameters?.length ?? 0);
+      return isCountRight && (!!receiver || !!implicitThis);
     }
-    const count = symbol.parameters?.length ?? 0;
-    if (args && !symbol.variadic && args.length !== count) return false;
-    return !!receiver || !!implicitThis;
+    // What is no method can follow only a module, which a variable is seldom and in Go never.
+    if (!receiver) return true;
+    if (symbol.visible || structural) return false;
+    return this.#startsFromName(path, receiver) || (kind === "call" && !traits);
+  }
+
+  /** Whether the language lets a file name a symbol, or a method that it stands in for. */
+  #isVisible({ path, symbol }: Definition, from: string): boolean {
+    const { definitions, modules } = this.resolver;
+    if (path === from || symbol.macro) return true;
+    const { isWithin, structural, listsExports } = modules.ruleOf(path);
+    if (structural) return /^\p{Lu}/u.test(symbol.name) || folderOf(path) === folderOf(from);
+    if (symbol.hidden && isWithin) return isWithin(from, path);
+    // JavaScript, and a cast, reach what TypeScript calls private.
+    if (symbol.kind === "method") return listsExports ? symbol.name[0] !== "#" : !symbol.hidden;
+    if (symbol.visible) return false;
+    if (!listsExports) return true;
+    // Without an import or an export it is a classic script, whose names are global.
+    const { exports = [], imports } = definitions.facts(path);
+    return exports.length + imports.length === 0 || symbol.parent !== undefined ||
+      exports.some(({ local }) => local === symbol.name);
+  }
+
+  #startsFromName(path: string, route: Route): boolean {
+    const step = this.resolver.routes.stepAt(path, route);
+    if (step?.[0] === "." || step?.[0] === "await") return this.#startsFromName(path, step[1]);
+    return step?.[0] === "module" || (step?.[0] === "name" && step[1] !== "this");
   }
 }

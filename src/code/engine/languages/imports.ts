@@ -10,7 +10,7 @@ const EVERYTHING: Binding = { imported: "*", local: "*" };
 const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
 /** JSDoc's `import("./a")` and `@import { A } from "./a"`, and `/// <reference path="./a">`. */
 const IMPORT_IN_COMMENT =
-  /(?:\{[^{}"']{0,80}?\bimport\(|@import\s[^"'@]{1,400}|<reference\s+path=)["']([^"'\n]+)["'](?:\)(?:\.(\w+))?\}\s+(\w+))?/g;
+  /(?:\{[^{}"']{0,80}?\bimport\(|@import\s[^"'@]{1,400}|<reference\s+path=)["']([^"'\n]+)["'](?:\)(?:\.(\w+))?\s*\}\s+(\w+))?/g;
 
 /**
  * Gives each name in an import's list a match of its own. A query can do that, but where the

@@ -25,7 +25,7 @@ export interface ImportRule {
   isWithin?(from: string, module: string): boolean;
   /** A module inside another that has a file or folder of its own. */
   submodule?(module: Module, name: string): Module | undefined;
-  /** The files that importing a folder brings in. */
+  /** The files that importing a folder, or a pattern of paths, brings in. */
   filesOf?(folder: string): string[];
   /** The modules whose names a file sees without importing them, nearest first. */
   ambient?(

@@ -59,6 +59,9 @@ export function rustRule(layout: ProjectFiles): ImportRule {
     isOutside: (_from, specifier) => /^[a-z]/.test(specifier),
     isWithin,
     locate(from, specifier) {
+      if (specifier[0] === ".") {
+        return fileModule(layout.first(joinPath(folderOf(from), specifier)));
+      }
       const rest = specifier.split(".");
       let path = start(from, rest[0]!);
       // What is left is another crate, or a name that the file itself has in scope.

@@ -1,17 +1,36 @@
-import { folderOf, joinPath, objectOf, type ProjectFiles, stringsIn } from "../project_files.ts";
+import { isBuiltin } from "node:module";
+import { pathMatches } from "../../../../lib/globs.ts";
+import {
+  folderOf,
+  foldersAbove,
+  isBelow,
+  joinPath,
+  objectOf,
+  type ProjectFiles,
+  stringsIn,
+} from "../project_files.ts";
 import { firstOf, lazy, memoized } from "../memo.ts";
+import { sourcesOfBuilt } from "./built_files.ts";
+import { aliasFinder } from "./bundler_aliases.ts";
 import { componentFinder } from "./component_tags.ts";
 import { fileModule, type ImportRule } from "./rule.ts";
 import { mappedTargets, pathOptions, workspacePackages } from "./script_manifests.ts";
 
 const ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".json", ".vue", ".svelte"];
-const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)(?:\/(?:esm|cjs|es|types|src))?\//;
+const DECLARATIONS = /\.d\.[cm]?ts$/;
+const DEPENDENCIES = [
+  "dependencies",
+  "devDependencies",
+  "peerDependencies",
+  "optionalDependencies",
+];
 const PACKAGE = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
 
 /** JavaScript and TypeScript: relative paths, tsconfig, import maps and workspace packages. */
 export function scriptRule(layout: ProjectFiles): ImportRule {
   const packages = lazy(() => workspacePackages(layout));
   const byTag = componentFinder(layout);
+  const aliased = aliasFinder(layout);
   const optionsOf = memoized((config) =>
     pathOptions(layout, config, (specifier) => {
       const [, name = "", subpath = ""] = PACKAGE.exec(specifier) ?? [];
@@ -31,17 +50,26 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
   function asFolder(folder: string): string | undefined {
     const manifest = layout.first(joinPath(folder, "package.json"));
     const { source, module, main, types } = manifest ? layout.json(manifest) : {};
-    return firstOf(stringsIn([source, module, main, types]), (entry) => asEntry(folder, entry)) ??
+    return asEntry(folder, stringsIn([source, module, main, types])) ??
       asFile(joinPath(folder, "index"));
   }
 
-  /** Manifests name build output, which is seldom in the repository. Its source is. */
-  function asEntry(folder: string, entry: string): string | undefined {
-    const source = entry.replace(BUILD_FOLDER, "src/").replace(/(\.d)?\.[cm]?[jt]s$/, "");
-    return firstOf([entry, source, `${source}/index`], (path) => asFile(joinPath(folder, path)));
+  /** The source of the first of a package's entry points that has one, or else its declarations. */
+  function asEntry(folder: string, entries: string[]): string | undefined {
+    const found = entries.flatMap((entry) => asSource(joinPath(folder, entry)) ?? []);
+    return found.find((path) => !DECLARATIONS.test(path)) ?? found[0];
   }
 
-  const asPath = memoized((path) => asFile(path) ?? asFolder(path));
+  /** Imports and manifests name build output, which is seldom in the repository. Its source is. */
+  function asSource(path: string): string | undefined {
+    const { stated, usual } = sourcesOfBuilt(layout, path);
+    return firstOf(
+      [...stated, path, ...usual],
+      (stem) => asFile(stem) ?? asFile(joinPath(stem, "index")),
+    );
+  }
+
+  const asPath = memoized((path) => asFile(path) ?? asFolder(path) ?? asSource(path));
 
   function byTsconfig(from: string, specifier: string): string | undefined {
     const config = layout.above(from, "tsconfig.json", "jsconfig.json");
@@ -61,7 +89,7 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
     const manifest = layout.above(from, ...names);
     if (!manifest) return undefined;
     const targets = mappedTargets(objectOf(layout.json(manifest).imports), specifier);
-    return firstOf(targets, (target) => asEntry(folderOf(manifest), target));
+    return asEntry(folderOf(manifest), targets);
   }
 
   function packageFolder(from: string, name: string): string | undefined {
@@ -82,8 +110,8 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
     const { exports } = manifest ? layout.json(manifest) : {};
     const bySubpath = Object.keys(objectOf(exports))[0]?.startsWith(".");
     const entries = mappedTargets(bySubpath ? objectOf(exports) : { ".": exports }, `.${subpath}`);
-    return firstOf(entries, (entry) => asEntry(folder, entry)) ??
-      (subpath ? asEntry(folder, `.${subpath}`) : asFolder(folder)) ??
+    return asEntry(folder, entries) ??
+      (subpath ? asEntry(folder, [`.${subpath}`]) : asFolder(folder)) ??
       asPath(joinPath(folder, "src", subpath));
   }
 
@@ -96,18 +124,57 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
     return firstOf(folders, (folder) => asPath(joinPath(top, folder, rest)));
   }
 
+  const byBundler = (from: string, specifier: string) => firstOf(aliased(from, specifier), asPath);
+
+  /** A package that a manifest asks for, or the runtime's own. Anything else may be an alias. */
+  function isOutside(from: string, specifier: string): boolean {
+    if (/^[a-z]{2,}:/.test(specifier) || isBuiltin(specifier)) return true;
+    const [, name = ""] = PACKAGE.exec(specifier) ?? [];
+    if (packageFolder(from, name) !== undefined) return false;
+    return foldersAbove(from).some((folder) => {
+      const manifest = layout.first(
+        joinPath(folder, "package.json"),
+        joinPath(folder, "deno.json"),
+      );
+      return manifest &&
+        [...DEPENDENCIES, "imports"].some((list) =>
+          Object.hasOwn(objectOf(layout.json(manifest)[list]), name)
+        );
+    });
+  }
+
+  /** The files that a pattern such as `./pages/*.vue` names. */
+  const filesOf = memoized((pattern) => {
+    const [glob, top] = [pattern.split("/"), folderOf(pattern.split(/[*{]/, 1)[0]!)];
+    return layout.paths().filter((path) =>
+      isBelow(top, path) && pathMatches(glob, path.split("/"))
+    );
+  });
+
   return {
+    isOutside,
+    filesOf,
     listsExports: true,
     initialiser: "constructor",
     locate(from, written) {
       if (written.startsWith("<")) return byTag(from, written);
       // Bundlers take options after a question mark.
       const specifier = written.replace(/\?.*/s, "");
+      if (/^[./].*(\*|\$\{)/s.test(specifier)) {
+        const base = specifier[0] === "/" ? layout.above(from, "package.json") ?? "" : from;
+        return {
+          kind: "folder",
+          path: joinPath(folderOf(base), specifier.replace(/\$\{[^}]*\}/g, "*")),
+        };
+      }
       if (/^\.\.?(\/|$)/.test(specifier)) {
         const path = joinPath(folderOf(from), specifier);
         return fileModule(/(^|\/)\.{0,2}$/.test(specifier) ? asFolder(path) : asPath(path));
       }
-      const certain = firstOf([byTsconfig, byImportMap, byPackage], (by) => by(from, specifier));
+      const certain = firstOf(
+        [byTsconfig, byImportMap, byBundler, byPackage],
+        (by) => by(from, specifier),
+      );
       return fileModule(certain) ?? fileModule(byUsualAlias(from, specifier), true);
     },
   };

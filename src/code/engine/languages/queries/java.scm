@@ -13,6 +13,7 @@
 (enum_constant name: (_) @implemented body: (_) @scope @anonymous)
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement)] @block
 
+(method_declaration (modifiers "private")) @hidden
 (type_parameter (type_identifier) @generic (type_bound)? @typed)
 (formal_parameter type: (_) @typed name: (identifier) @local dimensions: (_)? @many) @parameter
 (spread_parameter (_unannotated_type) @typed (variable_declarator name: (_) @local)) @parameter @many @variadic

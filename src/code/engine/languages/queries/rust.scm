@@ -45,9 +45,14 @@
 (enum_variant name: (_) @variant body: (_) @field @typed)
 
 (source_file (_ . name: (_)) @hidden)
+(impl_item !trait body: (_ (function_item . name: (_)) @hidden))
+(extern_crate_declaration name: (_) @from alias: (_) @whole)
 (use_declaration . argument: (_) @qualified) @hidden
 (use_declaration (visibility_modifier) argument: (_) @qualified)
 (mod_item name: (_) @submodule !body)
+((attribute_item (attribute (identifier) @_path value: (_) @from @relative))
+  . (attribute_item)* . (mod_item name: (_) @whole !body)
+  (#eq? @_path "path"))
 
 (impl_item trait: (_) @inherit)
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @inherit))

@@ -40,8 +40,12 @@
 (import_specifier name: (_) @listed alias: (_)? @listedAs)
 (export_specifier name: (_) @listed alias: (_)? @listedAs)
 (call_expression
-  function: [(import) @deferred (identifier)] @_load arguments: (_ . (string) @from)
+  function: [(import) @deferred (identifier)] @_load arguments: (_ . [(string) (template_string)] @from)
   (#any-of? @_load "require" "import"))
+(_
+  function: (_ object: (meta_property) property: (_) @_glob)
+  arguments: (_ . [(string) @from (array (string) @from)])
+  (#match? @_glob "^glob"))
 (variable_declarator
   name: [
     (identifier) @whole

@@ -1,8 +1,7 @@
 (function_declaration name: (identifier) @name return_type: (_)? @typed) @function
-(ambient_declaration (function_signature name: (identifier) @name return_type: (_)? @typed) @function)
-(class_body (_ name: (_) @name return_type: (_)? @typed body: (_)) @method)
+(function_signature name: (identifier) @name return_type: (_)? @typed) @function
+(class_body (_ name: (_) @name parameters: (_) return_type: (_)? @typed) @method)
 (object (_ name: (_) @name return_type: (_)? @typed body: (_)) @method)
-(abstract_method_signature name: (_) @name return_type: (_)? @typed) @method
 (interface_body (_ name: (_) @name parameters: (_) return_type: (_)? @typed) @method)
 (class_body (_ name: (_) @name value: [(arrow_function) (function_expression)] @value) @method)
 (export_statement decorator: (_) declaration: (_) @definition) @decorated
@@ -32,6 +31,7 @@
 ((import_statement (import_clause . (named_imports) @_names)) @deferred
   (#not-match? @_names "[{,]\\s*(?!type\\s)[\\w$]"))
 (export_statement "type") @deferred
+(export_statement (ambient_declaration (_ name: (_) @exported)))
 (export_statement "=" (identifier) @exported) @main
 (import_require_clause (identifier) @whole source: (string) @from)
 
