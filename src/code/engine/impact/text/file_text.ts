@@ -7,12 +7,17 @@ import { bindingsOf, literalsOf, type Stretch } from "./stretches.ts";
 
 /** Where a word is written. */
 export interface Occurrence {
+  word: string;
   line: number;
   /** `text` is in a string or in what is not parsed. A `mention` is in a comment or a sentence. */
   place: "code" | "text" | "mention";
   /** What stands around it. `before` may begin on an earlier line. */
   before: string;
   after: string;
+  /** In a string, the parts of those that are inside its quotes and on this line. */
+  quoted?: [string, string];
+  /** Whether it is inside a template's braces or tags, as in `"Hello {greet(name)}"`. */
+  isInTemplate?: boolean;
   /** The first and last line of the import or export statement that it is in. */
   binding?: [number, number];
 }
@@ -23,10 +28,28 @@ const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 const PROSE_FILE = /\.(?:md|mdc|markdown|rst|adoc|pot?)$|(?<!CMakeLists|requirements[^/]*)\.txt$/i;
 const BUNDLE_PATH = /(?:^|[/-])dist\/.*\.[cm]?js$|[.-]min\.\w+$|\.map$/;
 const SAYS_GENERATED = /@generated\b|generated\b.{0,80}\bdo not (?:edit|modify)/is;
+const SETTINGS = /\.(?:json[c5]?|ya?ml|toml|ini|cfg|xml|properties|csv|snap)$|(?:^|\/)\.[^/]*$/;
 const WORDS_BEFORE = /(?:\p{L}+[,.:]? )*[`'"]?$/u;
 const WORDS_AFTER = /^[`'"]?(?:[,.:]? \p{L}+)*/u;
-/** An open brace or tag, as in `"Hello {greet(name)}"` and `<% if ready and able %>`. */
-const IN_TEMPLATE = /(?:\{[^}\n]*|<%[^>\n]*|\$\([^)\n]*|\\\([^)\n]*)$/;
+const THREE_WORDS = /(?<![\w.])[A-Za-z]+,? [a-z]+,? [a-z]+(?![\w.(])/;
+const IN_TAGS = /(?:(?:\{[{%]|\$\{)[^}]*|<%[^>]*)$/;
+const IN_BRACES = /\{[^}\n]*$/;
+/** For each language, the start of a string up to a place where code is put into it. */
+const INTERPOLATIONS: Partial<Record<Family, RegExp>> = {
+  python: /^(?:.?f|fr)["'][^]*(?<!\{)\{[^{}"']*$/i,
+  csharp: /^(?:.?\$|\$@)"[^]*\{[^{}"]*$/,
+  rust: /(?<!\{|\\\w+)\{$/,
+  ruby: /#\{[^}]*$/,
+  swift: /\\\([^)]*$/,
+  bash: /\$(?:\([^)]*|\{?)$/,
+  jvm: /\$(?:\{[^}]*)?$/,
+  dart: /\$(?:\{[^}]*)?$/,
+};
+
+/** Whether a file holds settings or data, going by its name. */
+export function isSettings(path: string): boolean {
+  return SETTINGS.test(path) && !languageOf(path);
+}
 
 /** A file's text, to be searched for words. */
 export class FileText {
@@ -67,9 +90,8 @@ export class FileText {
       WORD_CHARACTER.test(outer) && WORD_CHARACTER.test(inner);
     for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
       const end = at + word.length;
-      // In a string, a word may follow an escape such as `\n`.
-      const startsWord = !joins(text[at - 1], word[0]) || text[at - 2] === "\\";
-      if (startsWord && !joins(text[end], word.at(-1))) found.push(this.#occurrence(word, at));
+      if (joins(text[at - 1], word[0]) || joins(text[end], word.at(-1))) continue;
+      found.push(this.#occurrence(word, at));
     }
     return found;
   }
@@ -81,12 +103,17 @@ export class FileText {
     return !this.family || COMPONENTS.has(languageOf(this.path));
   }
 
+  get isSettings(): boolean {
+    return isSettings(this.path);
+  }
+
   #occurrence(word: string, at: number): Occurrence {
     const { text } = this;
     const end = at + word.length;
     const before = text.slice(Math.max(0, at - CONTEXT), at);
     const after = text.slice(end, end + CONTEXT).split("\n", 1)[0]!;
     const occurrence: Occurrence = {
+      word,
       line: this.#source().lineAt(at),
       place: "code",
       before,
@@ -95,12 +122,27 @@ export class FileText {
     const literal = around(this.#literals(), at);
     const binding = around(this.#bindings(), at);
     if (literal?.kind === "comment" || PROSE_FILE.test(this.path)) occurrence.place = "mention";
-    else if (literal || this.isMarkup && !binding) {
-      const isProse = literal && this.#isDocstring(literal) || this.#isInSentence(word, occurrence);
+    else if (literal ? !this.#isInterpolated(literal, at) : this.isMarkup && !binding) {
+      const inside = literal ? text.slice(Math.max(literal.start, at - CONTEXT), at) : before;
+      occurrence.isInTemplate = IN_TAGS.test(inside) ||
+        !literal && !!this.family && IN_BRACES.test(inside);
+      if (literal) {
+        occurrence.quoted = [
+          inside.replace(/^[^]*\n|^["'`]+/, ""),
+          after.slice(0, literal.end - end).replace(/["'`]+$/, ""),
+        ];
+      }
+      const isProse = literal && this.#isDocstring(literal) || isInSentence(occurrence);
       occurrence.place = isProse ? "mention" : "text";
     }
     if (binding) occurrence.binding = this.#source().linesOf(binding);
     return occurrence;
+  }
+
+  #isInterpolated({ start }: Stretch, at: number): boolean {
+    const opening = this.text.slice(Math.max(0, start - 2), start + 1).padStart(3);
+    const rest = this.text.slice(Math.max(start + 1, at - CONTEXT), at);
+    return !!INTERPOLATIONS[this.family!]?.test(opening + rest);
   }
 
   #isDocstring({ start }: Stretch): boolean {
@@ -110,15 +152,14 @@ export class FileText {
       text.slice(Math.max(0, start - CONTEXT), start),
     );
   }
+}
 
-  /** Code has runs of words too, so outside a string it takes a longer one, and a plain name. */
-  #isInSentence(word: string, { before, after }: Occurrence): boolean {
-    if (IN_TEMPLATE.test(before)) return false;
-    const neighbours = (WORDS_BEFORE.exec(before)![0] + WORDS_AFTER.exec(after)![0])
-      .split(" ").length - 1;
-    const isPlain = identifierWords(word).length === 1;
-    return this.isMarkup ? isPlain && neighbours >= 4 : neighbours >= (isPlain ? 1 : 3);
-  }
+/** Code has runs of words too, so outside a string it takes a longer one, and a plain name. */
+function isInSentence({ word, before, after, quoted, isInTemplate }: Occurrence): boolean {
+  if (isInTemplate) return false;
+  if (quoted) return THREE_WORDS.test(quoted.join(word));
+  const run = WORDS_BEFORE.exec(before)![0] + WORDS_AFTER.exec(after)![0];
+  return identifierWords(word).length === 1 && run.split(" ").length > 4;
 }
 
 function around<Part extends Stretch>(parts: Part[], at: number): Part | undefined {

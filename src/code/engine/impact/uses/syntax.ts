@@ -3,10 +3,11 @@
 import type { CodeGraph } from "../../graph/code_graph.ts";
 import type { Definition } from "../../graph/definitions.ts";
 import type { SymbolFact } from "../../languages/file_facts.ts";
-import { type Family, familyOf } from "../../languages/languages.ts";
+import { type Family, familyOf, languageOf } from "../../languages/languages.ts";
 import type { Occurrence } from "../text/file_text.ts";
 
 const TYPES = new Set(["class", "interface", "enum", "type"]);
+const DECLARES = /\b(?:fn|def|func|function|class|let|const|var) $/;
 const AFTER_DOT = /(?:(?<!\.)\.|::)$|^[^#/]*[\w)]\.\r?\n\s*$/;
 
 /** Whether a word is written as a member of something. */
@@ -15,11 +16,27 @@ export function isAfterDot({ before }: Occurrence, family: Family): boolean {
 }
 
 /** Whether the language lets a word, written so, mean a symbol of this kind. */
-export function mayMean({ kind }: SymbolFact, family: Family, occurrence: Occurrence): boolean {
+export function mayMean({ kind }: SymbolFact, path: string, occurrence: Occurrence): boolean {
   const { before, after } = occurrence;
+  const language = languageOf(path);
+  if (DECLARES.test(before)) return false;
+  if (familyOf(path) === "script") {
+    const isTag = /<\/?$/.test(before) && /^(?:[\s/>]|$)/.test(after) &&
+      /^[a-z]/.test(occurrence.word);
+    if (isTag || /\s$/.test(before) && /^=["'{]/.test(after) || isKey(occurrence)) return false;
+  }
   if (kind !== "method" && kind !== "function") return true;
-  // Rust's fields and methods do not share their names.
-  return family !== "rust" || !before.endsWith(".") || /^\s*(?:\(|::|$)/.test(after);
+  const isCalled = /^\s*(?:\(|::<)/.test(after);
+  // In these a field may share a method's name, and is then told by having no arguments.
+  if (language === "java" || language === "php") return isCalled || before.endsWith("::");
+  if (language === "rust") return isCalled || !before.endsWith(".") && !/^(?::|!)/.test(after);
+  if (language === "go") return !isKey(occurrence);
+  return language !== "python" || !/^=[^=]/.test(after);
+}
+
+function isKey({ before, after }: Occurrence): boolean {
+  return /^\??:(?!:)/.test(after) &&
+    /(?:[{,;(\n]|\b(?:readonly|public|private|protected))\s*$/.test(before);
 }
 
 /** Whether a bare word may mean a method: it is destructured, or is in the body of the class. */

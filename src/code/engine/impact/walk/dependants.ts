@@ -1,10 +1,11 @@
-import { identifierWords } from "../../../../lib/text/analyser.ts";
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
 import { memoized } from "../../graph/memo.ts";
 import { folderOf, isBelow, nameOf, stemOf } from "../../graph/project_files.ts";
 import { isTestPath } from "../../graph/test_paths.ts";
 import { familyOf } from "../../languages/languages.ts";
 import type { Subject } from "../targets.ts";
+import { isSettings } from "../text/file_text.ts";
+import { isRare } from "../uses/in_text.ts";
 import { usesOfFile } from "../uses/file_uses.ts";
 import { usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
 import {
@@ -36,7 +37,6 @@ const VERBS = {
   import: "imports",
   text: "names",
 };
-const SETTINGS = /\.(?:json[c5]?|ya?ml|toml|ini|cfg|xml|properties|csv|snap)$|(?:^|\/)\.[^/]*$/;
 
 /** All that depends on some subjects, directly or not. */
 export class Dependants {
@@ -167,7 +167,7 @@ export class Dependants {
       });
     }
     const isSubject = from.reason === "";
-    const isLoadedUnseen = edges.length === 0 && !isLeaf && (isThorough || !SETTINGS.test(path));
+    const isLoadedUnseen = edges.length === 0 && !isLeaf && (isThorough || !isSettings(path));
     if (isSubject || isLoadedUnseen) {
       const account = usesOfFile(this.sources, path, new Set(edges.map((edge) => edge.path)));
       steps.push(...this.#steps(isSubject ? this.#direct(account) : account.uses, path));
@@ -191,7 +191,7 @@ export class Dependants {
         }));
     }
     const family = familyOf(changed);
-    if (!hasNoSymbols || family === "script" || family === "python" || SETTINGS.test(changed)) {
+    if (!hasNoSymbols || family === "script" || family === "python" || isSettings(changed)) {
       return [];
     }
     // Many languages name a file after the class in it.
@@ -217,16 +217,19 @@ export class Dependants {
   /** The uses worth following from something that is itself only affected. */
   #plausible({ guessed }: Reached, { path, symbol }: Definition, uses: Use[]): Use[] {
     const { words } = this.sources;
-    const isRare = identifierWords(symbol.name).length > 1;
+    const isTelling = isRare(symbol.name);
     const possible = uses.filter((use) => {
       if (use.resolved) return false;
       const { family } = words.index.file(use.path)?.language ? { family: familyOf(use.path) } : {};
-      if (family === familyOf(path)) return this.policy.isThorough || isRare || use.kind !== "text";
-      return isRare || this.policy.isThorough && !family && !SETTINGS.test(use.path);
+      if (family === familyOf(path)) {
+        return this.policy.isThorough || isTelling || use.kind !== "text";
+      }
+      return isTelling || this.policy.isThorough && !family && !isSettings(use.path);
     });
-    const isTelling = this.policy.isThorough ||
-      !guessed && (isRare || new Set(possible.map((use) => use.path)).size <= MOST_DOUBTFUL_FILES);
-    return [...uses.filter((use) => use.resolved), ...isTelling ? possible : []];
+    const areFew = this.policy.isThorough ||
+      !guessed &&
+        (isTelling || new Set(possible.map((use) => use.path)).size <= MOST_DOUBTFUL_FILES);
+    return [...uses.filter((use) => use.resolved), ...areFew ? possible : []];
   }
 
   #steps(uses: Use[], name: string, definition?: Definition): Step[] {
