@@ -58,8 +58,8 @@ export function coverageOf(sources: Sources, walk: Dependants, answer: Answer): 
     `${count(unparsed.length, "target")} not parsed as code, and found only where named: ${
       quoteList(unparsed, NAMES_SHOWN)
     }`,
-    walk.isCoarse &&
-    "Far from the targets whole files were followed, which lists more than can break",
+    walk.unsearched.length > 0 &&
+    "Further out only imports were followed, so some of those files may be unaffected",
     deepest < Infinity && `Only ${count(deepest, "step was", "steps were")} followed`,
     tests.length === 0 && "No test is known to reach this, so run the project's checks",
   ].filter((note) => note !== false);

@@ -58,8 +58,8 @@ export interface Impact {
   coverage: string[];
 }
 
-const MOST_VISITS = 3000;
-const LEAST_CALLERS_FOLLOWED = 100;
+const MOST_EFFORT = 8000;
+const MOST_CALLERS_FOLLOWED = 100;
 
 /** Traces the dependants, callees and tests of some files and symbols. */
 export async function traceImpact(
@@ -77,7 +77,7 @@ export async function traceImpact(
   const { asked, subjects, edited, changed } = await subjectsFor(root, sources, question);
   const walk = new Dependants(sources, subjects, {
     isThorough: false,
-    mostVisits: MOST_VISITS,
+    mostEffort: MOST_EFFORT,
     deepest,
   });
   const reached = withConventions(sources, [...walk.reached, ...importersOf(sources, edited)])
@@ -88,7 +88,7 @@ export async function traceImpact(
     graph,
     subjects,
     { deepest, limit: time },
-    Math.max(limit, LEAST_CALLERS_FOLLOWED),
+    MOST_CALLERS_FOLLOWED,
   );
   const lists = {
     targets: [...new Set(asked.map((subject) => labelOf(graph, subject)))],

@@ -35,7 +35,7 @@ export interface ReachedTests {
   partial?: true;
 }
 
-const MOST_VISITS = 50_000;
+const MOST_EFFORT = 100_000;
 
 /** The tests that the changed symbols can reach. Every possible use is followed. */
 export async function traceTests(
@@ -51,7 +51,7 @@ export async function traceTests(
   const subjects = compared.flatMap((file) => file.subjects);
   const walk = new Dependants(sources, subjects, {
     isThorough: true,
-    mostVisits: MOST_VISITS,
+    mostEffort: MOST_EFFORT,
     deepest: Infinity,
   });
   // Importing a name runs none of its code, though the import fails if the name is gone.
@@ -65,7 +65,7 @@ export async function traceTests(
   const conventional = reached.slice(running.length)
     .filter(({ path, reason }) => !found.has(path) || reason.startsWith("takes fixtures"));
   const ways = Map.groupBy(
-    [...subjects as Step[], ...walk.intoTests, ...conventional],
+    [...subjects as Step[], ...walk.steps.flat(), ...conventional],
     ({ path }) => path,
   );
   const partial = index.partial || time.wasReached;

@@ -129,7 +129,7 @@ function spelledOut(sources: Sources, written: string, paths?: string[]): Subjec
   if (meant.length > 0) return meant.map(({ path, index }) => ({ path, symbol: index }));
   const word = types.length > 0 ? name : route;
   if (familyOf(route) && types.length === 0) return [];
-  const isWritten = (paths ?? words.filesWith(word, true)).some((path) =>
+  const isWritten = (paths ?? [...words.filesWith(word, true)]).some((path) =>
     words.textOf(path).occurrencesOf(word).some(({ place }) => place !== "mention")
   );
   return isWritten ? [{ path: types[0]?.path ?? paths?.[0] ?? "", name }] : [];

@@ -6,6 +6,7 @@ import { identifierWords } from "../../../../lib/text/analyser.ts";
 import { folderOf, foldersAbove, joinPath, nameOf, stemOf } from "../../graph/project_files.ts";
 import { familyOf } from "../../languages/languages.ts";
 import type { FileText, Occurrence } from "../text/file_text.ts";
+import { CROWD } from "../text/word_search.ts";
 import { type Account, emptyAccount, type Sources, symbolAround } from "./use.ts";
 
 const STANDS_FOR_FOLDER = new Set(["index", "__init__", "mod", "lib"]);
@@ -35,15 +36,18 @@ export function usesOfFile(sources: Sources, target: string, importers: Set<stri
       account.uses.push({ path, line, symbol, kind: "text", resolved: false });
     }
   };
+  const [stem, folder] = [stemOf(target), folderOf(target)];
+  const near = foldersAbove(target).flatMap((outer) => graph.layout.filesIn(outer)).slice(0, CROWD);
   const search = (
     word: string,
     fits: (file: FileText, at: Occurrence) => boolean,
-    near: string[] = [],
+    paths = words.filesWith(word, true),
   ) => {
-    const paths = new Set([
-      ...word.length > 1 || near.length === 0 ? words.filesWith(word, true) : [],
-      ...near,
-    ]);
+    if (paths.size > CROWD) {
+      // So common a word means this file only beside it, or together with its folder's name.
+      const withFolder = word === stem && folder ? words.filesWith(nameOf(folder), true) : [];
+      paths = new Set([...near, ...withFolder]).intersection(paths);
+    }
     for (const path of paths) {
       if (path === target || importers.has(path)) continue;
       if (time.isUp()) return;
@@ -52,7 +56,6 @@ export function usesOfFile(sources: Sources, target: string, importers: Set<stri
     }
   };
 
-  const [stem, folder] = [stemOf(target), folderOf(target)];
   search(stem, (file, at) => namesFile(sources, target, stem, file, at));
   const parts = identifierWords(stem);
   const tags = [parts.join("-"), parts.map((it) => it[0]!.toUpperCase() + it.slice(1)).join("")];
@@ -71,7 +74,7 @@ export function usesOfFile(sources: Sources, target: string, importers: Set<stri
   search(
     "*",
     (file, at) => coversFile(target, "*", file, at),
-    graph.layout.filesIn(folder).slice(0, 200),
+    new Set(near.filter((path) => folderOf(path) === folder)),
   );
   return account;
 }

@@ -6,6 +6,7 @@ import { folderOf, nameOf, stemOf } from "../../graph/project_files.ts";
 import type { ReferenceFact } from "../../languages/file_facts.ts";
 import { familyOf } from "../../languages/languages.ts";
 import type { FileText } from "../text/file_text.ts";
+import { CROWD } from "../text/word_search.ts";
 import { type Finding, findingsIn, type Sought } from "./findings.ts";
 import { isRare } from "./in_text.ts";
 import { isAfterDot, isMemberWithoutDot, mayMean } from "./syntax.ts";
@@ -20,9 +21,15 @@ const LINKABLE = new Set<string | undefined>(["c", "rust"]);
 /** The languages in which a function can be called as a method of its first argument. */
 const CALLS_FUNCTIONS_AS_METHODS = /\.(?:kts?|scala|dart|rb)$/;
 
-/** The uses of a symbol, under its name and its aliases. `everywhere` adds the unindexed files. */
-export function usesOfSymbol(sources: Sources, wanted: Definition, everywhere: boolean): Account {
-  const { graph } = sources;
+/**
+ * Where to look: in `all` files, in the `indexed` ones, which leaves out those too large to parse,
+ * or for a common name only `near`, in the files that also name its type or import its file.
+ */
+export type Extent = "all" | "indexed" | "near";
+
+/** The uses of a symbol, under its name and its aliases. */
+export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Extent): Account {
+  const { graph, words } = sources;
   const { name, visible, kind } = wanted.symbol;
   const home = familyOf(wanted.path);
   const mayCross = isRare(name) || LINKABLE.has(home) && kind === "function";
@@ -49,11 +56,13 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, everywhere: b
   };
   const ledger = new Ledger(sources);
   const isLocal = visible && kind !== "method";
-  for (const file of filesWith(sources, name, everywhere, isLocal ? wanted.path : undefined)) {
+  for (
+    const file of isLocal ? [words.textOf(wanted.path)] : ledger.filesWith(name, extent, wanted)
+  ) {
     ledger.record(file, findingsIn(graph, file, name, sought));
   }
   for (const alias of graph.namesOf(wanted).filter((other) => other !== name)) {
-    for (const file of filesWith(sources, alias, false)) {
+    for (const file of ledger.filesWith(alias, extent === "all" ? "indexed" : extent, wanted)) {
       const findings = findingsIn(graph, file, alias, sought);
       // An alias means the symbol only in the files that bind it so.
       if (!findings.some(({ verdict }) => verdict === "this")) continue;
@@ -68,7 +77,7 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, everywhere: b
 
 /** The uses of a name that no symbol bears: it was removed, or a tool generates it. */
 export function usesOfName(sources: Sources, name: string, onlyIn?: string): Account {
-  const { graph } = sources;
+  const { graph, words } = sources;
   const namesakes = graph.definitions.filesDefining(name).slice(0, MOST_NAMESAKES)
     .flatMap((path) => graph.definitions.inFile(path, name));
   const onReference = (path: string, reference: ReferenceFact) =>
@@ -84,30 +93,12 @@ export function usesOfName(sources: Sources, name: string, onlyIn?: string): Acc
     onWord: () => "unknown",
   };
   const ledger = new Ledger(sources);
-  for (const file of filesWith(sources, name, true, onlyIn)) {
+  for (
+    const file of onlyIn === undefined ? ledger.filesWith(name, "all") : [words.textOf(onlyIn)]
+  ) {
     ledger.record(file, findingsIn(graph, file, name, sought));
   }
   return ledger.close();
-}
-
-function* filesWith(
-  sources: Sources,
-  name: string,
-  everywhere: boolean,
-  onlyIn?: string,
-): Generator<FileText, void, void> {
-  const { graph, words, time } = sources;
-  if (onlyIn !== undefined) return yield words.textOf(onlyIn);
-  const paths = new Set([
-    ...graph.definitions.filesReferencing(name),
-    ...words.filesWith(name, everywhere),
-  ]);
-  let done = 0;
-  for (const path of paths) {
-    // Every call makes some headway, however little time it is given.
-    if (done++ > 0 && time.isUp()) return;
-    yield words.textOf(path);
-  }
 }
 
 /** Enters each line once, by the strongest thing found on it. */
@@ -116,6 +107,36 @@ class Ledger {
   readonly #faint: Use[] = [];
 
   constructor(private readonly sources: Sources) {}
+
+  /** The files to look into for a name. */
+  *filesWith(name: string, extent: Extent, wanted?: Definition): Generator<FileText> {
+    const { graph, words, time } = this.sources;
+    const mentioning = () => words.filesWith(name, extent === "all");
+    let paths: ReadonlySet<string>;
+    if (!words.isCommon(name)) {
+      // A reference need not spell its name, and an operator's name is in no posting of text.
+      paths = mentioning().union(new Set(graph.definitions.filesReferencing(name)));
+    } else if (wanted && extent === "near") {
+      const holder = graph.holderOf(wanted)?.symbol.name;
+      paths = new Set([
+        wanted.path,
+        ...graph.importersOf(wanted.path, time).map(({ path }) => path),
+        ...holder ? words.filesWith(holder, false) : [],
+      ]);
+      if (paths.size > CROWD / 10) paths = paths.intersection(mentioning());
+    } else {
+      const defining = words.onlyDefining(name);
+      if (wanted) defining.delete(wanted.path);
+      for (const count of defining.values()) this.#account.namesakes += count;
+      paths = mentioning().difference(defining);
+    }
+    let done = 0;
+    for (const path of paths) {
+      // Every call makes some headway, however little time it is given.
+      if (done++ > 0 && time.isUp()) return;
+      yield words.textOf(path);
+    }
+  }
 
   record(file: FileText, findings: Finding[]): void {
     const rank = ({ verdict, kind }: Finding) =>

@@ -3,7 +3,7 @@
 
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
 import { familyOf } from "../../languages/languages.ts";
-import { type Sources, symbolAround, type Use } from "./use.ts";
+import { type Sources, unspelledUse, type Use } from "./use.ts";
 
 /** The methods that the languages and their standard libraries call on any object. */
 const PROTOCOL = new Set(
@@ -115,13 +115,7 @@ export function usesByPrefix(sources: Sources, definition: Definition): Use[] {
       .filter(({ before, after }) =>
         /["'`]$/.test(before) && /^(?:[$#]?\{|%s|["'`]\s*[+.])/.test(after)
       )
-      .map(({ line }): Use => ({
-        path,
-        line,
-        symbol: symbolAround(graph, path, line),
-        kind: "text",
-        resolved: false,
-      }))
+      .map(({ line }) => unspelledUse(graph, path, line))
   );
 }
 
@@ -130,15 +124,11 @@ export function usesOfWholeModule({ graph, words, time }: Sources, module: strin
   const family = familyOf(module);
   if (family !== "script" && family !== "python") return [];
   const hasMain = graph.definitions.facts(module).exports?.some((it) => it.exported === "default");
-  return graph.importersOf(module, time).flatMap(({ path, line }) => {
-    const possible = (line: number): Use => ({
-      path,
-      line,
-      symbol: symbolAround(graph, path, line),
-      kind: "use",
-      resolved: false,
-    });
-    const fact = graph.definitions.importsOf(path).find((it) => it.line === line);
+  const importers = graph.importersOf(module, time);
+  const imports = words.index.importsOf(importers.map(({ path }) => path));
+  return importers.flatMap(({ path, line }) => {
+    const possible = (line: number) => unspelledUse(graph, path, line);
+    const fact = imports.get(path)!.find((it) => it.line === line);
     if (!fact || fact.reexport) return [];
     if (fact.names.length === 0) {
       const isForEffect =

@@ -19,6 +19,8 @@ export interface Use {
   kind: "call" | "inherit" | "use" | "type" | "import" | "text";
   /** Whether the language's rules lead from it to the thing. */
   resolved: boolean;
+  /** Whether it does not hold the thing's name. */
+  isUnspelled?: true;
 }
 
 /** How many lines hold a name without being listed as its uses. */
@@ -39,6 +41,12 @@ export interface Account extends Unlisted {
 /** An account of nothing. */
 export function emptyAccount(): Account {
   return { uses: [], mentions: 0, namesakes: 0, generated: 0 };
+}
+
+/** A line that may use something without holding its name. */
+export function unspelledUse(graph: CodeGraph, path: string, line: number): Use {
+  const symbol = symbolAround(graph, path, line);
+  return { path, line, symbol, kind: "use", resolved: false, isUnspelled: true };
 }
 
 /** The position of the innermost symbol around a line. */

@@ -1,6 +1,6 @@
 import type { Sources } from "../uses/use.ts";
 import type { Reached } from "./spread.ts";
-import { testsByConvention, testsOf } from "./tests_to_run.ts";
+import { mayTieTests, testsByConvention, testsOf } from "./tests_to_run.ts";
 
 /** Whether a way ends in a line that only imports or declares, so that nothing runs there. */
 function isInert({ use, last }: Reached): boolean {
@@ -25,7 +25,9 @@ export function onePerFile(reached: Reached[]): Reached[] {
 
 /** The ways, and those to the tests that only a runner's conventions tie to them. */
 export function withConventions({ words }: Sources, reached: Reached[]): Reached[] {
-  const running = onePerFile(reached.filter((way) => !way.use || !isInert(way)));
+  const running = onePerFile(
+    reached.filter((way) => mayTieTests(way) && (!way.use || !isInert(way))),
+  );
   return [...reached, ...testsByConvention(words.index, running)];
 }
 

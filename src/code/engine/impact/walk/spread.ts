@@ -30,13 +30,12 @@ export interface Reach {
 export function spread(
   subjects: Subject[],
   { deepest, limit }: Reach,
-  stepsFrom: (from: Reached, isOpen: (path: string) => boolean) => Step[],
+  stepsFrom: (from: Reached) => Step[],
 ): Reached[] {
   const keyOf = ({ path, symbol, name }: Subject) =>
     symbol === undefined && name === undefined ? path : `${path}\0${symbol ?? name}`;
   const reached: Reached[] = [];
   const expanded = new Set<string>();
-  const isOpen = (path: string) => !expanded.has(path);
   const certain = [subjects.map((subject): Step => ({ ...subject, reason: "", guessed: false }))];
   const doubtful: Step[][] = [];
   for (const levels of [certain, doubtful]) {
@@ -49,7 +48,7 @@ export function spread(
         // The first subject is followed however little time there is.
         if (step.last || depth === deepest || expanded.size > 0 && limit.isUp()) continue;
         expanded.add(key);
-        for (const next of stepsFrom(here, isOpen)) {
+        for (const next of stepsFrom(here)) {
           next.guessed ||= step.guessed;
           ((next.guessed ? doubtful : certain)[next.free ? depth : depth + 1] ??= []).push(next);
         }

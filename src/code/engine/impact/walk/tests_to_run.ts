@@ -15,13 +15,17 @@ export function testsOf(index: CodeIndex): Set<string> {
   return testPaths.getOrInsertComputed(index, () => new Set(index.paths().filter(isTestPath)));
 }
 
+/** Whether a convention may tie tests to a file. A test's name counts only near the change. */
+export function mayTieTests({ path, depth }: Reached): boolean {
+  return depth <= 1 || path.endsWith(".go") || path.endsWith("conftest.py");
+}
+
 /** Tests that a runner's conventions tie to the files reached, though no edge does. */
 export function testsByConvention(index: CodeIndex, reached: Reached[]): Reached[] {
   const tests = testsOf(index);
   const byFolder = Map.groupBy(tests, folderOf);
   const bySubject = Map.groupBy(tests, (path) => stemOf(path).replace(TEST_AFFIX, ""));
   return reached.flatMap(({ path, depth, guessed }) => {
-    if (depth > 1 && !path.endsWith(".go") && !path.endsWith("conftest.py")) return [];
     const tied = (paths: string[], reason: string, guess = guessed) =>
       paths.map((test) => ({ path: test, reason, depth: depth + 1, guessed: guess }));
     const folder = folderOf(path);

@@ -1,0 +1,113 @@
+import type { FileEdge } from "../../graph/modules.ts";
+import { folderOf, isBelow, nameOf, stemOf } from "../../graph/project_files.ts";
+import { familyOf } from "../../languages/languages.ts";
+import { isSettings } from "../text/file_text.ts";
+import { standsForFolder } from "../uses/file_uses.ts";
+import { usesOfName } from "../uses/name_uses.ts";
+import { type Sources, symbolAround } from "../uses/use.ts";
+import type { Reached, Step } from "./spread.ts";
+import { stepBy, stepToImporter } from "./steps.ts";
+
+/**
+ * The steps into an importer of an affected file. What it takes that is a symbol of that file is
+ * followed as a symbol, and anything else by the lines that use it.
+ */
+export function intoImporter(sources: Sources, imported: string, edge: FileEdge): Step[] {
+  const { graph: { definitions }, words } = sources;
+  const { path, line, resolved } = edge;
+  const step = stepToImporter(imported, edge);
+  if (edge.uses) return [{ ...step, last: true }];
+  const fact = definitions.importsOf(path).find((it) => it.line === line);
+  if (!fact?.names.length || definitions.of(imported).length === 0 && fact.reexport) return [step];
+  const { imports, exports } = definitions.facts(imported);
+  const isSymbol = (name: string) =>
+    definitions.inFile(imported, exports?.find((it) => it.exported === name)?.local ?? name)
+      .length > 0;
+  const isScript = familyOf(path) === "script";
+  const passesOn = isScript ? imports.some(({ reexport }) => reexport) : standsForFolder(imported);
+  const isFollowed = ({ imported: name, local }: typeof fact.names[0]) =>
+    name === "*" || !isScript && name === stemOf(imported)
+      ? !passesOn && (local === "*" || !isScript) && definitions.of(imported).length > 0
+      : isSymbol(name);
+  const rest = fact.names.filter((name) => !isFollowed(name));
+  if (rest.length === 0) return [{ ...step, last: true }];
+  const uses = rest.flatMap(({ local }) =>
+    fact.reexport || local === "*" || local === ""
+      ? []
+      : words.textOf(path).occurrencesOf(local).filter(({ place, binding }) =>
+        place !== "mention" && !binding
+      )
+  );
+  return [
+    { ...step, last: uses.length > 0 },
+    ...uses.map(({ line }) =>
+      stepBy(sources, {
+        path,
+        line,
+        symbol: symbolAround(sources.graph, path, line),
+        kind: "use",
+        resolved,
+      }, imported)
+    ),
+  ];
+}
+
+/** Those that a file affects though they name neither it nor a symbol that it is known to have. */
+export function implicitUsers(sources: Sources, changed: string, last: boolean): Step[] {
+  const { definitions } = sources.graph;
+  if (nameOf(changed) === "__init__.py") {
+    return definitions.index.paths()
+      .filter((path) => path.endsWith(".py") && isBelow(folderOf(changed), path))
+      .map((path) => ({ path, reason: `is loaded after ${changed}`, guessed: true, last }));
+  }
+  const family = familyOf(changed);
+  const isKnown = family === "script" || family === "python" || definitions.of(changed).length > 0;
+  if (isKnown || isSettings(changed)) return [];
+  // Many languages name a file after the class in it.
+  const name = stemOf(changed).replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
+  const ending = (path: string) => path.slice(path.lastIndexOf("."));
+  return usesOfName(sources, name).uses
+    .filter(({ path }) => path !== changed && ending(path) === ending(changed))
+    .map((use) => stepBy(sources, use, name));
+}
+
+/** All that imports some files, directly or not. It reads no file, so it can cross a large project. */
+export function allImporters(
+  { graph, time }: Sources,
+  start: Reached[],
+  deepest: number,
+): Reached[] {
+  const reached: Reached[] = [];
+  const seen = new Set<string>();
+  const doubtful = start.filter(({ guessed }) => guessed);
+  for (const seeds of [start.filter(({ guessed }) => !guessed), doubtful]) {
+    const seedsAt = Map.groupBy(seeds, ({ depth }) => depth);
+    let level: Reached[] = [];
+    for (let depth = 0; depth < deepest && (level.length > 0 || seedsAt.size > 0); depth++) {
+      const fresh = seedsAt.get(depth)?.filter(({ path }) => seen.size < seen.add(path).size);
+      seedsAt.delete(depth);
+      const current = level.concat(fresh ?? []);
+      level = [];
+      for (const { path, guessed } of current) {
+        if (reached.length > 0 && time.isUp()) return reached;
+        for (const edge of graph.importersOf(path, time)) {
+          if (seen.has(edge.path)) continue;
+          const { reason } = stepToImporter(path, edge);
+          const next = {
+            path: edge.path,
+            reason,
+            guessed: guessed || !edge.resolved,
+            depth: depth + 1,
+          };
+          reached.push(next);
+          if (next.guessed && !guessed) doubtful.push(next);
+          else {
+            seen.add(next.path);
+            level.push(next);
+          }
+        }
+      }
+    }
+  }
+  return reached;
+}

@@ -1,0 +1,75 @@
+import type { Definition } from "../../graph/definitions.ts";
+import type { FileEdge } from "../../graph/modules.ts";
+import { familyOf } from "../../languages/languages.ts";
+import type { Sources, Use } from "../uses/use.ts";
+import type { Reached, Step } from "./spread.ts";
+
+const VERBS = {
+  call: "calls",
+  inherit: "extends",
+  use: "uses",
+  type: "uses",
+  import: "imports",
+  text: "names",
+};
+
+/** The step to the symbol around a use. Unless `followsTypes`, a declaration leads no further. */
+export function stepBy(
+  { graph }: Sources,
+  use: Use,
+  name: string,
+  followsTypes = false,
+  used?: Definition,
+): Step {
+  const { path, symbol, kind, line } = use;
+  const user = symbol === undefined
+    ? ""
+    : `${graph.definitions.fullName({ path, index: symbol })} `;
+  const verb = use.isUnspelled
+    ? "may use"
+    : kind === "inherit" && used?.symbol.kind === "method"
+    ? "inherits"
+    : VERBS[kind];
+  // A compiled language's declarations shape what runs, but TypeScript's are erased.
+  const isInert = kind === "type" &&
+    (!followsTypes || symbol === undefined || familyOf(path) === "script");
+  const reason = `${user}${verb} ${name} (line ${line})`;
+  return { path, symbol, use, reason, guessed: !use.resolved, last: kind === "import" || isInert };
+}
+
+/** The step from a file to one that imports it. */
+export function stepToImporter(imported: string, { path, line, uses, resolved }: FileEdge): Step {
+  const reason = `${uses ? `uses ${uses} of` : "imports"} ${imported} (line ${line})`;
+  return { path, reason, guessed: !resolved };
+}
+
+/** A step to another symbol of the same file, or without one to the whole file. */
+export function partOf({ path, reason }: Reached, symbol?: number): Step {
+  return { path, symbol, reason: reason || `is in ${path}`, guessed: false, free: true };
+}
+
+/** They must keep in step with a target's signature, but its body does not affect their users. */
+export function stepsToOverriders({ graph, words }: Sources, overridden: Definition): Step[] {
+  const { definitions } = graph;
+  const { path, index, symbol } = overridden;
+  const holder = graph.holderOf(overridden);
+  const isExtendedAs = (name: string) =>
+    definitions.filesReferencing(name).some((file) =>
+      graph.referencesIn(file, name).some(({ kind }) => kind === "inherit")
+    );
+  // Finding them means looking at every method of the name.
+  const isCommon = holder?.symbol.kind === "class" &&
+    words.isCommon(symbol.name);
+  if (isCommon && !graph.namesOf(holder).some(isExtendedAs)) return [];
+  const isDeclared = holder?.symbol.kind === "interface";
+  const relation = `${isDeclared ? "implements" : "overrides"} ${
+    definitions.fullName({ path, index })
+  }`;
+  return graph.overridersOf(path, index).map((method) => ({
+    path: method.path,
+    symbol: method.index,
+    reason: `${definitions.fullName(method)} ${relation} (line ${method.symbol.startLine})`,
+    guessed: false,
+    last: true,
+  }));
+}
