@@ -195,3 +195,26 @@ Deno.test("isTestPath() takes test files and leaves their helpers", () => {
   ];
   assertEquals([...tests, ...others].filter(isTestPath), tests);
 });
+
+Deno.test("impact of an edit follows the symbols that changed, and those that are gone", async () => {
+  await using project = await scratch(SHOP);
+  await using mcp = await connect(project);
+  const after = async (text: string, ...targets: string[]) => {
+    await project.write({ "src/tax.ts": text });
+    return await mcp.call("code_impact", { targets });
+  };
+  const edit = SHOP["src/tax.ts"].replace("label() {}", "label() { return 1; }");
+  const edited = await after(edit);
+  assertEquals([edited.targets, edited.changed], [["src/tax.ts"], ["src/tax.ts:label"]]);
+  assertEquals(paths(edited.files), ["src/sign.ts", "tests/window.test.ts"]);
+  const named = await after(edit, "src/tax.ts");
+  assertEquals(paths(named.files), ["src/sign.ts", "src/cart.ts", "tests/window.test.ts"]);
+
+  const renamed = await after(SHOP["src/tax.ts"].replace("label", "caption"));
+  assertEquals(renamed.changed, ["src/tax.ts:caption", "src/tax.ts:label (removed)"]);
+  assertEquals(paths(renamed.files), ["src/sign.ts", "tests/window.test.ts"]);
+
+  const commented = await after(`// Taxes.\n${SHOP["src/tax.ts"]}`);
+  assertEquals([commented.files, commented.tests], [[], []]);
+  assertMatch(commented.coverage[0], /^No code changed/);
+});

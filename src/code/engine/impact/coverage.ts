@@ -49,7 +49,8 @@ export function coverageOf(sources: Sources, walk: Dependants, answer: Answer): 
   ].filter((note) => note !== false);
   return [
     ...gaps,
-    files.length === 0 && meaningOfNone(sources, walk, subjects, gaps.length > 0),
+    files.length === 0 &&
+    meaningOfNone(sources, walk, subjects, gaps.length + walk.unsearched.length > 0),
     undefinedNames.length > 0 &&
     `No definition of ${
       quoteList(undefinedNames, NAMES_SHOWN)

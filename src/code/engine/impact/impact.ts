@@ -12,6 +12,7 @@ import { nearestFirst, onePerFile, withConventions } from "./walk/by_file.ts";
 import { calleesOf } from "./walk/callees.ts";
 import { Dependants } from "./walk/dependants.ts";
 import type { Reached } from "./walk/spread.ts";
+import { onlyImporting } from "./walk/steps.ts";
 import { holdsTests } from "./walk/tests_to_run.ts";
 
 /** What to trace, and how much of it to list. */
@@ -164,14 +165,7 @@ async function subjectsFor(root: string, sources: Sources, { targets, changed }:
 /** Whoever names an edited file is told all that imports it, though only the edit is followed. */
 function importersOf({ graph, time }: Sources, edited: string[]): Reached[] {
   return edited.flatMap((file) =>
-    graph.importersOf(file, time).map(({ path, line, resolved }) => ({
-      path,
-      reason: `imports ${file} (line ${line})`,
-      depth: 1,
-      guessed: !resolved,
-      last: true,
-      use: { path, line, kind: "import", resolved },
-    }))
+    graph.importersOf(file, time).map((edge) => ({ ...onlyImporting(file, edge), depth: 1 }))
   );
 }
 

@@ -139,7 +139,8 @@ function coversFile(target: string, word: string, file: FileText, at: Occurrence
   if (written.split(",").length > 8 || written.startsWith("*") && !/\.\w/.test(written)) {
     return false;
   }
-  return [folderOf(file.path), ""].some((base) =>
+  // From the root, `**` is how tools take in all the source.
+  return [folderOf(file.path), ""].filter((base) => base || !written.includes("**")).some((base) =>
     alternatives(joinPath(base, written)).some((pattern) =>
       pattern.includes("*")
         ? [target, target.replace(/\.\w+$/, "")].some((path) =>

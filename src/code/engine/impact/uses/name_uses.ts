@@ -10,6 +10,7 @@ import { CROWD } from "../text/word_search.ts";
 import { type Finding, findingsIn, type Sought } from "./findings.ts";
 import { isRare } from "./in_text.ts";
 import { isAfterDot, isMemberWithoutDot, mayMean } from "./syntax.ts";
+import { isPrivate } from "./unnamed.ts";
 import { type Account, emptyAccount, type Sources, symbolAround, type Use } from "./use.ts";
 
 /** Asking whether a use means each of more definitions than this costs more than it tells. */
@@ -33,6 +34,7 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
   const { name, visible, kind } = wanted.symbol;
   const home = familyOf(wanted.path);
   const mayCross = isRare(name) || LINKABLE.has(home) && kind === "function";
+  const isUnexported = home === "script" && isTopLevel(wanted.symbol) && isPrivate(sources, wanted);
   const sought: Sought = {
     name,
     isMethod: kind === "method",
@@ -42,8 +44,8 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
       ...graph.definitions.fullName(wanted).split(".").slice(0, -1),
     ],
     definition: wanted,
-    isFree: isTopLevel(wanted.symbol) && !isRare(name) &&
-      !CALLS_FUNCTIONS_AS_METHODS.test(wanted.path),
+    isFree: isTopLevel(wanted.symbol) && !CALLS_FUNCTIONS_AS_METHODS.test(wanted.path) &&
+      (isUnexported || !isRare(name) && (home === "go" || !/^\p{Lu}/u.test(name))),
     onReference: (path, reference) =>
       familyOf(path) === home || mayCross ? graph.verdictOn(path, reference, wanted) : "other",
     onWord({ path, family }, name, occurrence) {
@@ -51,6 +53,7 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
       if (isMemberWithoutDot(graph, wanted, path, occurrence)) return "unknown";
       if (!mayMean(wanted.symbol, path, occurrence)) return "other";
       if (isAfterDot(occurrence, family!)) return "unknown";
+      if (isUnexported && path !== wanted.path) return "other";
       return graph.verdictOnWord(path, occurrence.line, name, wanted);
     },
   };
@@ -73,6 +76,16 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
     }
   }
   return ledger.close();
+}
+
+/** A symbol's file, those that import it, and those that name the type that it belongs to. */
+export function filesNear({ graph, words, time }: Sources, definition: Definition): Set<string> {
+  const holder = graph.holderOf(definition)?.symbol.name;
+  return new Set([
+    definition.path,
+    ...graph.importersOf(definition.path, time).map(({ path }) => path),
+    ...holder ? words.filesWith(holder, false) : [],
+  ]);
 }
 
 /** The uses of a name that no symbol bears: it was removed, or a tool generates it. */
@@ -117,12 +130,7 @@ class Ledger {
       // A reference need not spell its name, and an operator's name is in no posting of text.
       paths = mentioning().union(new Set(graph.definitions.filesReferencing(name)));
     } else if (wanted && extent === "near") {
-      const holder = graph.holderOf(wanted)?.symbol.name;
-      paths = new Set([
-        wanted.path,
-        ...graph.importersOf(wanted.path, time).map(({ path }) => path),
-        ...holder ? words.filesWith(holder, false) : [],
-      ]);
+      paths = filesNear(this.sources, wanted);
       if (paths.size > CROWD / 10) paths = paths.intersection(mentioning());
     } else {
       const defining = words.onlyDefining(name);

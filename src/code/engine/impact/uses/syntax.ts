@@ -23,7 +23,10 @@ export function mayMean({ kind }: SymbolFact, path: string, occurrence: Occurren
   if (familyOf(path) === "script") {
     const isTag = /<\/?$/.test(before) && /^(?:[\s/>]|$)/.test(after) &&
       /^[a-z]/.test(occurrence.word);
-    if (isTag || /\s$/.test(before) && /^=["'{]/.test(after) || isKey(occurrence)) return false;
+    if (
+      isTag || before.endsWith("#") || /\s$/.test(before) && /^=["'{]/.test(after) ||
+      isKey(occurrence)
+    ) return false;
   }
   if (kind !== "method" && kind !== "function") return true;
   const isCalled = /^\s*(?:\(|::<)/.test(after);
@@ -64,7 +67,10 @@ export function isTypeOnly({ path, symbol }: Definition, { before, after }: Occu
     return false;
   }
   const family = familyOf(path);
-  if (family !== "script" && family !== "python") return !after.startsWith("{");
+  if (family !== "script" && family !== "python") {
+    const isLiteral = /^ ?\{/.test(after) && !/(?:->|\)|\bimpl|\bfor|>) [&*]?$/.test(before);
+    return !isLiteral && !before.endsWith("= ");
+  }
   if (symbol.kind === "interface" || symbol.kind === "type") return true;
   // The value of a key, as in `{ view: Page }`, ends its entry.
   return /(?:[\w)?]:|->|[^|] \|) $/.test(before) && !/^\s*(?:[,}]|$)/.test(after) ||

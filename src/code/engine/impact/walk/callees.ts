@@ -19,6 +19,7 @@ export function calleesOf(
         path: edge.path,
         reason: `${edge.uses ? "used" : "imported"} by ${path} (line ${edge.line})`,
         guessed: !edge.resolved,
+        last: edge.deferred,
       }));
     }
     const caller = graph.definitions.fullName({ path, index });

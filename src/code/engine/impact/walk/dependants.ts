@@ -1,5 +1,5 @@
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
-import { memoized } from "../../graph/memo.ts";
+import { lazy, memoized } from "../../graph/memo.ts";
 import { isTestPath } from "../../graph/test_paths.ts";
 import { familyOf } from "../../languages/languages.ts";
 import { purposeOf } from "../../search/file_purposes.ts";
@@ -7,7 +7,7 @@ import type { Subject } from "../targets.ts";
 import { isSettings } from "../text/file_text.ts";
 import { usesOfFile } from "../uses/file_uses.ts";
 import { isRare } from "../uses/in_text.ts";
-import { usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
+import { filesNear, usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
 import {
   isPrivate,
   isTestCase,
@@ -28,9 +28,6 @@ export interface Policy {
   mostEffort: number;
   deepest: number;
 }
-
-/** Away from the subjects, a plain name with possible uses in more files than this tells nothing. */
-const MOST_DOUBTFUL_FILES = 10;
 
 /** All that depends on some subjects, directly or not. */
 export class Dependants {
@@ -143,7 +140,12 @@ export class Dependants {
     if (!isSubject && !isLoadedUnseen) return steps;
     const account = usesOfFile(sources, path, new Set(edges.map((edge) => edge.path)));
     return steps.concat(
-      this.#steps(isSubject ? this.#direct(account) : account.uses, path),
+      this.#steps(
+        isSubject
+          ? this.#direct(account)
+          : account.uses.filter((use) => isThorough || !isSettings(use.path)),
+        path,
+      ),
       isSubject ? implicitUsers(sources, path, !isThorough) : [],
     );
   }
@@ -158,21 +160,17 @@ export class Dependants {
     return uses;
   }
 
-  /** The uses worth following from something that is itself only affected. */
-  #plausible({ guessed }: Reached, { path, symbol }: Definition, uses: Use[]): Use[] {
-    const { isThorough } = this.policy;
-    const isTelling = isRare(symbol.name);
-    const { sure = [], possible = [] } = Object.groupBy(
-      uses.filter((use) =>
-        use.resolved || isTelling ||
-        (isThorough
-          ? !isSettings(use.path)
-          : use.kind !== "text" && familyOf(use.path) === familyOf(path))
-      ),
-      ({ resolved }) => resolved ? "sure" : "possible",
+  /**
+   * The uses worth following from something that is itself only affected. One guess does not lead
+   * to another, and a plain name counts only in code that also names its type or imports its file.
+   */
+  #plausible({ guessed }: Reached, definition: Definition, uses: Use[]): Use[] {
+    const isTelling = isRare(definition.symbol.name);
+    if (this.policy.isThorough) return uses.filter((use) => isTelling || !isSettings(use.path));
+    const tied = lazy(() => filesNear(this.sources, definition));
+    return uses.filter((use) =>
+      use.resolved || !guessed && (isTelling || use.kind !== "text" && tied().has(use.path))
     );
-    const areFew = new Set(possible.map((use) => use.path)).size <= MOST_DOUBTFUL_FILES;
-    return isThorough || !guessed && (isTelling || areFew) ? sure.concat(possible) : sure;
   }
 
   #steps(uses: Use[], name: string, used?: Definition): Step[] {

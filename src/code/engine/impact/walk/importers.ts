@@ -6,7 +6,7 @@ import { standsForFolder } from "../uses/file_uses.ts";
 import { usesOfName } from "../uses/name_uses.ts";
 import { type Sources, symbolAround } from "../uses/use.ts";
 import type { Reached, Step } from "./spread.ts";
-import { stepBy, stepToImporter } from "./steps.ts";
+import { onlyImporting, stepBy, stepToImporter } from "./steps.ts";
 
 /**
  * The steps into an importer of an affected file. What it takes that is a symbol of that file is
@@ -30,7 +30,7 @@ export function intoImporter(sources: Sources, imported: string, edge: FileEdge)
       ? !passesOn && (local === "*" || !isScript) && definitions.of(imported).length > 0
       : isSymbol(name);
   const rest = fact.names.filter((name) => !isFollowed(name));
-  if (rest.length === 0) return [{ ...step, last: true }];
+  if (rest.length === 0) return [onlyImporting(imported, edge)];
   const uses = rest.flatMap(({ local }) =>
     fact.reexport || local === "*" || local === ""
       ? []
@@ -38,18 +38,11 @@ export function intoImporter(sources: Sources, imported: string, edge: FileEdge)
         place !== "mention" && !binding
       )
   );
-  return [
-    { ...step, last: uses.length > 0 },
-    ...uses.map(({ line }) =>
-      stepBy(sources, {
-        path,
-        line,
-        symbol: symbolAround(sources.graph, path, line),
-        kind: "use",
-        resolved,
-      }, imported)
-    ),
-  ];
+  if (uses.length === 0) return [step];
+  return uses.map(({ line }) => {
+    const symbol = symbolAround(sources.graph, path, line);
+    return { ...step, symbol, use: { path, line, symbol, kind: "use", resolved } };
+  });
 }
 
 /** Those that a file affects though they name neither it nor a symbol that it is known to have. */

@@ -43,6 +43,16 @@ export function stepToImporter(imported: string, { path, line, uses, resolved }:
   return { path, reason, guessed: !resolved };
 }
 
+/** The same where the import itself leads no further. */
+export function onlyImporting(imported: string, edge: FileEdge): Step {
+  const { path, line, resolved } = edge;
+  return {
+    ...stepToImporter(imported, edge),
+    last: true,
+    use: { path, line, kind: "import", resolved },
+  };
+}
+
 /** A step to another symbol of the same file, or without one to the whole file. */
 export function partOf({ path, reason }: Reached, symbol?: number): Step {
   return { path, symbol, reason: reason || `is in ${path}`, guessed: false, free: true };
