@@ -66,6 +66,9 @@ export function loadConfig(root?: string): Config {
   // The user's checks are a fallback as a set: mixing two projects' commands helps nobody.
   merged.checks = project.checks ?? user.checks;
   if (user.approval === "always") merged.approval = "always";
+  if (valueAt(user, "memory.recordWork") === false) {
+    merged.memory = { ...merged.memory as Layer, recordWork: false };
+  }
   return CONFIG.parse(merged);
 }
 

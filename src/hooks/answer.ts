@@ -3,6 +3,9 @@ import type { EventName, HookDialect } from "../harnesses/mod.ts";
 /** Begins all that we say, so that a prompt which is only our own words sent back can be told. */
 export const SIGNATURE = "GraphyLoop: ";
 
+/** Writes take milliseconds. A lock held for longer is not worth a user's wait. */
+export const LOCK_TIMEOUT_MS = 250;
+
 /** What a hook has to say, by the dialect's writers. With none of these it prints nothing. */
 export type HookAnswer = Partial<Record<"context" | "notice" | "deny" | "hold", string>>;
 

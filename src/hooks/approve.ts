@@ -1,7 +1,7 @@
 import type { BareProject } from "../core/project/project.ts";
 import { quoteList } from "../lib/text/phrases.ts";
 import { grantApproval } from "../runs/mod.ts";
-import type { HookEvent } from "./event.ts";
+import type { HookEvent } from "./events/event.ts";
 
 /** Takes a user's prompt as their approval of what is waiting, and says what came of it. */
 export async function approve(

@@ -6,9 +6,9 @@ import { statIfPresent } from "../lib/files.ts";
 import { readBounded } from "../lib/streams.ts";
 import { formatAnswer, type HookAnswer } from "./answer.ts";
 import { concernsState } from "./concerns.ts";
-import { isReadOnlyAgent } from "./edits.ts";
-import { type HookEvent, isWorker, parseEvent } from "./event.ts";
-import { intentOf } from "./intent.ts";
+import { isReadOnlyAgent } from "./events/edits.ts";
+import { type HookEvent, isWorker, parseEvent } from "./events/event.ts";
+import { intentOf } from "./events/intent.ts";
 import { observe } from "./observe.ts";
 
 /** Well inside the ten seconds that harnesses are told to allow. */

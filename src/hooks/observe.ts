@@ -4,14 +4,24 @@ import type { EventName } from "../harnesses/mod.ts";
 import { keyOf } from "../journal/engine/mod.ts";
 import { append, hasJournal, loadScan, marksOf } from "../journal/mod.ts";
 import { projectPath } from "../lib/files.ts";
-import { readCommand } from "./commands.ts";
-import { editedPaths } from "./edits.ts";
-import type { HookEvent } from "./event.ts";
-import { toolUseOf } from "./tool_use.ts";
+import { readCommand } from "./events/commands.ts";
+import { editedPaths } from "./events/edits.ts";
+import type { HookEvent } from "./events/event.ts";
+import { toolUseOf } from "./events/tool_use.ts";
+import { readTalk } from "./work/talk.ts";
+import { forgetTold } from "./work/touched.ts";
 
 type Observer = (location: Location, event: HookEvent, by: string) => Promise<void>;
 
+const loadListener = () => import("./work/listen.ts");
+
 const OBSERVERS: Partial<Record<EventName, Observer>> = {
+  start: (location, event) => Promise.resolve(forgetTold(location, event)),
+
+  async prompt(location, event) {
+    if (event.subagent === undefined) await (await loadListener()).notePrompt(location, event);
+  },
+
   "pre-edit": edit("opens"),
   "post-edit": edit("closes"),
   "pre-shell": shell("opens"),
@@ -30,13 +40,15 @@ const OBSERVERS: Partial<Record<EventName, Observer>> = {
     await (await loadScan()).appendWithScan(location, { ...entry, kind });
   },
 
-  async stop(location, { subagent, busy }, by) {
+  async stop(location, { conversation, subagent, busy }, by) {
     if (subagent !== undefined || busy || !hasJournal(location)) return;
     await (await loadScan()).appendWithScan(location, { by, kind: "rests" });
+    if (readTalk(location, conversation).length === 0) return;
+    await (await import("./work/record_turn.ts")).recordTurn(location, conversation);
   },
 };
 
-/** Writes an event into the worktree's journal, from which the engine tells whose edit is whose. */
+/** Writes an event into the worktree's journal, which tells who wrote what, and why. */
 export async function observe(name: EventName, event: HookEvent, location: Location) {
   await OBSERVERS[name]?.(location, event, keyOf(event.conversation));
 }
@@ -52,20 +64,22 @@ function edit(kind: "opens" | "closes"): Observer {
 
 function shell(kind: "opens" | "closes"): Observer {
   return async (location, event, by) => {
-    const { onlyReads, runsTests, written } = readCommand(event.command);
+    const { onlyReads, runsTests, bringsFiles, written } = readCommand(event.command);
     if (onlyReads) return kind === "closes" ? await look(location, by) : undefined;
-    if (kind === "closes" && event.goesOn) return;
-    const { appendWithScan } = await loadScan();
+    const [{ appendWithScan }, listener] = await Promise.all([loadScan(), loadListener()]);
     const entry = { by, kind, of: keyOf(event.call ?? event.command) };
     if (kind === "opens") {
-      return await appendWithScan(location, { ...entry, anywhere: runsTests ? "test" : "write" });
+      const anywhere = runsTests || bringsFiles ? "perhaps" : "surely";
+      await appendWithScan(location, { ...entry, anywhere });
+      return await listener.noteRetry(location, event);
     }
     // The command may have changed folder, so any ending of a path counts.
     const isNamed = (path: string) => {
       const whole = join(location.root, path).replaceAll("\\", "/");
       return written.some((word) => whole === word || whole.endsWith(`/${word}`));
     };
-    await appendWithScan(location, entry, isNamed);
+    if (!event.goesOn) await appendWithScan(location, entry, isNamed);
+    await listener.noteCommand(location, event);
   };
 }
 

@@ -4,17 +4,17 @@ import { sandboxOf } from "../core/sandbox/pool.ts";
 import type { Engine } from "../core/sandbox/sandbox.ts";
 import type { EventName } from "../harnesses/mod.ts";
 import { mapStrings } from "../lib/map_strings.ts";
-import type { HookAnswer } from "./answer.ts";
-import { editedPaths } from "./edits.ts";
-import { type HookEvent, isWorker } from "./event.ts";
-import { asksUser, intentOf } from "./intent.ts";
-import { toolUseOf } from "./tool_use.ts";
-
-/** Writes take milliseconds. A lock held for longer is not worth a user's wait. */
-const LOCK_TIMEOUT_MS = 250;
+import { type HookAnswer, LOCK_TIMEOUT_MS } from "./answer.ts";
+import { editedPaths } from "./events/edits.ts";
+import { type HookEvent, isWorker } from "./events/event.ts";
+import { asksUser, intentOf } from "./events/intent.ts";
+import { toolUseOf } from "./events/tool_use.ts";
+import { readCommand } from "./events/commands.ts";
+import { newlyTouched, noteTold, toldTo } from "./work/touched.ts";
 
 /** A project whose secrets are not loaded until it is opened. Most hooks say nothing, and never do. */
 interface Unopened {
+  location: Location;
   engine: Engine;
   open(): Promise<BareProject>;
 }
@@ -49,6 +49,10 @@ const HANDLERS: Partial<Record<EventName, Handler>> = {
     return { deny: await engine.hooks.judgeEdit(event.conversation, editedPaths(event)) };
   },
 
+  "post-edit": recallOn("post-edit"),
+  "post-shell": recallOn("post-shell"),
+  "post-read": recallOn("post-read"),
+
   async "post-tool"({ engine }, event) {
     const use = toolUseOf(event);
     if (!use) return;
@@ -76,8 +80,23 @@ export async function respond(
   const open = async () =>
     (await import("../core/project/bare_project.ts"))
       .openBareProject(location, { ...options, idsOnly: true });
-  const answer = await HANDLERS[name]?.({ engine, open }, event) ?? {};
+  const answer = await HANDLERS[name]?.({ location, engine, open }, event) ?? {};
   return Object.values(answer).some(Boolean) ? mapStrings(answer, (await open()).redact) : {};
+}
+
+/** Tells an agent, once, what is remembered of the files that it has just touched. */
+function recallOn(name: EventName): Handler {
+  return async ({ location, engine }, event) => {
+    const paths = newlyTouched(name, event, location);
+    const { text, ids } = await engine.hooks.notesOnTouch({
+      conversation: event.conversation,
+      paths,
+      known: toldTo(location, event).ids,
+      justEdited: name === "post-edit" || !readCommand(event.command).onlyReads,
+    });
+    await noteTold(location, event, paths, ids);
+    return { context: text };
+  };
 }
 
 /** Whether an event is from the agent that talks to the user: no subagent, and no crew's worker. */

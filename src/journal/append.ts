@@ -6,7 +6,9 @@ import { DAY_MS } from "../lib/time.ts";
 import { dayFile, type Entry, journalFolder } from "./engine/entries.ts";
 
 /** A run keeps its authors when it ends, so only one that is still open needs old entries. */
-const KEPT_MS = 30 * DAY_MS;
+const ENTRIES_KEPT_MS = 30 * DAY_MS;
+/** Nothing tells us when a conversation ends, so its files lapse. */
+const OTHERS_KEPT_MS = 2 * DAY_MS;
 
 /** Whether any hook has written a journal for this worktree. */
 export function hasJournal(location: Location): boolean {
@@ -35,7 +37,8 @@ async function makeRoom(location: Location): Promise<void> {
   for (const worktree of entriesIfPresent(journals)) {
     for (const { name } of entriesIfPresent(join(journals, worktree.name))) {
       const path = join(journals, worktree.name, name);
-      if (Date.now() - Number(statIfPresent(path)?.mtime) > KEPT_MS) removeIfPresent(path);
+      const kept = /^\d/.test(name) ? ENTRIES_KEPT_MS : OTHERS_KEPT_MS;
+      if (Date.now() - Number(statIfPresent(path)?.mtime) > kept) removeIfPresent(path);
     }
   }
 }

@@ -26,7 +26,7 @@ export async function appendWithScan(
 ): Promise<void> {
   const file = join(journalFolder(location), "scan.json");
   const [last] = readLines<Scan>(file);
-  const { head, paths } = await candidates(location, last?.head);
+  const { head, paths } = await changedSince(location, last?.head);
   const stamps: Scan["stamps"] = {};
   const touched = paths.filter((path) => {
     const info = ifReadable(() => Deno.lstatSync(join(location.root, path)));
@@ -46,7 +46,8 @@ export async function headOf({ root, git }: Location): Promise<string | undefine
   return git && (await tryGit(root, args)).stdout.trim() || undefined;
 }
 
-async function candidates(location: Location, lastHead: string | undefined) {
+/** The files that may differ from an earlier commit, and the commit now. Outside git, all files. */
+export async function changedSince(location: Location, lastHead: string | undefined) {
   if (!location.git) return { paths: (await import("./walk.ts")).walk(location.root) };
   const [head, uncommitted] = await Promise.all([headOf(location), uncommittedPaths(location)]);
   if (!head || !lastHead || head === lastHead) return { head, paths: uncommitted };

@@ -1,6 +1,6 @@
 // GraphyLoop's hooks for OpenCode. `graphyloop update` replaces this file.
 // deno-lint-ignore-file require-await -- OpenCode expects a promise from every handler
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 
 const PROGRAM = "__GRAPHYLOOP_BIN__";
 const EDIT_TOOLS = ["write", "edit", "multiedit", "patch", "apply_patch"];
@@ -27,10 +27,14 @@ export const GraphyLoop = async ({ client, directory }) => {
   async function ask(event, id, fields) {
     try {
       const { root } = await sessionOf(id);
-      const input = { session_id: root, agent_id: root === id ? undefined : id, cwd: directory };
+      const session = { session_id: root, agent_id: root === id ? undefined : id, cwd: directory };
+      const input = JSON.stringify({ ...session, ...fields });
+      const [args, timeout] = [["hook", "opencode", event], 10_000];
+      // `opencode run` exits when the turn ends, and waits for no promise.
+      if (event === "stop") return JSON.parse(execFileSync(PROGRAM, args, { input, timeout, stdio: "pipe" }));
       return JSON.parse(await new Promise((resolve) => {
-        execFile(PROGRAM, ["hook", "opencode", event], { timeout: 10_000 }, (_, out) => resolve(out))
-          .stdin.on("error", () => {}).end(JSON.stringify({ ...input, ...fields }));
+        execFile(PROGRAM, args, { timeout }, (_, out) => resolve(out))
+          .stdin.on("error", () => {}).end(input);
       }));
     } catch {
       // A failed look-up that stayed here would turn the hooks off for the whole session.

@@ -1,7 +1,7 @@
 import { assertEquals, assertObjectMatch } from "@std/assert";
 import { harnessNamed } from "../../src/harnesses/install/choose.ts";
 import { HARNESSES } from "../../src/harnesses/list.ts";
-import { parseEvent } from "../../src/hooks/event.ts";
+import { parseEvent } from "../../src/hooks/events/event.ts";
 
 const read = (id: string, sent: object) =>
   parseEvent(id, harnessNamed(id).dialect, JSON.stringify(sent));

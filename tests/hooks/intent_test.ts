@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { codex } from "../../src/harnesses/clients/codex.ts";
-import { asksUser, intentOf } from "../../src/hooks/intent.ts";
+import { asksUser, intentOf } from "../../src/hooks/events/intent.ts";
 
 const IDE = "# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\n";
 const fromCodex = (prompt: string) => codex.dialect.read({ prompt: IDE + prompt }).prompt;

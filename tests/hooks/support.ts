@@ -39,6 +39,9 @@ export async function hooked(
         await project.write({ [path]: text });
         return (await send("post-edit", call))?.hookSpecificOutput.additionalContext;
       },
+      read: async (path: string) =>
+        (await send("post-read", { tool_input: { file_path: join(project.root, path) } }))
+          ?.hookSpecificOutput.additionalContext,
       /** Runs a command as the shell tool does. `meanwhile` happens while it runs. */
       async shell(command: string, meanwhile = () => Promise.resolve()) {
         const call = { tool_name: "Bash", tool_input: { command } };

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { join } from "node:path";
-import { readCommand } from "../../src/hooks/commands.ts";
+import { readCommand } from "../../src/hooks/events/commands.ts";
 import { dayFile, journalFolder, keyOf } from "../../src/journal/engine/entries.ts";
 import { authorsOfChanges } from "../../src/journal/engine/mod.ts";
 
@@ -15,7 +15,12 @@ const edits = (
   to: string,
   by?: string,
 ) => [edit("opens", from, by), edit("closes", to, by)];
-const opens = (mark?: string) => ({ kind: "opens", of: "sh", anywhere: "write", seen: seen(mark) });
+const opens = (mark?: string) => ({
+  kind: "opens",
+  of: "sh",
+  anywhere: "surely",
+  seen: seen(mark),
+});
 const closes = (mark?: string, more = {}) => ({
   kind: "closes",
   of: "sh",

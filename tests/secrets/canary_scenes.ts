@@ -1,7 +1,7 @@
 // Operations that no input reaches by itself: they need a crew, a team, a terminal or earlier steps.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { assert, assertStringIncludes } from "@std/assert";
+import { assert, assertMatch, assertStringIncludes } from "@std/assert";
 import { crewProject } from "../crew/support.ts";
 import { scratch } from "../support/scratch.ts";
 import { sayYesAtTerminal } from "../support/terminal.ts";
@@ -78,6 +78,33 @@ export const SCENES = [
       await run(["secrets", "adopt"], { cwd: copy });
       await run(["install", "--harness", "gemini", "--yes"]);
       await run(["doctor", "--harness", "gemini"]);
+    },
+  },
+  {
+    async play({ project, run, text }) {
+      const send = (event: string, fields = {}, session_id = "one") =>
+        run(["hook", "claude", event], { stdin: JSON.stringify({ session_id, ...fields }) });
+      const shell = { tool_input: { command: `npm test -- "${text}"` } };
+      const edit = (file_path: string) => ({ tool_input: { file_path } });
+      // Wherever a text is cut, some copy of the canary lies across the cut.
+      const repeated = Array.from({ length: 40 }, (_, n) => "x".repeat(n % 7) + text).join(" ");
+      for (const session of ["one", "never ends"]) {
+        await send("prompt", { prompt: repeated }, session);
+        await send("pre-shell", shell, session);
+        const failure = { hook_event_name: "PostToolUseFailure", error: `Error: ${repeated}` };
+        await send("post-shell", { ...shell, ...failure }, session);
+      }
+      for (const path of ["a.js", `${text.replaceAll("/", "")}.js`]) {
+        await send("pre-edit", edit(path));
+        await project.write({ [path]: "run();\n" });
+        await send("post-edit", edit(path));
+      }
+      await send("stop");
+      assertMatch(
+        await send("post-read", edit("a.js"), "two"),
+        /asked.*\[redacted:.*failed.*\[redacted:/,
+      );
+      await project.git("clean", "-fq");
     },
   },
   {

@@ -4,6 +4,7 @@ import checks3 from "../../checks/engine/format_3.sql" with { type: "text" };
 import insight from "../../runs/engine/insight/schema.sql" with { type: "text" };
 import memory from "../../memory/engine/schema.sql" with { type: "text" };
 import memory2 from "../../memory/engine/format_2.sql" with { type: "text" };
+import memory3 from "../../memory/engine/format_3.sql" with { type: "text" };
 import runs from "../../runs/engine/schema.sql" with { type: "text" };
 import runs3 from "../../runs/engine/format_3.sql" with { type: "text" };
 import crew from "../../crew/engine/schema.sql" with { type: "text" };
@@ -18,5 +19,5 @@ import sharing2 from "../../team/engine/format_2.sql" with { type: "text" };
 export const MIGRATIONS: readonly string[] = [
   [runs, crew, hooks, insight, memory, sharing, audit].join("\n"),
   [checks2, memory2, sharing2].join("\n"),
-  [checks3, runs3].join("\n"),
+  [checks3, runs3, memory3].join("\n"),
 ];

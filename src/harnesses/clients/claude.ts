@@ -115,6 +115,7 @@ export const claude: Harness = {
   },
   dialect: {
     ...CLAUDE_DIALECT,
+    exitCode: (_, reply) => Object(reply).interrupted ? undefined : 0,
     // Cursor runs Claude Code's hooks as well as its own.
     read: (sent) => sent.cursor_version ? undefined : sent,
   },

@@ -107,6 +107,10 @@ export const copilot: Harness = {
       session_id: sent.parent_agent_id || sent.session_id,
       tool_response: sent.tool_response ?? sent.tool_result,
     }),
+    exitCode(output) {
+      const code = /completed with exit code (\d+)>\s*$/.exec(output)?.[1];
+      return code === undefined ? undefined : Number(code);
+    },
     context: (additionalContext) => ({ additionalContext }),
     deny: CLAUDE_DIALECT.deny,
     hold: CLAUDE_DIALECT.hold,

@@ -1,3 +1,4 @@
+import { tryJson } from "../../lib/json.ts";
 import { mcpServers, PROJECT_SKILLS, SHARED_SKILLS, toolEvents } from "../profile/conventions.ts";
 import { type AgentFormat, type Harness, NAME } from "../profile/harness.ts";
 import { WATCHED_TOOLS } from "../squad/tools.ts";
@@ -57,9 +58,11 @@ export const cursor: Harness = {
       prompt_id: sent.generation_id,
       cwd: sent.cwd || [sent.workspace_roots].flat()[0],
       tool_name: String(sent.tool_name).replace(/^MCP:/, ""),
-      tool_response: sent.tool_output,
+      tool_response: tryJson(String(sent.tool_output)) ?? sent.tool_output,
+      error: sent.error_message,
       stop_hook_active: Number(sent.loop_count) > 0,
     }),
+    exitCode: (_, reply) => Object(reply).exitCode,
     // Its prompt hook can pass nothing on to the model.
     context: (text, event) =>
       event === "prompt" ? { continue: true } : { additional_context: text },

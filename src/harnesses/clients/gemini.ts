@@ -133,6 +133,7 @@ export const gemini: Harness = {
   dialect: {
     ...CLAUDE_DIALECT,
     read: (sent) => ({ ...sent, last_assistant_message: sent.prompt_response }),
+    exitCode: (output) => Number(/^Exit Code: (\d+)$/m.exec(output)?.[1] ?? 0),
     context: additionalContext("BeforeAgent", "AfterTool"),
     deny: (reason) => ({ decision: "deny", reason }),
     // It puts a start hook's text before the prompt, where that hides a slash command.

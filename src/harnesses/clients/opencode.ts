@@ -92,6 +92,7 @@ export const opencode: Harness = {
     skills: [PROJECT_SKILLS, ".opencode/skills", ".claude/skills"],
   },
   dialect: {
+    exitCode: (_, reply) => Object(reply).metadata?.exit ?? undefined,
     context: (context) => ({ context }),
     deny: (deny) => ({ deny }),
     hold: (hold) => ({ hold }),

@@ -20,6 +20,8 @@ type Writer = (text: string, event: EventName) => object;
 export interface HookDialect {
   /** Gives an event's fields Claude Code's names. `undefined` if it is not ours to answer. */
   read?(sent: Record<string, unknown>): Record<string, unknown> | undefined;
+  /** How a command ended that was not reported as a failure, given its reply as text and as sent. */
+  exitCode?(output: string, reply: unknown): number | undefined;
   /** For the model to know. */
   context: Writer;
   /** For the user to see. */

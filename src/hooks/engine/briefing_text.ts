@@ -1,9 +1,9 @@
 import type { EngineContext } from "../../core/engine/context.ts";
-import { clip, oneLine } from "../../lib/text/phrases.ts";
-import { estimateTokens } from "../../lib/text/tokens.ts";
+import { excerpt } from "../../lib/text/phrases.ts";
 import { recallFor } from "../../memory/engine/mod.ts";
 import { pendingApproval, selectRuns } from "../../runs/engine/mod.ts";
 import { conversationOf } from "./conversation.ts";
+import { fitNotes } from "./notes.ts";
 
 /** The promise is 500, and an estimate can be a little low. */
 const MAX_TOKENS = 420;
@@ -13,14 +13,9 @@ const MAX_MEMORIES = 6;
 export async function briefingText(context: EngineContext, id: string): Promise<string> {
   const lines = runLines(context, id);
   const memories = await recallFor(context, { text: "", paths: [] }, MAX_MEMORIES);
-  const remembered = ["Stored notes on this project (memory_search has more):"];
-  for (const { type, content, stale, avoid } of memories) {
-    const labels = [type, avoid && "avoid", stale && "its code has changed"].filter(Boolean);
-    const line = `- (${labels.join(", ")}) ${quoted(content, 240)}`;
-    const whole = [...lines, ...remembered, line].join("\n");
-    if (estimateTokens(whole) <= MAX_TOKENS) remembered.push(line);
-  }
-  return [...lines, ...remembered.length > 1 ? remembered : []].join("\n");
+  const heading = "Stored notes on this project (memory_search has more):";
+  const noted = fitNotes([...lines, heading], memories, MAX_TOKENS, 240);
+  return (noted.ids.length > 0 ? noted.lines : lines).join("\n");
 }
 
 function runLines({ store, root }: EngineContext, id: string): string[] {
@@ -39,17 +34,10 @@ function runLines({ store, root }: EngineContext, id: string): string[] {
   const waits = pendingApproval(store, run) ? " and waits for the user's approval" : "";
   return [
     `Run "${run.id}" is open${waits}, with ${done} of ${total} tasks done. Goal: ${
-      quoted(run.goal, 100)
+      JSON.stringify(excerpt(run.goal, 100))
     }`,
     run.id === own
       ? "This conversation is working on it: swarm_state says what is next."
       : 'Leave it alone unless the user asks to continue it; then call run_control, action "resume".',
   ];
-}
-
-/** Stored text as a JSON string, so that it stays one line of data. */
-function quoted(text: string, limit: number): string {
-  const line = clip(oneLine(text), limit);
-  // The host redacts whole secrets, and would not know the first half of one.
-  return JSON.stringify(line.replace(/[!-~]+…$/, "…"));
 }

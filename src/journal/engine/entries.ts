@@ -33,8 +33,8 @@ export interface Entry {
   of?: string;
   /** The keys of the files that the call names. */
   named?: string[];
-  /** Set if the call may write any file: whether it is there to `write`, or to `test`. */
-  anywhere?: "write" | "test";
+  /** Set if the call may write any file: how sure it is that what changes is the agent's work. */
+  anywhere?: "surely" | "perhaps";
   /** The marks of files that may have changed since they were last seen, by key. */
   seen?: Record<string, string>;
 }

@@ -1,11 +1,3 @@
 export { type Author, type Authors, authorsOfChanges, jointAuthor } from "./authors.ts";
-export {
-  ABSENT_MARK,
-  type Entry,
-  journalFolder,
-  keyOf,
-  readJournal,
-  readLines,
-  UNREAD_MARK,
-} from "./entries.ts";
-export { replay } from "./writes.ts";
+export { journalFolder, keyOf, readLines } from "./entries.ts";
+export { type Sighting, writesSince } from "./writes.ts";

@@ -1,4 +1,4 @@
-import type { Entry } from "./entries.ts";
+import { type Entry, readJournal, type Worktree } from "./entries.ts";
 
 /** A person may well save a file while a command takes longer than this. */
 const BRIEF_COMMAND_MS = 10_000;
@@ -55,6 +55,16 @@ export function replay(entries: Entry[]) {
   return { sightings, causeNow };
 }
 
+/** The versions that a worktree's files have taken since a moment, in order. */
+export function writesSince(worktree: Worktree, since: number): Sighting[] {
+  const marks = new Map<string, string>();
+  return replay(readJournal(worktree, since)).sightings.filter(({ key, mark, at }) => {
+    const isNew = marks.get(key) !== mark;
+    marks.set(key, mark);
+    return isNew && at >= since;
+  });
+}
+
 function pairCalls(entries: Entry[]): Map<Entry, Call> {
   const calls = new Map<Entry, Call>();
   const waiting = new Map<string, Call>();
@@ -74,5 +84,5 @@ function pairCalls(entries: Entry[]): Map<Entry, Call> {
 function wrote({ opened, closed }: Call, key: string): boolean {
   if (!closed) return false;
   return closed.named?.includes(key) ||
-    opened.anywhere === "write" && closed.at - opened.at <= BRIEF_COMMAND_MS;
+    opened.anywhere === "surely" && closed.at - opened.at <= BRIEF_COMMAND_MS;
 }

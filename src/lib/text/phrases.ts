@@ -20,6 +20,11 @@ export function oneLine(text: string): string {
     .replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
+/** Text as one line of up to `limit` characters. No word is cut, since half a secret is not redacted. */
+export function excerpt(text: string, limit: number): string {
+  return clip(oneLine(text), limit).replace(/[!-~]+…$/, "…");
+}
+
 /** The first `most` items, then "and N more" if those are fewer than `total`. */
 export function abridged(items: readonly string[], most: number, total = items.length): string[] {
   return [...items.slice(0, most), ...total > most ? [`and ${total - most} more`] : []];

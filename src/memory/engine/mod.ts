@@ -4,6 +4,8 @@ export { staleAmong } from "./citations/check.ts";
 export { memoriesCovering, type Place } from "./covering.ts";
 export { type Episode, episodeOf, recordEpisode } from "./learning/episodes.ts";
 export { isSkill, noteOffered, noteTaskOutcome, trackRecordOf } from "./learning/track_record.ts";
+export { recordWork, type Work } from "./learning/work.ts";
+export { recordsOf } from "./learning/work_records.ts";
 export { readMark, writeMark } from "./marks.ts";
 export { isMemoryType, LIMITS, type Memory } from "./model.ts";
 export { deleteMemory, findDuplicate, findMemory, insertMemory, updateMemory } from "./records.ts";

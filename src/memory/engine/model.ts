@@ -24,6 +24,9 @@ export type SkillClass = typeof SKILL_CLASSES[number];
 /** The most that one memory may hold, in characters or items. */
 export const LIMITS = { content: 100_000, metadata: 10_000, name: 200, citations: 50 } as const;
 
+/** The origin of what the hooks record of ordinary work. Such a record is expected to go stale. */
+export const WORK_ORIGIN = "work";
+
 /** A row of `memories`. Times are epoch milliseconds. */
 export interface Memory {
   seq: number;
@@ -35,7 +38,7 @@ export interface Memory {
   metadata: string | null;
   agent: string | null;
   author: string | null;
-  /** "local", "run" for what a run recorded, or where it was imported from. */
+  /** "local", "run" or "work" for what was recorded unasked, or where it was imported from. */
   origin: string;
   trust: Trust;
   shared: 0 | 1;

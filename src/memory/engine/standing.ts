@@ -2,7 +2,7 @@ import type { Store } from "../../core/engine/store.ts";
 import type { Citation } from "./citations/citation.ts";
 import type { Episode } from "./learning/episodes.ts";
 import { isSkill, trackRecordOf } from "./learning/track_record.ts";
-import type { Memory } from "./model.ts";
+import { type Memory, WORK_ORIGIN } from "./model.ts";
 import { citationsOf, findMemory } from "./records.ts";
 
 /** All that a gate asks about one memory. One that is not in use has at most an outcome. */
@@ -21,9 +21,10 @@ export interface OwnStanding extends Standing {
 /** The ids of the memories whose own standing may bear on a gate. */
 export function idsWithStanding(store: Store): string[] {
   return store.all<{ id: string }>(
-    `SELECT id FROM memories WHERE trust != 'untrusted' AND retired IS NULL
+    `SELECT id FROM memories WHERE trust != 'untrusted' AND retired IS NULL AND origin != ?
        AND seq IN (SELECT memory FROM memory_citations UNION SELECT memory FROM memory_uses)
      UNION SELECT id FROM memory_holds UNION SELECT id FROM memory_outcomes`,
+    WORK_ORIGIN,
   ).map(({ id }) => id);
 }
 

@@ -14,6 +14,7 @@ export interface Client {
   call(tool: string, args?: object): Step;
   /** Creates a file, given its absolute path. */
   write(path: string, content: string): Step;
+  read(path: string): Step;
   shell(command: string): Step;
   /** Gives a task to one of the squad and waits for its answer. */
   delegate(agent: string, prompt: string): Step[];
@@ -37,6 +38,7 @@ const claude: Client = {
   ],
   call: (tool, args) => ({ tool: new RegExp(`^mcp__.*graphyloop__${tool}$`), args }),
   write: (file_path, content) => ({ tool: "Write", args: { file_path, content } }),
+  read: (file_path) => ({ tool: "Read", args: { file_path } }),
   shell: (command) => ({ tool: "Bash", args: { command } }),
   delegate: (
     subagent_type,
@@ -82,6 +84,7 @@ wire_api = "responses"
     const patch = `*** Begin Patch\n*** Add File: ${path}\n${added}\n*** End Patch\n`;
     return codexCall("apply_patch", patch);
   },
+  read: (path) => codexCall("exec_command", { cmd: `cat ${path}` }),
   shell: (cmd) => codexCall("exec_command", { cmd }),
   delegate: (agent_type, message) => [
     {
@@ -118,6 +121,7 @@ const opencode: Client = {
   }),
   headless: ["run", "--format", "json"],
   call: (tool, args) => ({ tool: new RegExp(`^graphyloop_${tool}$`), args }),
+  read: (filePath) => ({ tool: "read", args: { filePath } }),
   write: (filePath, content) => ({ tool: "write", args: { filePath, content } }),
   shell: (command) => ({ tool: "bash", args: { command, description: "Run" } }),
   delegate: (
@@ -145,6 +149,7 @@ const gemini: Client = {
   headless: ["-o", "json", "--approval-mode", "yolo"],
   call: (tool, args) => ({ tool: new RegExp(`^mcp_graphyloop_${tool}$`), args }),
   write: (file_path, content) => ({ tool: "write_file", args: { file_path, content } }),
+  read: (file_path) => ({ tool: "read_file", args: { file_path } }),
   shell: (command) => ({ tool: "run_shell_command", args: { command } }),
   delegate: (agent_name, prompt) => [{ tool: "invoke_agent", args: { agent_name, prompt } }],
 };
@@ -163,6 +168,7 @@ const copilot: Client = {
     ...["write", "shell", "graphyloop"].flatMap((tool) => ["--allow-tool", tool]),
   ],
   call: (tool, args) => ({ tool: new RegExp(`^graphyloop-${tool}$`), args }),
+  read: (path) => ({ tool: "view", args: { path } }),
   write: (path, file_text) => ({ tool: "create", args: { path, file_text } }),
   shell: (command) => ({ tool: "bash", args: { command, description: "Run" } }),
   delegate: (

@@ -79,7 +79,7 @@ export function citeExistingPaths(root: string, paths: string[]): Citation[] {
     });
 }
 
-/** Even a hash of one line of an env file would let a short secret be guessed. */
-function citableSource(root: string, path: string): CitedFile | undefined {
+/** A file whose code may be cited. Even a hash of one line of an env file lets a secret be guessed. */
+export function citableSource(root: string, path: string): CitedFile | undefined {
   return skipByName(path) === "secret" ? undefined : readCitedFile(root, path);
 }

@@ -3,7 +3,7 @@ import type { Store } from "../../../core/engine/store.ts";
 import { clip } from "../../../lib/text/phrases.ts";
 import { type Citation, type CitationState, keyOf, labelOf } from "./citation.ts";
 import { type Cited, Judge } from "./judge.ts";
-import type { Memory } from "../model.ts";
+import { type Memory, WORK_ORIGIN } from "../model.ts";
 import { citationsOf } from "../records.ts";
 
 /** A citation that is not fresh. `source` is a memory's id or a `path:line` of a document. */
@@ -29,7 +29,8 @@ export async function checkMemories(
   const judge = new Judge(root, { thorough: true });
   const away = new Set(elsewhere);
   const judged: Finding[] = [];
-  for (const { seq, id, content } of citingMemories(store)) {
+  for (const { seq, id, content, origin } of citingMemories(store)) {
+    if (origin === WORK_ORIGIN) continue;
     for (const citation of citationsOf(store, seq)) {
       const cited = away.has(keyOf(citation))
         ? { cites: labelOf(citation), state: "elsewhere" as const }

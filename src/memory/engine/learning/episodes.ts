@@ -1,6 +1,7 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
 import { clip, listed, oneLine } from "../../../lib/text/phrases.ts";
+import { tellingLines } from "../../../lib/text/telling_lines.ts";
 import { citeExistingPaths } from "../citations/capture.ts";
 import { findDuplicate, insertMemory, updateMemory } from "../records.ts";
 
@@ -8,8 +9,6 @@ const MAX_LESSONS = 20;
 const LISTED_NAMES = 12;
 const LESSON_FILES = 3;
 const LISTED_SETBACKS = 5;
-/** The lines of a check's output that are likely to say what went wrong. */
-const TELLING_LINE = /error|exception|fail|expected|panic|cannot|not ok|✗|✗/i;
 
 /** What a finished run leaves behind. The outcome comes from its evidence. */
 export interface Episode {
@@ -86,17 +85,12 @@ function summaryOf({ goal, outcome, evidence, files, setbacks, deviations, lesso
 }
 
 function lessonOf({ description, error, fix, files }: Setback): string {
-  const failure = `"${clause(description, 160)}" failed: ${clause(gistOf(error), 200)}.`;
+  const failure = `"${clause(description, 160)}" failed: ${
+    clause(error.length <= 200 ? error : tellingLines(error), 200)
+  }.`;
   if (fix === undefined) return failure;
   const place = files.length > 0 ? ` in ${listed(files, LESSON_FILES)}` : "";
   return `${failure} Fixed${place}: ${clause(fix, 400)}.`;
-}
-
-function gistOf(error: string): string {
-  if (error.length <= 200) return error;
-  const lines = error.split("\n").filter((line) => line.trim() !== "");
-  const telling = lines.filter((line) => TELLING_LINE.test(line));
-  return (telling.length > 0 ? telling.slice(0, 3) : lines.slice(-3)).join(" ");
 }
 
 function clause(text: string, limit: number): string {

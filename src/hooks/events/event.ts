@@ -1,5 +1,5 @@
-import type { HookDialect } from "../harnesses/mod.ts";
-import { isRecord, tryJson } from "../lib/json.ts";
+import type { HookDialect } from "../../harnesses/mod.ts";
+import { isRecord, tryJson } from "../../lib/json.ts";
 
 /** What a harness sent, in the same words for all of them. Absent text is "". */
 export interface HookEvent {
@@ -20,6 +20,11 @@ export interface HookEvent {
   command: string;
   /** Whether that command was left running. */
   goesOn: boolean;
+  /** Whether the harness reports the call as a failure, in an event of its own. */
+  failed: boolean;
+  /** What the command printed and, where the harness tells, how it ended. */
+  readonly output: string;
+  readonly exitCode: number | undefined;
   lastMessage: string;
   /** Whether a stop hook has already prolonged this turn. */
   prolonged: boolean;
@@ -58,6 +63,13 @@ export function parseEvent(
     command: text(command),
     goesOn: run_in_background === true || is_background === true || mode === "async" ||
       Boolean(Object(raw.tool_response).backgroundTaskId),
+    failed: /failure$/i.test(text(raw.hook_event_name)),
+    get output() {
+      return stringsIn([raw.error, raw.tool_response]).join("\n");
+    },
+    get exitCode() {
+      return this.failed ? 1 : dialect.exitCode?.(this.output, raw.tool_response);
+    },
     lastMessage: text(raw.last_assistant_message),
     prolonged: raw.stop_hook_active === true,
     interrupted: raw.status === "aborted" || raw.status === "error",
@@ -70,4 +82,9 @@ export function parseEvent(
 /** Whether this hook is that of a crew's worker. */
 export function isWorker(): boolean {
   return Boolean(Deno.env.get("GRAPHYLOOP_WORKER"));
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" ? Object.values(value ?? {}).flatMap(stringsIn) : [];
 }

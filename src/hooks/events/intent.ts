@@ -1,4 +1,4 @@
-import { SIGNATURE } from "./answer.ts";
+import { SIGNATURE } from "../answer.ts";
 
 /** What a prompt means to us. A `machine` one was written by a hook or by the harness. */
 type Intent =
@@ -26,7 +26,7 @@ export function intentOf(prompt: string): Intent {
 }
 
 /** Drops what harnesses put before a prompt: the open file, a selection, a start hook's text. */
-function withoutContext(prompt: string): string {
+export function withoutContext(prompt: string): string {
   let rest = prompt.trim();
   while (!NOTIFICATION.test(rest)) {
     // Harnesses' tags have several words; `<quote>` or `<div>` is the user's own.

@@ -1,4 +1,4 @@
-import { WATCHED_TOOLS } from "../harnesses/mod.ts";
+import { WATCHED_TOOLS } from "../../harnesses/mod.ts";
 import type { HookEvent } from "./event.ts";
 
 /** What a call of one of our tools says about a conversation and a run. */

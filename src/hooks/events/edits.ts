@@ -1,14 +1,14 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { ASSET_ROOT } from "../../embedded.ts";
-import { ifPresent, readTextIfPresent } from "../lib/files.ts";
-import { splitFrontMatter } from "../lib/text/front_matter.ts";
+import { ASSET_ROOT } from "../../../embedded.ts";
+import { ifPresent, readTextIfPresent } from "../../lib/files.ts";
+import { splitFrontMatter } from "../../lib/text/front_matter.ts";
 import type { HookEvent } from "./event.ts";
 
 const PATH_FIELDS = ["file_path", "filePath", "path", "notebook_path"];
 const PATCH_FIELDS = ["command", "patchText", "patch", "input"];
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)/gm;
 
-/** The real, absolute paths that an edit tool is about to write, move or delete. */
+/** The real, absolute paths that a file tool reads, writes, moves or deletes. */
 export function editedPaths({ toolInput, cwd }: HookEvent): string[] {
   const texts = (fields: string[]) =>
     fields.map((field) => toolInput[field]).filter((value) => typeof value === "string");

@@ -1,7 +1,7 @@
 import type { SQLInputValue } from "node:sqlite";
-import { stateFile } from "../core/engine/state_files.ts";
-import type { Location } from "../core/project/location.ts";
-import { Sqlite } from "../lib/sqlite.ts";
+import { stateFile } from "../engine/state_files.ts";
+import type { Location } from "./location.ts";
+import { Sqlite } from "../../lib/sqlite.ts";
 
 /**
  * Whether a query of the state may have a row. Most events concern no run and no memory, and this
