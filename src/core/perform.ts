@@ -3,6 +3,7 @@ import { redactCredentials } from "../lib/text/credentials.ts";
 import { keepingReportsCurrent } from "../pages/mod.ts";
 import { scrubLateSecrets } from "../secrets/mod.ts";
 import { onFirstUse } from "../takeover/mod.ts";
+import { keepUpWithTeam } from "../team/mod.ts";
 import { type Failure, Refusal, toFailure } from "./errors.ts";
 import { parseInput } from "./input.ts";
 import type { Call, Caller, Operation } from "./operation.ts";
@@ -36,6 +37,7 @@ export async function perform(
         throw new Refusal("usage", `Cannot run ${name}: "project" must be a path`);
       }
       project = await openForUse(await locate(requested as string || undefined), caller.progress);
+      if (caller.surface === "mcp") await keepUpWithTeam(project);
     }
     const run = () => operation.run(input, { ...caller, project } as Call);
     const result = project && operation.effect !== "read"

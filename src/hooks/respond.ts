@@ -22,15 +22,11 @@ interface Unopened {
 type Handler = (project: Unopened, event: HookEvent) => Promise<HookAnswer | void>;
 
 const HANDLERS: Partial<Record<EventName, Handler>> = {
-  async start({ engine: { hooks }, open }, event) {
+  async start({ location, open }, event) {
     if (!isUsers(event)) return;
-    const [context] = await Promise.all([
-      (event.dialect.briefsAtPrompt ? hooks.deferBriefing : hooks.briefing)(event.conversation),
-      import("./conversation_base.ts").then(async (base) =>
-        base.keepConversationBase(await open(), event.conversation)
-      ),
-    ]);
-    return { context: context ?? undefined };
+    // First, so that it boots while the rest is loaded.
+    sandboxOf(location).start(LOCK_TIMEOUT_MS);
+    return await (await import("./start.ts")).start(await open(), event);
   },
 
   async prompt(project, event) {

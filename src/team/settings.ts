@@ -12,6 +12,9 @@ export const teamSettings = z.strictObject({
     "The server of a clone that `team add` has not linked. It is used only if you have added it",
   ),
   tenant: z.string().optional().describe("Its tenant, if you have added several on that server"),
+  autoPull: z.boolean().default(true).describe(
+    "In a clone that you have linked, pull every five minutes while agents work",
+  ),
   trustedKeys: z.array(PUBLIC_KEY).default([]).describe(
     "Keys whose signed bundles the gate believes. Only your own config can set it",
   ),

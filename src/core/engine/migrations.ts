@@ -11,6 +11,7 @@ import crew from "../../crew/engine/schema.sql" with { type: "text" };
 import hooks from "../../hooks/engine/schema.sql" with { type: "text" };
 import sharing from "../../team/engine/schema.sql" with { type: "text" };
 import sharing2 from "../../team/engine/format_2.sql" with { type: "text" };
+import sharing3 from "../../team/engine/format_3.sql" with { type: "text" };
 
 /**
  * Entry `n` takes `state.db` from format `n` to `n + 1`. A released entry never changes: add
@@ -19,5 +20,5 @@ import sharing2 from "../../team/engine/format_2.sql" with { type: "text" };
 export const MIGRATIONS: readonly string[] = [
   [runs, crew, hooks, insight, memory, sharing, audit].join("\n"),
   [checks2, memory2, sharing2].join("\n"),
-  [checks3, runs3, memory3].join("\n"),
+  [checks3, runs3, memory3, sharing3].join("\n"),
 ];

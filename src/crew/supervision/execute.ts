@@ -2,6 +2,7 @@ import { projectChecks, verify } from "../../checks/mod.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import type { Project } from "../../core/project/project.ts";
 import { askForApproval } from "../../runs/mod.ts";
+import { keepUpWithTeam } from "../../team/mod.ts";
 import { CrewLog, type LogLine } from "../log.ts";
 import type { CrewSettings } from "../workers/staffing.ts";
 import { crewContextOf, recover, removeWorktrees } from "../worktrees/cleanup.ts";
@@ -38,6 +39,7 @@ export async function executeRun(project: Project, run: string, options: Execute
   using held = await lockCrew(crewPaths, LOCK_PATIENCE_MS);
   if (!held) throw alreadyRunning(run);
   dropStopRequests(crewPaths);
+  await keepUpWithTeam(project);
   const log = new CrewLog(project, crewPaths, options.onEvent);
   const unmerged = await Unmerged.of(crewPaths);
   await recover(crewContext, unmerged, log);

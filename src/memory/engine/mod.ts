@@ -1,3 +1,4 @@
+export { setApproved, teamRules } from "./approvals.ts";
 export { citeExistingPaths } from "./citations/capture.ts";
 export { type Citation, labelOf } from "./citations/citation.ts";
 export { staleAmong } from "./citations/check.ts";

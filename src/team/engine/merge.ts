@@ -8,6 +8,7 @@ import {
   insertMemory,
   LIMITS,
   type Memory,
+  setApproved,
   supersede,
   updateMemory,
 } from "../../memory/engine/mod.ts";
@@ -54,8 +55,19 @@ export function mergeItems(store: Store, items: SharedItem[], source: MergeOrigi
   const counts = { added: 0, updated: 0, removed: 0, unchanged: 0, approvals: 0, skipped: 0 };
   const merge = new Merge(store, source);
   commitChanges(store);
-  for (const item of items) counts[merge.take(item)]++;
+  for (const item of items) {
+    counts[merge.take(item)]++;
+    if (source.isServer) followReview(store, item);
+  }
   return { ...counts, conflicts: merge.conflicts };
+}
+
+/** Only a server's word approves, and only of the very text that its admin read. */
+function followReview(store: Store, { id, state, memory }: SharedItem): void {
+  const local = findMemory(store, id);
+  if (local?.type !== "invariant") return;
+  const isSame = memory?.type === local.type && memory.content === local.content;
+  setApproved(store, local, state === "approved" && isSame);
 }
 
 class Merge {

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { tryJson } from "../../lib/json.ts";
 import { PUBLIC_KEY } from "../settings.ts";
-import { ownFile, teamFolder } from "./own_files.ts";
+import { ownFile } from "./own_files.ts";
+import { teamFolder } from "./folder.ts";
 
 const FORMAT = 1;
 const KEY_PREFIX = "ed25519:";

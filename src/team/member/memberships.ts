@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import * as z from "zod";
 import { loadConfig } from "../../core/config.ts";
 import { Refusal } from "../../core/errors.ts";
@@ -6,7 +5,8 @@ import { readTextIfPresent } from "../../lib/files.ts";
 import { tryJson } from "../../lib/json.ts";
 import { quoteList } from "../../lib/text/phrases.ts";
 import { CHAIN_HEADS, IDENTITY } from "../identity.ts";
-import { changeOwnFile, teamFolder } from "./own_files.ts";
+import { changeOwnFile } from "./own_files.ts";
+import { serversFile } from "./folder.ts";
 
 const MEMBERSHIP = IDENTITY.extend({
   url: z.string(),
@@ -26,7 +26,7 @@ export function teamName({ url, tenant }: Pick<Membership, "url" | "tenant">): s
 
 /** The teams that the user added. A token is only ever sent to the URL that is stored with it. */
 export function memberships(): Membership[] {
-  return parse(readTextIfPresent(filePath()));
+  return parse(readTextIfPresent(serversFile()));
 }
 
 /** The servers that the user added and the keys that they trust, whose word a gate takes. */
@@ -57,7 +57,7 @@ export function changeMembership(
   name: string,
   change: (known?: Membership) => Membership | undefined,
 ): void {
-  changeOwnFile(filePath(), (text) => {
+  changeOwnFile(serversFile(), (text) => {
     const known = parse(text);
     const changed = change(known.find((team) => teamName(team) === name));
     const teams = [...known.filter((team) => teamName(team) !== name), ...changed ? [changed] : []];
@@ -65,16 +65,12 @@ export function changeMembership(
   });
 }
 
-function filePath(): string {
-  return join(teamFolder(), "servers.json");
-}
-
 function parse(text?: string): Membership[] {
   const teams = text === undefined ? [] : FILE.safeParse(tryJson(text)).data?.teams;
   if (teams) return teams;
   throw new Refusal(
     "damaged",
-    `Cannot read "${filePath()}": it is damaged or from a newer GraphyLoop, and was left as it is. Move it aside and add your servers again`,
+    `Cannot read "${serversFile()}": it is damaged or from a newer GraphyLoop, and was left as it is. Move it aside and add your servers again`,
   );
 }
 

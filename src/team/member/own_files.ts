@@ -1,16 +1,10 @@
 import { dirname, join } from "node:path";
 import { Refusal } from "../../core/errors.ts";
-import { userFolder } from "../../core/project/home.ts";
 import { readTextIfPresent } from "../../lib/files.ts";
 import { lockSync } from "../../lib/lock.ts";
 import { OWNER_ONLY, replaceFile } from "../../lib/replace_file.ts";
 
 const SHORTEST_SECRET = 32;
-
-/** The folder of the user's team tokens and signing key. No engine is granted it. */
-export function teamFolder(): string {
-  return join(userFolder(), "team");
-}
 
 /** Rewrites a file that only the user can read, alone among all processes. */
 export function changeOwnFile(path: string, change: (text?: string) => string): void {

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import { readTextIfPresent } from "../../lib/files.ts";
 import { tryJson } from "../../lib/json.ts";
-import { changeOwnFile, teamFolder } from "./own_files.ts";
+import { changeOwnFile } from "./own_files.ts";
+import { teamFolder } from "./folder.ts";
 
 const MOST_KEPT = 5000;
 const FILE = z.array(z.tuple([z.string(), z.string()]));

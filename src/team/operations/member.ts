@@ -125,7 +125,8 @@ const push = operation({
 
 const pull = operation({
   command: "team pull",
-  summary: "Merge what the team shared, as untrusted until it is put on trial",
+  summary:
+    "Merge what the team shared. All but approved invariants is untrusted until put on trial",
   input: z.object({ all: z.boolean().default(false) }),
   help: { all: "Read everything again, as after the server was restored from a backup" },
   effect: "write",

@@ -2,7 +2,8 @@ import { join, resolve } from "node:path";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { Queue } from "../../lib/async.ts";
 import { sha256 } from "../../lib/hash.ts";
-import { ownFile, secretFromEnvironment, teamFolder } from "../member/own_files.ts";
+import { ownFile, secretFromEnvironment } from "../member/own_files.ts";
+import { teamFolder } from "../member/folder.ts";
 import type { Database } from "./database.ts";
 import schema from "./schema.sql" with { type: "text" };
 

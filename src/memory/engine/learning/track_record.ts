@@ -60,7 +60,8 @@ export function trackRecordOf(store: Store, memory: Memory, now: number = Date.n
   else if (isSkill(memory) && verified === 0 && saysNothing(store, memory)) skillClass = "noise";
 
   // A canary that fails before it has proven itself is withdrawn, not turned into a warning.
-  const failedTrial = memory.trust === "trial" && verified < RUNS_TO_JUDGE && failuresRunning > 0;
+  const failedTrial = memory.trust === "trial" && verified < RUNS_TO_JUDGE && failuresRunning > 0 &&
+    !store.get("SELECT 1 FROM memory_approvals WHERE memory = ?", memory.seq);
   return {
     class: skillClass,
     /** Plus one for each verified run and minus one for each failed one, fading with age. */

@@ -5,7 +5,7 @@ import type { Store } from "../../../core/engine/store.ts";
 import { realPathWithin } from "../../../lib/files.ts";
 import { coveredBy } from "../../../lib/globs.ts";
 import { abridged, clip, listed } from "../../../lib/text/phrases.ts";
-import { noteOffered, type Recalled, recallFor } from "../../../memory/engine/mod.ts";
+import { noteOffered, type Recalled, recallFor, teamRules } from "../../../memory/engine/mod.ts";
 import { currentScope } from "../approval/scope.ts";
 import type { Task } from "../model.ts";
 import { findTask, selectTasks } from "../rows.ts";
@@ -32,7 +32,10 @@ export async function briefOf(context: EngineContext, request: BriefRequest): Pr
   const { run, task } = findTask(store, request.taskId, request.run, context.root);
   const scope = currentScope(store, run.id);
   const about = [task.description, task.acceptance].filter(Boolean).join("\n");
-  const memories = await recallFor(context, { text: about, paths: task.owns }, MAX_MEMORIES);
+  const related = await recallFor(context, { text: about, paths: task.owns }, MAX_MEMORIES);
+  const memories = [
+    ...new Map([...teamRules(store), ...related].map((one) => [one.id, one])).values(),
+  ];
   if (memories.length > 0 && task.status !== "completed") {
     const ids = memories.map(({ id }) => id);
     store.write(() => noteOffered(context, { run: run.id, task: task.id }, ids));
