@@ -45,3 +45,10 @@ Deno.test("an ignored clone is followed without running what it configures", asy
   ]);
   assert(!statIfPresent(marker));
 });
+
+Deno.test("a submodule that is not checked out is named", async () => {
+  await using project = await scratch({ "price.test.ts": TEST });
+  await Deno.mkdir(join(project.root, "rates"));
+  await project.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},rates`);
+  assertEquals((await project.json(["index"])).skipped, [{ path: "rates/", reason: "absent" }]);
+});

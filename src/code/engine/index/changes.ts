@@ -57,7 +57,13 @@ export async function findChanges(
     if (suspects && !skip && !suspects.has(path) && records.has(path)) untouched.push(path);
     else look(file);
   }
-  for (const path of folders) (await candidatesBelow(root, path, request.exclude)).forEach(look);
+  for (const path of folders) {
+    const inside = await candidatesBelow(root, path, request.exclude);
+    inside.forEach(look);
+    // A submodule that is not checked out is an empty folder.
+    const isAbsent = inside.length === 0 && !lstat([root, path, ".git"].join(sep));
+    if (isAbsent) look({ path: `${path}/`, skip: "absent" });
+  }
   for (const path of request.ignoredClones ?? []) look({ path: `${path}/`, skip: "ignored" });
   // A value can become a secret at any time, but not within an epoch.
   const names = [...present].filter((path) => !isOfEpoch || !records.has(path));

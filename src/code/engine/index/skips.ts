@@ -4,6 +4,7 @@ import { secretFileKind } from "../../../lib/env_files.ts";
 export type SkipReason =
   | "excluded"
   | "ignored"
+  | "absent"
   | "secret"
   | "binary"
   | "minified"
@@ -56,7 +57,7 @@ export function skipByContent(
 
 /** Whether source may be hidden behind this reason. */
 export function mayHideUses(reason: SkipReason): boolean {
-  return ["excluded", "ignored", "oversized", "misnamed", "unreadable"].includes(reason);
+  return ["excluded", "ignored", "absent", "oversized", "misnamed", "unreadable"].includes(reason);
 }
 
 /** Source may have the odd NUL in a string. Data has many, or bytes that are no text as well. */

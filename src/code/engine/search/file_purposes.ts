@@ -65,8 +65,7 @@ export function purposeOf({ path, language }: Pick<IndexedFile, "path" | "langua
   return UNPARSED_SOURCE.test(path) ? "source" : "other";
 }
 
-const UNPARSED_SOURCE =
-  /\.(vue|svelte|astro|scala|dart|exs?|erl|hs|ml|lua|zig|nim|jl|r|pl|pm|mm?|clj|groovy|fs|sol|pyx|tf)$/i;
+const UNPARSED_SOURCE = /\.(exs?|erl|hs|ml|lua|zig|nim|jl|r|pl|pm|mm?|clj|groovy|fs|sol|pyx|tf)$/i;
 
 /** The factor that each purpose's scores get for a query. */
 export function priorsFor(query: string): Record<FilePurpose, number> {

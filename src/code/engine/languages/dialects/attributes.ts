@@ -6,13 +6,15 @@ export interface Meaning {
   binds?: string;
 }
 
+/** A longer comment or list of names is generated, and would be slow to take apart. */
+const LONGEST_CLAUSE = 500;
 const VUE_OWN = /^(if|else|else-if|show|model|bind|html|text|memo|once|pre|cloak)$/;
 const SVELTE_FUNCTION = /^(?:use|transition|in|out|animate):([\w$.]+)/;
 const SVELTE_SHORTHAND = /^(?:bind|class|style):([\w$]+)$/;
 
 /** `basket-row` as `basketRow`. */
 export function camelCase(name: string): string {
-  return name.replace(/-+(\w)/g, (_, letter: string) => letter.toUpperCase());
+  return name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 }
 
 /** A statement that reads an expression. Each name in an array counts as used. */
@@ -22,8 +24,8 @@ export function reading(expression: string): string {
 
 /** A comment on the last line would swallow what is written after it. */
 function withoutLastComment(code: string): string {
-  const lastLine = code.lastIndexOf("\n") + 1;
-  return code.slice(0, lastLine) + code.slice(lastLine).replace(/(^|\s)\/\/[^"'`]*$/, "");
+  const tail = Math.max(code.lastIndexOf("\n") + 1, code.length - LONGEST_CLAUSE);
+  return code.slice(0, tail) + code.slice(tail).replace(/(^|\s)\/\/[^"'`]*$/, "");
 }
 
 /** What a Vue directive does. Any other attribute is text. */
@@ -63,10 +65,10 @@ export function svelteTag(content: string): Meaning {
   const code = rest.replace(/(?<![\w$.])\$(?=[a-z_])/gi, "");
   if (keyword === "@const") return { code: `const ${code};` };
   if (keyword === ":then" || keyword === ":catch") return { code: `var ${code.trim() || "_"};` };
-  if (keyword === "#snippet") return { code: "", binds: /\(([^]*)\)/.exec(code)?.[1] };
+  if (keyword === "#snippet") return { code: "", binds: /^[^(]*\(([^]*)\)/.exec(code)?.[1] };
   if (keyword !== "#each" && keyword !== "#await") return { code: reading(code) };
-  const [, list = code, names] = /^([^]*)\s(?:as|then|catch)\s([^]*)$/.exec(code) ?? [];
-  const [, bound, key = ""] = /^([^]*?)(?:\s\(([^]*)\)\s*)?$/.exec(names ?? "")!;
+  const [, list = code, names = ""] = /^([^]*)\s(?:as|then|catch)\s([^]*)$/.exec(code) ?? [];
+  const [, bound, key = ""] = /^([^]*?)(?:\s\(([^]*)\)\s*)?$/.exec(names.slice(0, LONGEST_CLAUSE))!;
   const keyed = key && `(${bound!.replace(/\s+/g, " ")})=>{${reading(key.replace(/\s+/g, " "))}};`;
   return { code: reading(list) + keyed, binds: bound };
 }

@@ -22,6 +22,8 @@ const IN_EXPRESSION =
   /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`|\/\*[^]*?(?:\*\/|$)|(?<=\s)\/\/.*|\\.|[{}]|<(?<=(?:[(,?:&|{[>]|\breturn)\s{0,200}<)(?=[a-zA-Z>]|!--)/g;
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const IS_DATA = /\btype=["'](?!module|\w+\/(?:java|type)script|ts)/;
+/** A capitalised name where a script imports, defines or registers it. */
+const BOUND = /(?<=[\s{,])[A-Z]\w*(?=\s{0,80}(?:[,}:=]|from\b))/g;
 /** Deeper markup is generated or broken, and the parser would not follow it either. */
 const DEEPEST = 200;
 
@@ -32,14 +34,15 @@ export function componentDialect(framework: Framework): Dialect {
 
 class Component {
   readonly #out: Transcript;
-  /** The Vue components that the markup has used so far. */
-  readonly #tags = new Set<string>();
+  /** The components that a Vue file names itself, or for which an import has been written. */
+  readonly #known: Set<string>;
   #hasJsx = false;
   #nesting = 0;
   #at = 0;
 
   constructor(private readonly framework: Framework, private readonly text: string) {
     this.#out = new Transcript(text);
+    this.#known = new Set(framework === "vue" ? text.match(BOUND) : []);
   }
 
   rewritten(): Rewritten {
@@ -128,11 +131,10 @@ class Component {
     if (tag.includes(":") || !(isVue ? /^[A-Z]|[.-]/ : /^[A-Z][^-]*$|\./).test(tag)) return;
     const name = isVue && !tag.includes(".") ? camelCase(`-${tag}`) : tag;
     this.#out.write(this.#at, `${name}();`);
-    if (!isVue || this.#tags.has(name)) return;
-    this.#tags.add(name);
+    if (!isVue || name.includes(".") || this.#known.has(name)) return;
+    this.#known.add(name);
     // Vue also finds components that are registered for the whole app, which the import rule guesses.
-    const binding = new RegExp(`[\\s{,]${name.split(".")[0]}\\s*(?:[,}:=]|from\\b)`);
-    if (!binding.test(this.text)) this.#out.write(this.#at, `import("<${name}>");`);
+    this.#out.write(this.#at, `import("<${name}>");`);
   }
 
   #attribute(name: string, hasValue: boolean, element: Open): void {
