@@ -29,7 +29,7 @@ export function subjectsOf(sources: Sources, target: string): Subject[] {
   const { graph } = sources;
   const written = target.trim();
   const files = filesAt(graph, written);
-  const [, file, within] = /^(.+\.\w+)(?:::?|#)(.+)$/.exec(written) ?? [];
+  const [, file, within] = /^(.+[./][\w-]+)(?:::?|#)(.+)$/.exec(written) ?? [];
   const holders = file ? filesAt(graph, file).filter((path) => graph.layout.first(path)) : [];
   const symbols = holders.length > 0
     ? holders.flatMap((path) => symbolsIn(graph, path, within!))

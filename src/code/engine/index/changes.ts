@@ -5,7 +5,7 @@ import { candidatesBelow, candidatesOf, type ListedFile, pathsIn } from "./candi
 import type { CodeIndex, IndexedFile } from "./code_index.ts";
 import { withSecrets } from "./hidden_names.ts";
 import type { IndexRequest } from "./index_request.ts";
-import { MAX_FILE_BYTES, type SkipReason } from "./skips.ts";
+import { isTooLarge, type SkipReason } from "./skips.ts";
 
 /** A file that has to be read, because it is new or its stamp differs. */
 export interface ChangedFile {
@@ -42,7 +42,7 @@ export async function findChanges(
     // Deno can neither spell nor open a name that is not UTF-8.
     if (!info && path.includes("\ufffd")) result.skipped.push({ path, skip: "misnamed" });
     if (!info || present.has(path)) return;
-    const reason = skipByMetadata(info);
+    const reason = skipByMetadata(path, info);
     if (reason) return void result.skipped.push({ path, skip: reason });
     present.add(path);
     const stamp = stampOf(info);
@@ -89,7 +89,7 @@ function lstat(path: string): Deno.FileInfo | "unreadable" | undefined {
   }
 }
 
-function skipByMetadata(info: Deno.FileInfo): SkipReason | undefined {
+function skipByMetadata(path: string, info: Deno.FileInfo): SkipReason | undefined {
   if (!info.isFile) return info.isSymlink ? "link" : "unreadable";
-  return info.size <= MAX_FILE_BYTES ? undefined : "oversized";
+  return isTooLarge(path, info.size) ? "oversized" : undefined;
 }

@@ -1,4 +1,6 @@
 import { secretFileKind } from "../../../lib/env_files.ts";
+import { languageByName } from "../languages/languages.ts";
+import { formatOf, isDocument, isNotebook } from "../parsing/file_text.ts";
 
 /** Why a file is not in the index. */
 export type SkipReason =
@@ -17,8 +19,12 @@ export type SkipReason =
 /** Text past this size is generated or data in nearly every case, so only its names are kept. */
 export const MAX_TEXT_BYTES = 2 * 1024 * 1024;
 
-/** No larger file is read. Documents and notebooks are mostly pictures, so they come near it. */
-export const MAX_FILE_BYTES = 32 * 1024 * 1024;
+/** Documents and notebooks are mostly pictures, and source may be amalgamated. */
+const MAX_FILE_BYTES = 32 * 1024 * 1024;
+/** Any other file past this size is data, of which a repository may have gigabytes. */
+const MAX_OTHER_BYTES = 8 * 1024 * 1024;
+/** How much of its start shows whether a file is binary. */
+export const SNIFFED_LENGTH = 8000;
 
 const BINARY_FILE =
   /\.(a?png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|psd|svg|mp[34]|mov|avi|webm|wav|ogg|flac|zip|[tx]?gz|xz|bz2|zst|7z|rar|tar|jar|whl|woff2?|[ot]tf|eot|exe|dll|so|dylib|[oa]|class|pyc|wasm|bin|mo|db|sqlite3?|parquet|onnx|npy|xlsx?|pptx?|doc)$/;
@@ -55,15 +61,22 @@ export function skipByContent(
   return MINIFIED_FILE.test(path) || !isProse && isMinified(text) ? "minified" : undefined;
 }
 
+/** Whether a file is too large even to be read. */
+export function isTooLarge(path: string, size: number): boolean {
+  if (size <= MAX_OTHER_BYTES) return false;
+  const isWorthIt = languageByName(path) || isNotebook(path) || isDocument(formatOf(path));
+  return !isWorthIt || size > MAX_FILE_BYTES;
+}
+
 /** Whether source may be hidden behind this reason. */
 export function mayHideUses(reason: SkipReason): boolean {
   return ["excluded", "ignored", "absent", "oversized", "misnamed", "unreadable"].includes(reason);
 }
 
 /** Source may have the odd NUL in a string. Data has many, or bytes that are no text as well. */
-function isBinary(text: string): boolean {
+export function isBinary(text: string): boolean {
   if (!text.includes("\0")) return false;
-  const start = text.slice(0, 8000);
+  const start = text.slice(0, SNIFFED_LENGTH);
   return text.includes("\ufffd") || start.replaceAll("\0", "").length < start.length * 0.9;
 }
 

@@ -5,10 +5,11 @@ import { languageOf } from "../languages/languages.ts";
 import { Batch } from "./batch.ts";
 import type { IndexDatabase } from "./database.ts";
 import { salvage, skipped } from "../parsing/parse_file.ts";
-import { formatOf, hashBytes, isDocument } from "../parsing/file_text.ts";
+import { formatOf, hashBytes, isDocument, sourceText } from "../parsing/file_text.ts";
 import { LARGE_FILE_BYTES, ParsePool } from "../parsing/parse_pool.ts";
 import { readBytes } from "./read_bytes.ts";
 import type { ChangedFile, WorktreeChanges } from "./changes.ts";
+import { isBinary, SNIFFED_LENGTH } from "./skips.ts";
 import type { Edit } from "./records.ts";
 
 /** What an update did. */
@@ -42,10 +43,10 @@ export async function applyChanges(
   for (; done < queue.length && (parsed === 0 || performance.now() < deadline); done++) {
     const { path, stamp, size, rare } = queue[done]!;
     if (size <= LARGE_FILE_BYTES) bytesLeft -= size;
-    const file = await read(root, path);
+    const file = await read(root, path, size);
     // Written while a worker loads the rare languages, so that little is left for after them.
     if (rare && !queue[done - 1]?.rare) await batch.write(false);
-    if (!file) batch.put(path, stamp, "unreadable", skipped("unreadable"));
+    if (typeof file === "string") batch.put(path, stamp, file, skipped(file));
     else if (batch.has(file.key)) batch.put(path, stamp, file.key);
     else {
       parsed++;
@@ -99,9 +100,15 @@ function bytesOf(files: ChangedFile[]): number {
   return files.reduce((sum, { size }) => sum + size, 0);
 }
 
-async function read(root: string, path: string) {
+/** A file's bytes and the key of its content, or the reason for leaving it out. */
+async function read(root: string, path: string, size: number) {
+  if (size > LARGE_FILE_BYTES && !isDocument(formatOf(path))) {
+    const start = readBytes(root, path, SNIFFED_LENGTH);
+    if (start && isBinary(sourceText(start))) return "binary";
+  }
   const bytes = readBytes(root, path);
+  if (!bytes) return "unreadable";
   // The same bytes under another extension parse differently.
   const parser = /([.-]min)?\.[^./]*$|[^./]*$/i.exec(path)![0];
-  return bytes && { bytes, key: `${await hashBytes(bytes)} ${parser}` };
+  return { bytes, key: `${await hashBytes(bytes)} ${parser}` };
 }
