@@ -8,7 +8,7 @@ import { recallFor } from "../../../memory/engine/mod.ts";
 import { slugOf } from "../create_run.ts";
 import type { Lane } from "../model.ts";
 import { riskOf, SENSITIVE } from "../risk.ts";
-import { changeClaim, trivialClaim } from "./owning/change_paths.ts";
+import { changeClaim, wordingClaim } from "./owning/change_paths.ts";
 import { checkChooser } from "./owning/checks.ts";
 import { divideFeature } from "./owning/feature_paths.ts";
 import { splitGoal } from "./parts.ts";
@@ -69,12 +69,7 @@ function planIn(survey: Survey, call: PlanRequest) {
   const words = new ProjectWords(survey);
   const request = readRequest(survey, words, goal, lanes);
   const { kinds, english } = request;
-  const slug = slugOf(
-    english.toLowerCase().replace(
-      /\w+/g,
-      (word) => FILLER.test(word) || isStopWord(word) ? "" : word,
-    ),
-  );
+  const slug = slugOf(english.toLowerCase().replace(/\w+/g, (word) => isFiller(word) ? "" : word));
   const contractFile = `.graphyloop/contracts/${slug}.md`;
   const work = workFor(survey, words, request, call, contractFile);
   const { team, unmatched } = work;
@@ -143,7 +138,11 @@ function workFor(
     if (team) {
       return teamWaves(goal, divideFeature(survey, request, builders), contractFile, checksFor);
     }
-    if (trivial) return trivialWaves(goal, unmatched ? [] : trivialClaim(request), checksFor);
+    if (trivial && unmatched) return trivialWaves(goal, [], checksFor);
+    if (trivial) {
+      const owns = wording ? wordingClaim(request) : changeClaim(survey, request).owns;
+      return trivialWaves(goal, owns, checksFor);
+    }
     if (unmatched) return [[changeStep(goal, { kind: "backend", files: [], owns: [] }, checksFor)]];
     const split = splitGoal(survey, words, goal);
     if (split) return partWaves(goal, split, checksFor);
@@ -157,6 +156,10 @@ function isUnmatched({ subject, named, unread, kinds }: Request): boolean {
   if (named.length > 0 || subject.exact) return false;
   if (kinds.includes("docs") || kinds.includes("pipeline")) return false;
   return subject.known === 0 || subject.known < unread.length;
+}
+
+function isFiller(word: string): boolean {
+  return isStopWord(word) || FILLER.test(word);
 }
 
 /** The providers whose keys the plan will need. */

@@ -2,7 +2,6 @@ import { layersOf } from "./owning/conventions.ts";
 import { LAYERS } from "./owning/layers.ts";
 import { BUILDER_KINDS, type BuilderKind } from "./reading/goal.ts";
 import type { Request } from "./reading/request.ts";
-
 import type { Survey } from "./survey.ts";
 
 /**

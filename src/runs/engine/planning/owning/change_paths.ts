@@ -50,8 +50,8 @@ export function filesFor(survey: Survey, { english, named, matches }: Request): 
   );
 }
 
-/** For a change of wording or looks: the files that are named, or that match about best. */
-export function trivialClaim({ named, matches }: Request): string[] {
+/** For a change of wording: the files that are named, or that match about best. */
+export function wordingClaim({ named, matches }: Request): string[] {
   return named.length > 0 ? named : nearlyBest(matches).map(({ path }) => path);
 }
 

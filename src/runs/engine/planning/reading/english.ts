@@ -23,9 +23,10 @@ const TOKEN =
   /`[^`]*`|[[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]&&\p{L}]+|[\p{sc=Latin}\p{sc=Cyrillic}\d_]+(?:(?:[.\/]|::)[\w\/]+)*(?:\(\))?|[\p{L}\p{M}]+|[,;.\n]/gv;
 const UNKNOWN_WORD = /\p{scx=Katakana}{2,}|[\p{sc=Han}\p{sc=Hangul}]{2,}/gu;
 const AS_CODE = /[`_.\/:(\d]|\p{Ll}\p{Lu}|^\p{Lu}{2,}$|^\W$/u;
-const COMMON_ENGLISH = new Set(
-  "a an to of on is are be it that from by not as at i we should make do no".split(" "),
-);
+/** Words and endings that mark English. "A", "in" and "no" are words of other languages too. */
+const ENGLISH = /^(an|to|of|on|is|are|be|it|that|from|by|not|at|we|should|make)$|..(ing|ed|ly)$/;
+/** Such a word takes no ending, or "params" would be "para". */
+const GRAMMAR = /^(the|and|in|for|with|when|without)$/;
 const LONGEST_ENDING = 4;
 const SHORTEST_STEM = 4;
 /** A stem this long is no coincidence, whatever follows it. */
@@ -81,8 +82,11 @@ function isForeign(tokens: string[]): boolean {
     const word = folded(token);
     if (UNSPACED.test(token)) return token.length / 2;
     if (AS_CODE.test(token)) return 0;
-    if (english.has(word) || COMMON_ENGLISH.has(word)) return -1;
-    return Number(/\P{ASCII}/u.test(token) || meanings.has(word) || !!fromStems(word, NO_PROJECT));
+    if (word === "in") return 0;
+    const forms = [word, word.replace(/s$/, ""), word.replace(/es$/, "")];
+    if (ENGLISH.test(word) || forms.some((form) => english.has(form))) return -1;
+    if (/\P{ASCII}/u.test(token)) return 2;
+    return Number(meanings.has(word) || !!fromStems(word, NO_PROJECT));
   });
   return votes.reduce((sum, vote) => sum + vote, 0) > 0;
 }
@@ -91,7 +95,7 @@ function isForeign(tokens: string[]): boolean {
 function fromStems(word: string, vocabulary: Vocabulary): string | undefined {
   for (let end = Math.min(word.length, 20); end >= SHORTEST_STEM; end--) {
     const meaning = glossaryEntries().meanings.get(word.slice(0, end));
-    if (!meaning) continue;
+    if (!meaning || GRAMMAR.test(meaning)) continue;
     const rest = word.slice(end);
     const next = [rest, rest.replace(/^(ungs|en|s|n|e)/, "")].filter(({ length }) => length > 3)
       .map((part) =>

@@ -32,7 +32,7 @@ export type WorkKind = keyof typeof KIND_WORDS;
 export const WORK_KINDS = Object.keys(KIND_WORDS) as WorkKind[];
 
 const WORDING =
-  /\b(typos?|spelling|misspel\w+|reword|wording|whitespace|broken link|copyright year)\b/;
+  /\b(typos?|spelling|misspel\w+|reword|wording|trailing whitespace|broken link|copyright year)\b/;
 const COSMETIC =
   /^(fix|change|update|correct|rename)\b.{0,40}\b(label|comment|caption|title|heading|colou?r)\b/;
 const NO_DEPLOY = /\b(don'?t|not|no|never|without)\b[^.,]{0,20}\b(deploy|ship)/;

@@ -33,7 +33,7 @@ export interface Subject {
   adds: boolean;
   /** Whether it speaks of a whole part of the product, such as a system. */
   whole: boolean;
-  /** How many of its words the code has. */
+  /** How many of its words the project has. */
   known: number;
   /** The words for what is wanted. */
   wanted: string[];
@@ -51,7 +51,7 @@ export function asksForWork(phrase: string): boolean {
 }
 
 /** Looks up the subject of a goal in a project. */
-export function subjectOf({ text, native }: Rendering, project: ProjectWords): Subject {
+export function subjectOf({ text, native, unread }: Rendering, project: ProjectWords): Subject {
   const [, prefix = "", goal = ""] = COMMIT_PREFIX.exec(text)!;
   const [scope, tokens] = [tokensOf(prefix), tokensOf(goal)];
   const [wanted, places]: [string[], string[]] = [[], scope.filter(isContent)];
@@ -75,7 +75,9 @@ export function subjectOf({ text, native }: Rendering, project: ProjectWords): S
     "";
   // "Inventory system" is a wish, and "Search feature returns duplicates" is none.
   const isBareName = whole && absent.length === wanted.length;
-  const isKnown = (word: string) => spellings(word).some((own) => project.has(own));
+  const isKnown = (word: string) =>
+    !unread.includes(word) &&
+    spellings(word).some((own) => project.has(own) || project.occurs(own));
   return {
     adds: ADDS.test(verb) || (!CHANGES.test(verb) && (WISH.test(goal) || isBareName)),
     known: new Set(all.filter(isContent).filter(isKnown)).size,

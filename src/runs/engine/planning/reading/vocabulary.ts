@@ -22,6 +22,13 @@ export class ProjectWords implements Vocabulary {
     return this.mentioning(word).length > 0 || this.namedAfter(word).length > 0;
   }
 
+  /** Whether any file holds a word, be it only a document or config. */
+  occurs(word: string): boolean {
+    let occurs = false;
+    this.#survey.index.visit([keyOf(termOf(word)) | FIELD.text], () => occurs = true);
+    return occurs;
+  }
+
   /** The product's files whose text holds a word. */
   mentioning(word: string): string[] {
     return this.#holding(word, FIELD.text);
