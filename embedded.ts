@@ -4,7 +4,7 @@
 /** The product's version. A release tag must match it. */
 export const VERSION = "1.0.0";
 
-/** The folder that holds `agents/`, `workflow/`, `templates/` and `grammars/`. */
+/** The folder that holds `agents/`, `workflow/`, `templates/`, `grammars/` and `inference/`. */
 export const ASSET_ROOT: string = import.meta.dirname!;
 
 /** What the bundle calls an entry module. */

@@ -14,7 +14,6 @@ async function main([first, ...rest]: string[]): Promise<number> {
     return await hooks.runHook(rest[0]!, rest[1]!);
   }
   if (first === "mcp" && rest.length === 0) {
-    Deno.permissions.revokeSync({ name: "net" });
     await (await import("./src/mcp/stdio.ts")).serveStdio();
     return 0;
   }

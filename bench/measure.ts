@@ -11,6 +11,11 @@ export function median(samples: number[]): number {
   return percentile(samples, 0.5);
 }
 
+/** The share of the samples that count, as a percentage. */
+export function shareOf<T>(samples: T[], counts: (sample: T) => boolean): string {
+  return `${(100 * samples.filter(counts).length / samples.length).toFixed(1)}%`;
+}
+
 /** How many milliseconds an action takes. */
 export async function time(action: () => unknown): Promise<number> {
   const start = performance.now();

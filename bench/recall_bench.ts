@@ -1,17 +1,18 @@
 // Finds each commit's body by its subject, beside FTS5's own BM25 with and without its stemmer.
 // The ranking's constants were chosen on these histories, so `--repo` is the fairer test.
 // `--repo PATH` uses that repository's history in place of the Debian changelogs.
+// `--model FOLDER` gives GraphyLoop that embedding model.
 import { DatabaseSync } from "node:sqlite";
 import { parseArgs } from "node:util";
 import { connect } from "../tests/support/mcp.ts";
-import { scratch } from "../tests/support/scratch.ts";
-import { printTable } from "./measure.ts";
+import { printTable, shareOf } from "./measure.ts";
 import {
   CHANGELOG_PACKAGES,
   type Commit,
   packageCommits,
   repositoryCommits,
 } from "./memory/commits.ts";
+import { projectOf } from "./memory/project.ts";
 
 const DEPTH = 10;
 const SHORTEST_BODY_WORDS = 12;
@@ -19,7 +20,8 @@ const SHORTEST_BODY_WORDS = 12;
 /** For each question, where its answer came: from 1, or 0 if not within `DEPTH`. */
 type Places = number[];
 
-const { repo } = parseArgs({ options: { repo: { type: "string" } } }).values;
+const { repo, model } =
+  parseArgs({ options: { repo: { type: "string" }, model: { type: "string" } } }).values;
 const names = ["GraphyLoop", "FTS5", "FTS5 with porter"];
 const overall: Places[] = names.map(() => []);
 const rows: (string | number)[][] = [];
@@ -36,8 +38,8 @@ printTable(
   overall.map((places, at) => [
     names[at]!,
     reciprocalRank(places),
-    share(places, (place) => place === 1),
-    share(places, (place) => place > 0),
+    shareOf(places, (place) => place === 1),
+    shareOf(places, (place) => place > 0),
   ]),
 );
 if (overall.slice(1).some((places) => reciprocalRank(places) >= reciprocalRank(overall[0]!))) {
@@ -55,9 +57,10 @@ function answerable(commits: Commit[]): Commit[] {
 }
 
 async function ours(notes: Commit[]): Promise<Places> {
-  await using project = await scratch();
-  const stdin = notes.map(({ body }, at) => JSON.stringify({ id: `n${at}`, content: body }));
-  await project.json(["memory", "import", "-", "--trust"], { stdin: stdin.join("\n") });
+  await using project = await projectOf(
+    notes.map(({ body }) => body),
+    model !== undefined && { model },
+  );
   await using server = await connect(project);
   const places: Places = [];
   for (const [at, { subject }] of notes.entries()) {
@@ -82,8 +85,4 @@ function fts5(notes: Commit[], tokenizer: string): Places {
 
 function reciprocalRank(places: Places): number {
   return places.reduce((sum, place) => sum + (place && 1 / place), 0) / places.length;
-}
-
-function share(places: Places, counts: (place: number) => boolean): string {
-  return `${(100 * places.filter(counts).length / places.length).toFixed(1)}%`;
 }

@@ -10,10 +10,11 @@ import { ASSET_ROOT } from "../embedded.ts";
 import { bundle } from "./bundle.ts";
 import { compile, NoBaseRuntime, programName } from "./compile.ts";
 import { copyGrammars } from "./grammars.ts";
+import { copyInferenceRuntime } from "./inference.ts";
 import { launcherOf, packSelfExtracting } from "./self_extracting.ts";
 
 /** Folders that the program reads as it runs. */
-const ASSETS = ["agents", "workflow", "templates", "grammars"];
+const ASSETS = ["agents", "workflow", "templates", "grammars", "inference"];
 
 const { values: { target, unpacked, "self-extracting": selfExtracting } } = parseArgs({
   args: Deno.args,
@@ -30,6 +31,7 @@ const output = join(ASSET_ROOT, "dist", programName(target ?? Deno.build.target)
 async function writeApp(): Promise<void> {
   await rm(app, { recursive: true, force: true });
   await copyGrammars();
+  await copyInferenceRuntime();
   for (const folder of ASSETS) {
     await cp(join(ASSET_ROOT, folder), join(app, folder), { recursive: true });
   }

@@ -10,7 +10,7 @@ import { freeBarrels } from "./free_barrels.ts";
 const ENTRIES = [["main"], ["src/hooks/main"], [
   "src/core/engine/worker",
   "src/code/engine/parsing/worker",
-]];
+], ["src/embeddings/engine/inference/worker"]];
 
 const BARE_BUILTINS = builtinModules.filter((name) => !name.startsWith("node:"));
 

@@ -5,6 +5,7 @@ import { HEADINGS, type OperationGroup } from "./core/feature.ts";
 import type { Operation } from "./core/operation.ts";
 import { crewFeature } from "./crew/feature.ts";
 import { deployFeature } from "./deploy/feature.ts";
+import { embeddingsFeature } from "./embeddings/feature.ts";
 import { harnessesFeature } from "./harnesses/feature.ts";
 import { memoryFeature } from "./memory/feature.ts";
 import { modelsFeature } from "./models/feature.ts";
@@ -23,6 +24,7 @@ const FEATURES = [
   crewFeature,
   modelsFeature,
   memoryFeature,
+  embeddingsFeature,
   secretsFeature,
   deployFeature,
   teamFeature,

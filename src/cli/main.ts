@@ -3,6 +3,7 @@ import { commandsByHeading, commandsStartingWith } from "../catalogue.ts";
 import type { Operation } from "../core/operation.ts";
 import { perform, toJson } from "../core/perform.ts";
 import { locateProject } from "../core/project/location.ts";
+import { giveUpNetwork } from "../core/sandbox/network.ts";
 import { writeParts } from "../lib/streams.ts";
 import { didYouMean } from "../lib/text/suggest.ts";
 import { parseArguments } from "./arguments.ts";
@@ -70,7 +71,7 @@ async function execute(operation: Operation, args: string[]): Promise<number> {
       } is not UTF-8, or has the character U+FFFD that stands for such bytes`,
     );
   }
-  if (!operation.network) Deno.permissions.revokeSync({ name: "net" });
+  if (!operation.network) giveUpNetwork({ servesProjects: operation.needsProject });
   const interrupt = new AbortController();
   if (operation.interruptible) {
     const signals: Deno.Signal[] = Deno.build.os === "windows"

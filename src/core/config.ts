@@ -4,6 +4,7 @@ import { gateSettings } from "../checks/gate/settings.ts";
 import { checksSettings } from "../checks/settings.ts";
 import { indexSettings } from "../code/settings.ts";
 import { crewSettings } from "../crew/settings.ts";
+import { embeddingsSettings } from "../embeddings/settings.ts";
 import { readProjectText, readTextIfPresent } from "../lib/files.ts";
 import { isRecord } from "../lib/json.ts";
 import { parseUnambiguous } from "../lib/jsonc.ts";
@@ -27,6 +28,7 @@ export const CONFIG = z.strictObject({
   crew: crewSettings,
   secrets: secretsSettings,
   models: modelsSettings,
+  embeddings: embeddingsSettings,
   team: teamSettings,
   gate: gateSettings,
 });
@@ -40,6 +42,7 @@ export const PROJECT_CONFIG = ".graphyloop/config.json";
 /** A repository is a stranger's text: it may not widen workers' rights or say where keys go. */
 export const PERSONAL_SETTINGS = [
   "models",
+  "embeddings",
   "team.trustedKeys",
   ...["bypassPermissions", "allowCommands", "passEnv", "maxCostUsd", "maxTokens"].map((name) =>
     `crew.${name}`
@@ -48,9 +51,14 @@ export const PERSONAL_SETTINGS = [
 
 type Layer = Record<string, unknown>;
 
+/** Where the user keeps their own config. */
+export function userConfigPath(): string {
+  return join(userFolder(), "config.json");
+}
+
 /** Reads the user's config, overridden by that of the project at `root`, if one is given. */
 export function loadConfig(root?: string): Config {
-  const userPath = join(userFolder(), "config.json");
+  const userPath = userConfigPath();
   const user = parseLayer(readTextIfPresent(userPath), userPath);
   if (root === undefined) return CONFIG.parse(user);
   const projectPath = join(root, PROJECT_CONFIG);

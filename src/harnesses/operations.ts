@@ -5,6 +5,7 @@ import { globalOperation, type Operation } from "../core/operation.ts";
 import { userHome } from "../core/project/home.ts";
 import { locateProject } from "../core/project/location.ts";
 import { surroundingProject } from "../core/project/surrounding_project.ts";
+import { loadModelOffer } from "../embeddings/mod.ts";
 import { statIfPresent } from "../lib/files.ts";
 import { count } from "../lib/text/phrases.ts";
 import { probeModels } from "../models/mod.ts";
@@ -62,16 +63,23 @@ const install = globalOperation({
   input: wiring,
   help: WIRING_HELP,
   effect: "destroy",
-  async run(flags, { interactive }) {
+  network: true,
+  async run(flags, { interactive, progress }) {
+    const isGuided = interactive && !flags.yes && !flags.dryRun;
+    // Only a guided install offers a download.
+    if (!isGuided) Deno.permissions.revokeSync({ name: "net" });
     const [scope, named] = [scopeOf(flags), namedBy(flags)];
     let harnesses = named.length > 0 ? named : suggest(scope.machine);
     const run = (scope: InstallScope) =>
       toReport("install", scope, lifecycle.install(scope, harnesses, optionsOf(flags)));
-    if (!interactive || flags.yes || flags.dryRun) return run(scope);
+    if (!isGuided) return run(scope);
     const { confirmChanges, pickHarnesses } = await import("./install/guided.ts");
     if (named.length === 0) harnesses = await pickHarnesses(scope.machine, harnesses);
     if (harnesses.length > 0 && await confirmChanges(run({ ...scope, dryRun: true }))) {
-      return run(scope);
+      const report = run(scope);
+      if (!report.ok || scope.project) return report;
+      const notes = await (await loadModelOffer()).offerModel(scope.machine.home, progress);
+      return { ...report, notes: [...report.notes, ...notes] };
     }
     return { ...toReport("install", scope, { outcomes: [], notes: [] }), ok: false };
   },

@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { within } from "../lib/process.ts";
 import { offeredTools } from "./call_tool.ts";
 import { locateProject } from "../core/project/location.ts";
+import { giveUpNetwork } from "../core/sandbox/network.ts";
 import { warmUp } from "../core/sandbox/warm_up.ts";
 import { createServer, type ServerOptions } from "./server.ts";
 import { StdioTransport } from "./stdio_transport.ts";
@@ -13,6 +14,7 @@ const LAST_CALLS_MS = 10_000;
 
 /** Serves one client on standard input and output, until it leaves. */
 export async function serveStdio(): Promise<void> {
+  giveUpNetwork({ servesProjects: true });
   const gone = new AbortController();
   const calls = new Set<Promise<unknown>>();
   const options: ServerOptions = {

@@ -47,6 +47,14 @@ export function hitsText(hits: Hit[]): string {
   ).join("\n\n");
 }
 
+/** What `memory search` found. */
+export function searchText(
+  { results, searched, note }: { results: Hit[]; searched: number; note?: string },
+): string {
+  const found = hitsText(results) || `No match among ${memories(searched)}`;
+  return note ? `${found}\n\n${yellow(note)}` : found;
+}
+
 /** A list that may be cut, with how to see the rest. */
 export function withTotal(list: string, shown: number, total: number): string {
   return total > shown ? `${list}\n\n${dim(`${shown} of ${total}; --limit shows more`)}` : list;

@@ -38,20 +38,23 @@ export function endpointsOf({ endpoints }: Settings, lookUp: KeyLookUp): ModelEn
   const implied: Entry[] = lookUp(MODEL_PRESETS.deepseek.key)
     ? [{ preset: "deepseek", ...model && { smart: model, economy: model } }]
     : [];
-  return (endpoints ?? implied).map((entry) => {
-    const settings: Entry = { ...entry.preset && MODEL_PRESETS[entry.preset], ...entry };
-    const { preset, api = "openai", key, smart, economy } = settings;
-    const url = new URL(settings.url!);
-    const apiKey = key && lookUp(key);
-    return {
-      name: preset ?? url.host,
-      api,
-      url: url.href.replace(/\/+$/, ""),
-      apiKey,
-      models: { smart: smart ?? economy ?? "", economy: economy ?? smart ?? "" },
-      fault: faultOf(settings, url, apiKey),
-    };
-  });
+  return (endpoints ?? implied).map((entry) => endpointOf(entry, lookUp));
+}
+
+/** One endpoint, from its settings. */
+export function endpointOf(entry: Entry, lookUp: KeyLookUp): ModelEndpoint {
+  const settings: Entry = { ...entry.preset && MODEL_PRESETS[entry.preset], ...entry };
+  const { preset, api = "openai", key, smart, economy } = settings;
+  const url = new URL(settings.url!);
+  const apiKey = key && lookUp(key);
+  return {
+    name: preset ?? url.host,
+    api,
+    url: url.href.replace(/\/+$/, ""),
+    apiKey,
+    models: { smart: smart ?? economy ?? "", economy: economy ?? smart ?? "" },
+    fault: faultOf(settings, url, apiKey),
+  };
 }
 
 function faultOf({ key, smart, economy }: Entry, url: URL, apiKey?: string): string | undefined {

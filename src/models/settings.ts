@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { endpointAddress, keyName } from "../core/endpoint_settings.ts";
 
 /** The providers that an endpoint needs only to name. */
 export const MODEL_PRESETS = {
@@ -31,10 +32,8 @@ const endpoint = z.strictObject({
   preset: z.enum(Object.keys(MODEL_PRESETS) as (keyof typeof MODEL_PRESETS)[]).optional()
     .describe("A provider whose settings fill in the rest"),
   api: z.enum(["openai", "anthropic"]).optional().describe("The protocol; openai by default"),
-  url: z.url({ protocol: /^https?$/ }).optional().describe("The address, up to and with any /v1"),
-  key: z.string().regex(/^[A-Z][A-Z0-9_]{1,63}$/, "give the name of a key, not its value")
-    .optional()
-    .describe("The name of the API key, in the vault or the environment"),
+  url: endpointAddress.optional().describe("The address, up to and with any /v1"),
+  key: keyName,
   smart: z.string().min(1).optional().describe("The model for planning and answers"),
   economy: z.string().min(1).optional().describe("The model for summaries"),
 }).refine(({ preset, url }) => preset ?? url, 'give "preset" or "url"');

@@ -44,7 +44,9 @@ Deno.test("a hook loads no package but the one that tells an encoding by its mar
 
 Deno.test("a heavy package loads only with the modules that are there to use it", () => {
   const USERS = {
-    "@clack/prompts": /^src\/harnesses\/.*guided/,
+    "@clack/prompts": /^src\/(harnesses\/.*guided|embeddings\/offer)/,
+    "@huggingface/tokenizers": /^src\/embeddings\/engine\/inference\/model/,
+    "onnxruntime-web": /^src\/embeddings\/engine\/inference\/model/,
     "@dagrejs/dagre": /^src\/pages\/report\//,
     "@decimalturn/toml-patch": /^src\/harnesses\/(?!.*skills_status)/,
     "jose": /^src\/team\/server\//,

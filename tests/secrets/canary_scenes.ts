@@ -3,6 +3,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { assert, assertMatch, assertStringIncludes } from "@std/assert";
 import { crewProject } from "../crew/support.ts";
+import { writeModel } from "../embeddings/support.ts";
 import { scratch } from "../support/scratch.ts";
 import { sayYesAtTerminal } from "../support/terminal.ts";
 import { serveProcess } from "../team/support.ts";
@@ -13,6 +14,13 @@ import { serveProcess } from "../team/support.ts";
  * A scene that this system cannot play excuses the commands that it `reaches`.
  */
 export const SCENES = [
+  {
+    async play({ project, run, text }) {
+      await run(["memory", "store", text]);
+      await run(["embeddings", "install", writeModel(join(project.dir, "model"))]);
+      await run(["embeddings", "update"]);
+    },
+  },
   {
     isPossible: Deno.build.os !== "windows",
     reaches: /^crew/,

@@ -105,6 +105,7 @@ Deno.test("no operation lets a secret into a reply, a request, our state or git"
     },
   );
   const url = `http://127.0.0.1:${server.addr.port}`;
+  project.env.HF_ENDPOINT = url;
   await project.write({
     "../home/.graphyloop/config.json": JSON.stringify({
       models: { endpoints: [{ url, smart: "m" }] },

@@ -28,6 +28,14 @@ export interface HostServices {
   startParseThread(ports: ThreadPorts): void;
 }
 
+/** Turns texts into vectors, by a model that runs outside the engine. */
+export interface Embedder {
+  /** Stands for the model. Vectors of different models cannot be compared. */
+  id: string;
+  /** A vector for each text, which is empty if the model cannot read that text. */
+  embed(texts: string[]): Promise<Float32Array[]>;
+}
+
 /** All that a function of the engine gets besides its arguments. */
 export interface EngineContext {
   /** The worktree, which the engine may read. */
@@ -38,6 +46,8 @@ export interface EngineContext {
   sharedDrive: boolean;
   store: Store;
   host: HostServices;
+  /** Absent if the user has no model, and in hooks, which must not wait for one. */
+  embedder?: Embedder;
   /** Tells whoever is waiting how far a long job has come. */
   progress(message: string): void;
 }

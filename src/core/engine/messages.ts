@@ -14,6 +14,8 @@ export interface EngineRequest {
   module: string;
   name: string;
   args: unknown[];
+  /** The id of the embedder that the call may use. */
+  embedderId?: string;
 }
 
 /** A hint that a module will soon be called. */
@@ -31,6 +33,7 @@ export type EngineReply =
 export type HostRequest =
   | { ask: "listFiles"; replyTo: MessagePort }
   | { ask: "redact"; names: string[]; replyTo: MessagePort }
+  | { ask: "embed"; embedderId: string; texts: string[]; replyTo: MessagePort }
   | { ask: "startParseThread"; ports: ThreadPorts };
 
 /** The host's answer to a request. */

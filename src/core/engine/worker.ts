@@ -1,5 +1,5 @@
 import { fromFailure, toFailure } from "../errors.ts";
-import type { EngineContext, HostServices } from "./context.ts";
+import type { Embedder, EngineContext, HostServices } from "./context.ts";
 import type {
   EngineReply,
   EngineRequest,
@@ -39,6 +39,13 @@ const host: HostServices = {
   },
 };
 
+function embedderCalled(embedderId: string): Embedder {
+  return {
+    id: embedderId,
+    embed: (texts) => askHost((replyTo) => ({ ask: "embed", embedderId, texts, replyTo })),
+  };
+}
+
 const setUp = Promise.withResolvers<[EngineSetup, Store]>();
 
 scope.onmessage = async ({ data }: MessageEvent<EngineSetup | EngineRequest | Preload>) => {
@@ -57,13 +64,15 @@ function load(module: string): Promise<EngineModule> {
 async function answer(
   { root, stateDir, copyDir, sharedDrive }: EngineSetup,
   store: Store,
-  { id, module, name, args }: EngineRequest,
+  { id, module, name, args, embedderId }: EngineRequest,
 ): Promise<void> {
   const progress = (progress: string) => scope.postMessage({ id, progress });
   try {
     const functions = await load(module);
     await store.refresh();
-    const context = { root, stateDir: copyDir ?? stateDir, sharedDrive, store, host, progress };
+    const embedder = embedderId === undefined ? undefined : embedderCalled(embedderId);
+    const place = { root, stateDir: copyDir ?? stateDir, sharedDrive };
+    const context = { ...place, store, host, embedder, progress };
     scope.postMessage({ id, result: await functions[name]!(context, ...args) });
   } catch (error) {
     scope.postMessage({ id, failure: toFailure(store.explain(error)) });

@@ -1,12 +1,17 @@
+import { embedderOf } from "../../embeddings/mod.ts";
 import { type Config, loadConfig } from "../config.ts";
 import { openBareProject, type OpenOptions } from "./bare_project.ts";
 import type { Location } from "./location.ts";
-import type { Project } from "./project.ts";
+import type { BareProject, Project } from "./project.ts";
 
 /** Opens a project for one call, with its config. */
 export function openProject(location: Location, options?: OpenOptions): Project {
   let config: Config | undefined;
-  return Object.defineProperty(openBareProject(location, options), "config", {
+  const project: BareProject = openBareProject(location, {
+    ...options,
+    findEmbedder: () => embedderOf(project),
+  });
+  return Object.defineProperty(project, "config", {
     enumerable: true,
     get: () => config ??= loadConfig(location.root),
   }) as Project;

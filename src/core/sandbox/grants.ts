@@ -5,9 +5,14 @@ import type { Location } from "../project/location.ts";
 export function engineGrants(location: Location, copyDir?: string): Deno.PermissionOptionsObject {
   const { root } = location;
   const stateDir = copyDir ?? location.stateDir;
+  return { ...readOnlyGrants([root, stateDir, ASSET_ROOT]), write: [stateDir] };
+}
+
+/** The right to read some folders, and no other. */
+export function readOnlyGrants(folders: string[]): Deno.PermissionOptionsObject {
   return {
-    read: [root, stateDir, ASSET_ROOT],
-    write: [stateDir],
+    read: folders,
+    write: false,
     env: false,
     net: false,
     run: false,

@@ -1,6 +1,6 @@
 import { entryUrl } from "../../../embedded.ts";
 import { mapStrings } from "../../lib/map_strings.ts";
-import type { EngineContext } from "../engine/context.ts";
+import type { Embedder, EngineContext } from "../engine/context.ts";
 import type {
   EngineReply,
   EngineRequest,
@@ -35,6 +35,8 @@ export interface EngineOptions {
   progress?: (message: string) => void;
   /** How long a write waits for other processes, in a worker that this caller starts. */
   lockTimeoutMs?: number;
+  /** Finds what may make vectors for this caller. */
+  findEmbedder?: () => Embedder | undefined;
 }
 
 interface Pending extends Pick<PromiseWithResolvers<unknown>, "resolve" | "reject"> {
@@ -46,6 +48,8 @@ export class Sandbox {
   readonly #pending = new Map<number, Pending>();
   #worker?: Worker;
   #copyDir?: string;
+  /** That of the last call to look for one. Vectors may go on being made after the call. */
+  #embedder?: Embedder;
   #nextId = 0;
 
   constructor(readonly location: Location) {}
@@ -85,7 +89,7 @@ export class Sandbox {
   }
 
   /** The engine's functions, for one caller. */
-  engine({ redact, progress, lockTimeoutMs }: EngineOptions): Engine {
+  engine({ redact, progress, lockTimeoutMs, findEmbedder }: EngineOptions): Engine {
     const functionsOf = (module: string) =>
       new Proxy({}, {
         get: (_, name: string) => async (...args: unknown[]) => {
@@ -93,7 +97,9 @@ export class Sandbox {
           // First, so that it boots while the secrets are read.
           const worker = this.start(lockTimeoutMs);
           const request = { id: this.#nextId++, module, name, args: mapStrings(args, redact) };
-          worker.postMessage(request satisfies EngineRequest);
+          if (findEmbedder) this.#embedder = findEmbedder();
+          const embedderId = findEmbedder && this.#embedder?.id;
+          worker.postMessage({ ...request, embedderId } satisfies EngineRequest);
           this.#pending.set(request.id, { resolve, reject, progress });
           return await promise;
         },
@@ -114,11 +120,20 @@ export class Sandbox {
   async #serve(request: HostRequest): Promise<void> {
     const host = hostServices(this.location);
     if (request.ask === "startParseThread") return host.startParseThread(request.ports);
-    const answered = request.ask === "redact" ? host.redact(request.names) : host.listFiles();
+    const answered = request.ask === "embed"
+      ? this.#embed(request.embedderId, request.texts)
+      : request.ask === "redact"
+      ? host.redact(request.names)
+      : host.listFiles();
     const reply: HostReply = await answered
       .then((answer) => ({ answer }), (error) => ({ failure: toFailure(error) }));
     request.replyTo.postMessage(reply);
     request.replyTo.close();
+  }
+
+  async #embed(id: string, texts: string[]): Promise<Float32Array[]> {
+    if (this.#embedder?.id === id) return await this.#embedder.embed(texts);
+    throw new Refusal("conflict", "The embedding model changed. Repeat the call");
   }
 
   #receive(reply: EngineReply): void {

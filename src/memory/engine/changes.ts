@@ -2,19 +2,22 @@ import type { EngineContext } from "../../core/engine/context.ts";
 import type { Store } from "../../core/engine/store.ts";
 import type { Memory } from "./model.ts";
 import { deleteMemory, rebuildDerived, requireMemory, updateMemory } from "./records.ts";
+import { dropStaleVectors } from "./search/stale_vectors.ts";
 import { totals } from "./search/term_index.ts";
 import { settleStanding, settleUse } from "./standing.ts";
 
 /** Deletes a memory so that no file holds its text any longer. */
 export function forget(
-  { store }: EngineContext,
+  context: EngineContext,
   id: string,
 ): { removed: string; totalMemories: number } {
+  const { store } = context;
   changeEach(store, [id], "forget", (memory) => {
     deleteMemory(store, memory);
     settleStanding(store, id);
   });
   store.get("PRAGMA wal_checkpoint(TRUNCATE)");
+  dropStaleVectors(context);
   return { removed: id, totalMemories: totals(store).memories };
 }
 
@@ -40,8 +43,9 @@ export function restore({ store }: EngineContext, ids: string[]): void {
 }
 
 /** Rebuilds all that is derived from the text of memories, leaving no old term behind. */
-export function reindex({ store }: EngineContext): void {
-  rebuildDerived(store);
+export function reindex(context: EngineContext): void {
+  rebuildDerived(context.store);
+  dropStaleVectors(context);
 }
 
 /** How many memories are in use. */

@@ -12,6 +12,7 @@ import {
   hitsText,
   importText,
   memories,
+  searchText,
   storedText,
   tidyText,
   withTotal,
@@ -72,7 +73,7 @@ const search = operation({
     ...await project.engine.memory.search(request),
     warning: firstUseWarning(project),
   }),
-  text: ({ results, searched }) => hitsText(results) || `No match among ${memories(searched)}`,
+  text: searchText,
 });
 
 const forget = operation({

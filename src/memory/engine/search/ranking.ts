@@ -1,6 +1,6 @@
 import type { Store } from "../../../core/engine/store.ts";
 import { queryTerms, terms } from "../../../lib/text/analyser.ts";
-import { frequencyIn, indexedAt, posting, postingsOf, totals } from "./term_index.ts";
+import { frequencyIn, type Indexed, indexedAt, posting, postingsOf, totals } from "./term_index.ts";
 
 const SATURATION = 1.2;
 const LENGTH_BIAS = 0.9;
@@ -28,12 +28,28 @@ export interface RankOptions {
   wanted?: string[];
 }
 
+/** What the words of a query found. Shares of a query go by how rare each of its words is. */
+export interface Ranking {
+  matches: {
+    indexed: Indexed;
+    score: number;
+    /** The score, as a share of what a memory of usual length with every word would get. */
+    strength: number;
+    /** The share of the query that the memory holds. */
+    coverage: number;
+  }[];
+  /** The share of the query that any memory holds. */
+  known: number;
+}
+
 /** A term of the query, with what it is worth in this store. */
 interface Weighted {
   term: string;
   weight: number;
   /** What a longer word that starts with it is worth. */
   prefixWeight: number;
+  /** How much of the query it is, also if no memory has it. */
+  share: number;
 }
 
 /**
@@ -45,9 +61,9 @@ export function rank(
   store: Store,
   query: string,
   { limit, accept = () => true, wanted = queryTerms(query) }: RankOptions,
-) {
+): Ranking {
   const all = totals(store);
-  if (all.memories === 0) return [];
+  if (all.memories === 0) return { matches: [], known: 0 };
   const averageLength = all.terms / all.memories;
   const saturate = (frequency: number, length: number) =>
     frequency * (SATURATION + 1) /
@@ -62,6 +78,7 @@ export function rank(
     const gain = weight * saturate(frequency, posting.length(value));
     estimates.set(value, (estimates.get(value) ?? 0) + gain);
   };
+  let [whole, known] = [0, 0];
   const weighted = wanted.map((term): Weighted => {
     const holders = postingsOf(store, term, "once");
     const weight = holders.length > 0 ? rarity(holders.length) : 0;
@@ -77,23 +94,28 @@ export function rank(
     const longer = widen ? postingsOf(store, term, "prefix") : [];
     const prefixWeight = widen ? PREFIX_WEIGHT * rarity(longer.length) : 0;
     for (const value of longer) if (!holders.includes(value)) credit(value, prefixWeight, 1);
-    return { term, weight, prefixWeight };
+    const share = rarity(holders.length || longer.length || 1);
+    whole += share;
+    if (holders.length + longer.length > 0) known += share;
+    return { term, weight, prefixWeight, share };
   });
 
   const pairs = weightedPairs(terms(query), weighted);
   const best = shortlist(estimates, limit + SHORTLIST_MARGIN).map(posting.seq);
-  return indexedAt(store, best).map((indexed) => {
-    let score = 0;
-    for (const { term, weight, prefixWeight } of weighted) {
+  const matches = indexedAt(store, best).map((indexed) => {
+    let [score, held] = [0, 0];
+    for (const { term, weight, prefixWeight, share } of weighted) {
       const frequency = frequencyIn(indexed, term);
       if (frequency > 0) score += weight * saturate(frequency, indexed.size);
-      else if (indexed.terms.includes(` ${term}`)) {
+      else if (prefixWeight > 0 && indexed.terms.includes(` ${term}`)) {
         score += prefixWeight * saturate(1, indexed.size);
-      }
+      } else continue;
+      held += share;
     }
     for (const [pair, worth] of pairs) if (indexed.terms.includes(pair)) score += worth;
-    return { indexed, score };
+    return { indexed, score, strength: score / whole, coverage: held / whole };
   }).sort((a, b) => b.score - a.score || b.indexed.seq - a.indexed.seq);
+  return { matches, known: known && known / whole };
 }
 
 /** The postings with the highest estimates, the newer of equals first. */

@@ -3,6 +3,7 @@ import type { Store } from "../../../core/engine/store.ts";
 import { Judge } from "../citations/judge.ts";
 import type { MemoryType } from "../model.ts";
 import { citationsOf, ensureIndex, memoryAt } from "../records.ts";
+import { meaningIfAny } from "./blend.ts";
 import { citedPathMatcher, relatedMemories } from "./related.ts";
 import { renamedCitations } from "../citations/renamed.ts";
 import { isSkill, trackRecordOf } from "../learning/track_record.ts";
@@ -28,19 +29,21 @@ export interface Topic {
 
 /** Trusted memories, lessons and episodes that bear on a topic. With no topic, the top ones. */
 export async function recallFor(
-  { root, store }: EngineContext,
+  context: EngineContext,
   { text, paths }: Topic,
   limit: number,
 ): Promise<Recalled[]> {
+  const { root, store } = context;
   if (limit < 1 || totals(store).memories === 0) return [];
   ensureIndex(store);
   const matchers = paths.slice(0, MAX_PATHS).map(citedPathMatcher);
   const judge = new Judge(root);
   const moved = await renamedCitations(store, judge, matchers);
+  const { meaning } = await meaningIfAny(context, text);
   const candidates = store.read(() => {
     const relevance = text.trim() === "" && paths.length === 0
       ? topMemories(store, limit)
-      : relatedMemories(store, text, matchers, limit, moved);
+      : relatedMemories(store, text, matchers, limit, moved, meaning);
     return [...relevance].flatMap(([seq, score]) => {
       const memory = memoryAt(store, seq);
       if (!memory) return [];

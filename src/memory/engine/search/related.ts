@@ -1,7 +1,8 @@
 import { pathAndFolders } from "../../../lib/files.ts";
 import { coveredBy } from "../../../lib/globs.ts";
 import type { Store } from "../../../core/engine/store.ts";
-import { rank } from "./ranking.ts";
+import { blend, type Meaning } from "./blend.ts";
+import { rank, type Ranking } from "./ranking.ts";
 import { memoryAt } from "../records.ts";
 import { frequencyIn, type Indexed, indexedAt, posting, postingsOf, totals } from "./term_index.ts";
 import { topicTerms } from "./topic_terms.ts";
@@ -11,6 +12,13 @@ const MAX_TOPIC_TERMS = 48;
 const SUBJECT_CHARACTERS = 2000;
 /** Rarity is reckoned as if there were this many more memories, since a few cannot show it. */
 const IMAGINED_MEMORIES = 50;
+/** Nobody asked for these memories, so a doubtful one costs more than it does in a search. */
+const UNASKED_MARGIN = 0.05;
+/**
+ * How like a topic a memory must be that shares its words, and one that does not. The latter must
+ * also be nearer than chance brings the nearest, which grows with each e-fold of memories.
+ */
+const LIKENESS = { withWords: 0.25, alone: 0.42, chance: 0.25, growth: 0.035 };
 /** Owning one of these says nothing about which part of the project a task touches. */
 export const BROAD_FOLDER = /^(?:src|lib|app|apps|packages|pkg|internal|source|tests?|docs?)?$/;
 
@@ -38,9 +46,10 @@ export function relatedMemories(
   matchers: CitedPathMatcher[],
   limit: number,
   moved: CitedPath[],
+  meaning?: Meaning,
 ): Map<number, number> {
   const wanted = topicTerms(text).slice(0, MAX_TOPIC_TERMS);
-  const related = bySubject(store, text, wanted, limit);
+  const related = bySubject(store, text, wanted, limit, meaning);
   for (const [seq, score] of byCitation(store, matchers, wanted, limit, moved)) {
     related.set(seq, (related.get(seq) ?? 0) + score);
   }
@@ -55,8 +64,22 @@ export function citedPathMatcher(written: string): CitedPathMatcher {
   return { base: pattern.slice(0, end), covers: coveredBy([pattern || "**"]) };
 }
 
-function bySubject(store: Store, text: string, wanted: string[], limit: number) {
-  const ranked = rank(store, text, { limit, wanted, accept: (value) => !posting.untrusted(value) });
+function bySubject(store: Store, text: string, wanted: string[], limit: number, meaning?: Meaning) {
+  const accept = (value: number) => !posting.untrusted(value);
+  const ranking = rank(store, text, { limit, wanted, accept });
+  const worded = byWords(store, ranking, wanted);
+  // A text of nothing but workaday words has no subject, however like a memory it sounds.
+  if (!meaning || wanted.length === 0) return worded;
+  const among = totals(store).memories;
+  const unaided = Math.max(LIKENESS.alone, LIKENESS.chance + LIKENESS.growth * Math.log(among));
+  const found = blend(ranking, meaning, { limit, accept, among, margin: UNASKED_MARGIN })
+    .filter(({ seq, likeness }) =>
+      worded.has(seq) ? (likeness ?? 1) >= LIKENESS.withWords : (likeness ?? 0) >= unaided
+    );
+  return new Map(found.map(({ seq, score }) => [seq, score / found[0]!.score]));
+}
+
+function byWords(store: Store, { matches: ranked }: Ranking, wanted: string[]) {
   const { memories } = totals(store);
   const rarities = new Map(wanted.map((term) => {
     const holders = Math.max(1, postingsOf(store, term, "once").length);

@@ -1,11 +1,13 @@
 import type { EngineContext } from "../../../core/engine/context.ts";
+import type { Store } from "../../../core/engine/store.ts";
 import { DAY_MS } from "../../../lib/time.ts";
 import { Judge } from "../citations/judge.ts";
+import { blend, type Blended, meaningIfAny } from "./blend.ts";
 import { type Hit, toHit } from "./hits.ts";
 import type { Memory, MemoryType } from "../model.ts";
 import { rank } from "./ranking.ts";
 import { ensureIndex, memoryAt } from "../records.ts";
-import { posting, totals } from "./term_index.ts";
+import { indexedAt, posting, totals } from "./term_index.ts";
 
 /** Small enough to decide only between memories that answer about equally well. */
 const RECENCY_BONUS = 0.04;
@@ -14,18 +16,25 @@ const STALE_FACTOR = 0.6;
 
 /** The memories that best answer a query. A stale one ranks lower and says what changed. */
 export async function search(
-  { root, store }: EngineContext,
+  context: EngineContext,
   { query, limit, type }: { query: string; limit: number; type?: MemoryType },
-): Promise<{ total: number; searched: number; results: Hit[] }> {
+): Promise<{ total: number; searched: number; results: Hit[]; note?: string }> {
+  const { root, store } = context;
   ensureIndex(store);
-  const accept = type && ((value: number) => posting.type(value) === type);
-  const { candidates, searched } = store.read(() => ({
-    searched: totals(store, type).memories,
-    candidates: rank(store, query, { limit, accept }).map(({ indexed, score }) => ({
+  const { meaning, note } = await meaningIfAny(context, query);
+  const accept = (value: number) => !type || posting.type(value) === type;
+  const { candidates, searched } = store.read(() => {
+    const searched = totals(store, type).memories;
+    const ranking = rank(store, query, { limit, accept });
+    const found = meaning
+      ? withIndexed(store, blend(ranking, meaning, { limit, accept, among: searched }))
+      : ranking.matches;
+    const candidates = found.map(({ indexed, score }) => ({
       seq: indexed.seq,
       score: score * (1 + RECENCY_BONUS * recency(indexed.updatedAt)),
-    })).sort((a, b) => b.score - a.score),
-  }));
+    })).sort((a, b) => b.score - a.score);
+    return { candidates, searched };
+  });
 
   const judge = new Judge(root);
   const results: (Hit & { score: number })[] = [];
@@ -41,7 +50,13 @@ export async function search(
   }
   const shown = results.slice(0, limit)
     .map((hit) => ({ ...hit, score: Number(hit.score.toPrecision(3)) }));
-  return { total: shown.length, searched, results: shown };
+  return { total: shown.length, searched, results: shown, ...note && { note } };
+}
+
+/** Makes the vectors that memories lack. Returns how many memories there are, if there is a model. */
+export async function makeVectors(context: EngineContext): Promise<number | undefined> {
+  ensureIndex(context.store);
+  return await (await import("./meaning.ts")).makeAllVectors(context);
 }
 
 /** The newest memories, or the newest retired ones. `total` counts all that fit the filter. */
@@ -60,6 +75,12 @@ export async function list(
     results.push(await toHit(store, judge, memory));
   }
   return { total, results };
+}
+
+function withIndexed(store: Store, found: Blended[]) {
+  const scores = new Map(found.map(({ seq, score }) => [seq, score]));
+  return indexedAt(store, [...scores.keys()])
+    .map((indexed) => ({ indexed, score: scores.get(indexed.seq)! }));
 }
 
 function recency(updatedAt: number): number {

@@ -1,5 +1,6 @@
 import type { Store } from "../../../core/engine/store.ts";
 import { terms } from "../../../lib/text/analyser.ts";
+import { readMark, writeMark } from "../marks.ts";
 import { type Memory, MEMORY_TYPES, type MemoryType } from "../model.ts";
 
 // FTS5 keeps the posting lists but does not rank: its bm25() looks up the length of every match,
@@ -96,6 +97,7 @@ export function addToIndex(store: Store, memory: Memory, labels: string[]): void
 
 /** Takes a memory out of the index, if it is there. */
 export function removeFromIndex(store: Store, seq: number): void {
+  startEdition(store);
   const indexed = store.get<{ posting: number; terms: string }>(
     "DELETE FROM memory_terms WHERE memory = ? RETURNING posting, terms",
     seq,
@@ -112,9 +114,19 @@ export function removeFromIndex(store: Store, seq: number): void {
 
 /** Empties the index. */
 export function clearIndex(store: Store): void {
+  startEdition(store);
   store.run("INSERT INTO memory_index (memory_index) VALUES ('delete-all')");
   store.run("DELETE FROM memory_terms");
   store.run("DELETE FROM memory_totals");
+}
+
+/** Stays the same for as long as the index only gains new memories. */
+export function indexEdition(store: Store): string | undefined {
+  return readMark(store, "edition");
+}
+
+function startEdition(store: Store): void {
+  writeMark(store, "edition", String(Math.random()));
 }
 
 function adjustTotals(store: Store, type: MemoryType, memories: number, length: number): void {
