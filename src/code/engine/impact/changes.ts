@@ -1,4 +1,4 @@
-import { sourceText } from "../parsing/file_text.ts";
+import { isNotebook, sourceText } from "../parsing/file_text.ts";
 import { readBytes } from "../index/read_bytes.ts";
 import type { FileFacts } from "../languages/file_facts.ts";
 import { type Family, familyOf } from "../languages/languages.ts";
@@ -44,7 +44,9 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
   const facts = index.facts(path);
   const change: ChangedSymbols = { path, topLevel: true, symbols: [] };
   const subjects: Subject[] = [];
-  const oldFacts = before === undefined ? undefined : await parseSource(path, before);
+  const oldFacts = before === undefined || isNotebook(path)
+    ? undefined
+    : await parseSource(path, before);
   if (!family || !oldFacts || oldFacts.reduced || facts?.reduced) {
     return { change, subjects: [{ path }] };
   }
@@ -132,9 +134,10 @@ function significantLines(written: string, family: Family, hasBindings: boolean)
   for (const { kind, start, end } of [...bindings, ...literals].sort((a, b) => a.start - b.start)) {
     if (start < done) continue;
     const part = text.slice(start, end);
-    // Rust runs the examples in its doc comments.
+    // Behind code, what looks like a comment may be markup. Rust runs the examples in its own.
     const isRun = kind === "comment" &&
-      (DIRECTIVE.test(part) || family === "rust" && /^\/\/[/!]/.test(part));
+      (text.slice(text.lastIndexOf("\n", start) + 1, start).trim() !== "" || DIRECTIVE.test(part) ||
+        family === "rust" && /^\/\/[/!]/.test(part));
     // In a string, blank lines and spaces at a line's end count.
     code += text.slice(done, start) +
       (kind === "string" ? part.replaceAll("\n", "\\n\n") : isRun ? part : blank(part));

@@ -88,10 +88,12 @@ export class FileText {
     const found: Occurrence[] = [];
     const joins = (outer = "", inner = "") =>
       WORD_CHARACTER.test(outer) && WORD_CHARACTER.test(inner);
-    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-      const end = at + word.length;
-      if (joins(text[at - 1], word[0]) || joins(text[end], word.at(-1))) continue;
+    for (let at, from = 0; (at = text.indexOf(word, from)) >= 0;) {
+      from = at + word.length;
+      if (joins(text[at - 1], word[0]) || joins(text[from], word.at(-1))) continue;
       found.push(this.#occurrence(word, at));
+      // One line of a bundle may hold a short name thousands of times.
+      if (this.isMinified) from = text.indexOf("\n", at) + 1 || text.length;
     }
     return found;
   }

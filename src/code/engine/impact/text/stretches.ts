@@ -14,14 +14,15 @@ export interface Literal extends Stretch {
   kind: "comment" | "string";
 }
 
-const SLASHES = /\/\/.*|\/\*[^]*?\*\//;
+const SLASHES = /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))/;
 const HASH = /(?<![^\s;)])#(?![{[!]).*/;
-const QUOTES = /"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'/;
+const QUOTES = /"[^"\\\n]*(?:\\[^][^"\\\n]*)*"|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'/;
 const TRIPLE_QUOTES = /"""[^]*?"""|'''[^]*?'''/;
 const REGEX =
   /\/(?<=(?:[(,=:[!&|?{;]|=>|return)\s{0,40}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
 const RUST_STRINGS =
   /\b[bc]?r(?<fence>#*)"[^]*?"\k<fence>|"(?:[^"\\]|\\[^])*"|'(?:\\.[^'\n]*|[^\\])'/;
+const UNCLOSED = /^(?:\/\*|<!--)(?![^]*(?:\*\/|-->)$)/;
 const TEMPLATE_TEXT = /(?:[^`\\$]|\\[^]|\$(?!\{))*(?:`|\$\{)?/y;
 
 function syntax(comments: RegExp[], strings: RegExp[]): RegExp {
@@ -35,7 +36,7 @@ function syntax(comments: RegExp[], strings: RegExp[]): RegExp {
 const LIKE_C = syntax([SLASHES], [TRIPLE_QUOTES, QUOTES]);
 const LIKE_SHELL = syntax([HASH], [QUOTES]);
 /** In an unknown language, only what is a comment in nearly all of them. */
-const UNKNOWN = syntax([/^[ \t]*(?:#+ |\/\/|-- ).*|<!--[^]*?-->/], []);
+const UNKNOWN = syntax([/^[ \t]*(?:#+ |\/\/|-- ).*|<!--[^]*?(?:-->|(?![^]))/], []);
 const SYNTAXES: Partial<Record<Family, RegExp>> = {
   script: syntax([SLASHES], [QUOTES, REGEX, /[`{}]/]),
   python: syntax([HASH], [TRIPLE_QUOTES, QUOTES]),
@@ -61,7 +62,9 @@ export function literalsOf(text: string, family: Family | undefined): Literal[] 
       if (TEMPLATE_TEXT.exec(text)![0].endsWith("${")) braces.push(true);
       literals.push({ kind: "string", start, end: token.lastIndex = TEMPLATE_TEXT.lastIndex });
     } else if (written !== "}") {
-      literals.push({ kind: comment ? "comment" : "string", start, end: token.lastIndex });
+      // What opens a comment that never closes was something else, and must not hide the rest.
+      const isComment = comment && !UNCLOSED.test(comment);
+      literals.push({ kind: isComment ? "comment" : "string", start, end: token.lastIndex });
     }
   }
   return literals;
@@ -74,7 +77,7 @@ function statements(...patterns: RegExp[]): RegExp {
 const IMPORT_LINE = statements(/(?:import|(?:global )?using(?! *\(| var ))\s[^;\n]*;?/);
 const BINDINGS: Partial<Record<Family, RegExp>> = {
   script: statements(
-    /import\s[\w$\s,*]*(?:\{[^{}]*\}\s*from\s*)?["'][^"'\n]*["'];?/,
+    /import\s[\w$\s,*]{0,200}(?:\{[^{}]*\}\s*from\s*)?["'][^"'\n]*["'];?/,
     /export\s+(?:type\s+)?(?:\{[^{}]*\}|\*(?: as [\w$]+)?)(?:\s*from\s*["'][^"'\n]*["'])?;?/,
     /(?:const|let|var)\s+(?:[\w$]+|\{[^{}]*\})\s*=\s*require\([^()\n]*\)(?:\.[\w$]+)?;?[ \t]*$/,
     /(?:export default |(?:(?:module\.)?exports(?:\.[\w$]+)? *= *)+)(?:[\w$]+|\{[\w$\s,:]*\});?[ \t]*$/,

@@ -79,7 +79,7 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
 }
 
 /** A symbol's file, those that import it, and those that name the type that it belongs to. */
-export function filesNear({ graph, words, time }: Sources, definition: Definition): Set<string> {
+function filesNear({ graph, words, time }: Sources, definition: Definition): Set<string> {
   const holder = graph.holderOf(definition)?.symbol.name;
   return new Set([
     definition.path,

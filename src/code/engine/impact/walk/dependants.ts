@@ -7,7 +7,7 @@ import type { Subject } from "../targets.ts";
 import { isSettings } from "../text/file_text.ts";
 import { usesOfFile } from "../uses/file_uses.ts";
 import { isRare } from "../uses/in_text.ts";
-import { filesNear, usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
+import { usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
 import {
   isPrivate,
   isTestCase,
@@ -167,9 +167,16 @@ export class Dependants {
   #plausible({ guessed }: Reached, definition: Definition, uses: Use[]): Use[] {
     const isTelling = isRare(definition.symbol.name);
     if (this.policy.isThorough) return uses.filter((use) => isTelling || !isSettings(use.path));
-    const tied = lazy(() => filesNear(this.sources, definition));
+    const { graph, words, time } = this.sources;
+    const { path } = definition;
+    const holder = graph.holderOf(definition)?.symbol.name;
+    const isTied = memoized((user) =>
+      user === path || importers().has(user) ||
+      !!holder && words.textOf(user).occurrencesOf(holder).length > 0
+    );
+    const importers = lazy(() => new Set(graph.importersOf(path, time).map((edge) => edge.path)));
     return uses.filter((use) =>
-      use.resolved || !guessed && (isTelling || use.kind !== "text" && tied().has(use.path))
+      use.resolved || !guessed && (isTelling || use.kind !== "text" && isTied(use.path))
     );
   }
 
