@@ -110,3 +110,36 @@ Deno.test("what the graph cannot follow to a test is said to be unsure", async (
     "rates.yaml",
   ]]);
 });
+
+Deno.test("a helper or a fixture is followed, though its name starts as a test's does", async () => {
+  const { tests } = await afterEdit(
+    {
+      "tax.py": "def tax():\n    return 1",
+      "test_helped.py":
+        "from tax import tax\ndef test_all(n): tax()\ndef test_one(): test_all(1)\ndef test_other(): ...",
+      "test_fixed.py":
+        "from tax import tax\n@pytest.fixture\ndef test_rate(): tax()\ndef test_it(test_rate): ...",
+    },
+    "tax.py",
+    "1",
+    "2",
+  );
+  assertEquals(tests.map(({ path, whole, symbols }) => [path, whole || symbols]), [
+    ["test_fixed.py", true],
+    ["test_helped.py", ["test_all", "test_one"]],
+  ]);
+});
+
+Deno.test("a removed method reaches its callers, and not every variable of its name", async () => {
+  const { paths } = await afterEdit(
+    {
+      "box.py": "class Box:\n    def size(self): ...\n    def open(self): ...\n",
+      "test_calls.py": "def test_a(box): box.size()",
+      "test_other.py": "def test_b(size): assert size",
+    },
+    "box.py",
+    "    def size(self): ...\n",
+    "",
+  );
+  assertEquals(paths, ["test_calls.py"]);
+});

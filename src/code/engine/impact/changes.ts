@@ -76,7 +76,7 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
     if (is) subjects.push(...is.positions.map((symbol) => ({ path, symbol })));
     else {
       const lost = oldFacts.symbols[was!.positions[0]!]!;
-      subjects.push({ path, name: lost.name, isLocal: !!lost.hidden });
+      subjects.push({ path, name: lost.name, lost });
       // Without the method, the class may inherit another, or cease to fit an interface.
       const holder = now.get(name.slice(0, Math.max(0, name.lastIndexOf("."))));
       subjects.push(

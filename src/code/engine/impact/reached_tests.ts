@@ -3,6 +3,7 @@ import type { Refreshed } from "../index/open.ts";
 import { purposeOf } from "../search/file_purposes.ts";
 import { type ChangedSymbols, compare, type FileChange } from "./changes.ts";
 import { sourcesFor } from "./sources.ts";
+import { AS_ENTRY_POINT } from "./uses/unnamed.ts";
 import type { Sources } from "./uses/use.ts";
 import { nearestFirst, onePerFile, withConventions } from "./walk/by_file.ts";
 import { Dependants } from "./walk/dependants.ts";
@@ -122,7 +123,7 @@ function doubtsOf(
     }
   }
   for (const { definition, why } of walk.unnamed) {
-    if (why !== "is an entry point" || !isSource(definition.path)) continue;
+    if (why !== AS_ENTRY_POINT || !isSource(definition.path)) continue;
     doubts.getOrInsert(definition.path, "it is a program, which tests may start");
   }
   for (const { path, symbol, name, last } of walk.reached) {

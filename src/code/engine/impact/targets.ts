@@ -6,6 +6,7 @@ import { splitLast } from "../languages/routes.ts";
 import type { CodeGraph } from "../graph/code_graph.ts";
 import type { Definition } from "../graph/definitions.ts";
 import { isBelow, nameOf } from "../graph/project_files.ts";
+import type { SymbolFact } from "../languages/file_facts.ts";
 import { familyOf } from "../languages/languages.ts";
 import type { Sources } from "./uses/use.ts";
 
@@ -15,8 +16,8 @@ export interface Subject {
   symbol?: number;
   /** The name of what was removed from the file, or of what is defined in no way that is parsed. */
   name?: string;
-  /** Whether only its own file could see that name. */
-  isLocal?: boolean;
+  /** The symbol that bore that name. */
+  lost?: SymbolFact;
   /** Whether it is only the container of what is asked about. */
   isIndirect?: boolean;
 }

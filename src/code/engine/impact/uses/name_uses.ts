@@ -2,31 +2,25 @@
 // meant there, so whatever the graph cannot tell is listed as possible and never lost.
 
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
+import { memoized } from "../../graph/memo.ts";
 import { folderOf, nameOf, stemOf } from "../../graph/project_files.ts";
-import type { ReferenceFact } from "../../languages/file_facts.ts";
 import { familyOf } from "../../languages/languages.ts";
-import type { FileText } from "../text/file_text.ts";
-import { CROWD } from "../text/word_search.ts";
-import { type Finding, findingsIn, type Sought } from "./findings.ts";
+import { findingsIn, type Sought } from "./findings.ts";
 import { isRare } from "./in_text.ts";
+import { type Extent, Ledger } from "./ledger.ts";
 import { isAfterDot, isMemberWithoutDot, mayMean } from "./syntax.ts";
 import { isPrivate } from "./unnamed.ts";
-import { type Account, emptyAccount, type Sources, symbolAround, type Use } from "./use.ts";
+import type { Account, Sources } from "./use.ts";
 
 /** Asking whether a use means each of more definitions than this costs more than it tells. */
 const MOST_NAMESAKES = 20;
 
-const PRECEDENCE: Finding["verdict"][] = ["this", "unknown", "own", "faint", "other", "mention"];
 /** The languages whose functions others call by their own names. */
 const LINKABLE = new Set<string | undefined>(["c", "rust"]);
+/** The languages in which a method is never called by its bare name. */
+const NAMES_ITS_RECEIVER = new Set<string | undefined>(["script", "python", "go", "rust", "php"]);
 /** The languages in which a function can be called as a method of its first argument. */
 const CALLS_FUNCTIONS_AS_METHODS = /\.(?:kts?|scala|dart|rb)$/;
-
-/**
- * Where to look: in `all` files, in the `indexed` ones, which leaves out those too large to parse,
- * or for a common name only `near`, in the files that also name its type or import its file.
- */
-export type Extent = "all" | "indexed" | "near";
 
 /** The uses of a symbol, under its name and its aliases. */
 export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Extent): Account {
@@ -78,110 +72,47 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
   return ledger.close();
 }
 
-/** A symbol's file, those that import it, and those that name the type that it belongs to. */
-function filesNear({ graph, words, time }: Sources, definition: Definition): Set<string> {
-  const holder = graph.holderOf(definition)?.symbol.name;
-  return new Set([
-    definition.path,
-    ...graph.importersOf(definition.path, time).map(({ path }) => path),
-    ...holder ? words.filesWith(holder, false) : [],
-  ]);
-}
-
-/** The uses of a name that no symbol bears: it was removed, or a tool generates it. */
-export function usesOfName(sources: Sources, name: string, onlyIn?: string): Account {
+/** The uses of a name that no symbol bears: a tool generates it, or its symbol was `lost`. */
+export function usesOfName(
+  sources: Sources,
+  name: string,
+  lost?: Pick<Definition, "path" | "symbol">,
+): Account {
   const { graph, words } = sources;
-  const namesakes = graph.definitions.filesDefining(name).slice(0, MOST_NAMESAKES)
-    .flatMap((path) => graph.definitions.inFile(path, name));
-  const onReference = (path: string, reference: ReferenceFact) =>
-    namesakes.some((other) => graph.verdictOn(path, reference, other) === "this")
-      ? "other"
-      : "unknown";
+  const defining = graph.definitions.filesDefining(name).slice(0, MOST_NAMESAKES);
+  const hasDot = memoized((path) =>
+    words.textOf(path).occurrencesOf(name).some((it) => isAfterDot(it, familyOf(path)!))
+  );
+  const fits = (path: string, isMember: boolean) =>
+    !lost ||
+    (familyOf(path) === familyOf(lost.path)
+      ? isMember || lost.symbol.kind !== "method" || !NAMES_ITS_RECEIVER.has(familyOf(path))
+      : isRare(name));
   const sought: Sought = {
     name,
-    isMethod: false,
+    isMethod: lost?.symbol.kind === "method",
     isFree: false,
-    qualifiers: [],
-    onReference,
-    onWord: () => "unknown",
+    qualifiers: lost ? [stemOf(lost.path)] : [],
+    onReference(path, reference) {
+      const meansAnother = [path, ...defining].flatMap((file) =>
+        graph.definitions.inFile(file, name)
+      )
+        .some((other) => graph.verdictOn(path, reference, other) === "this");
+      return !meansAnother && fits(path, reference.receiver !== undefined && hasDot(path))
+        ? "unknown"
+        : "other";
+    },
+    onWord: ({ path, family }, _, occurrence) =>
+      fits(path, isAfterDot(occurrence, family!)) &&
+        (!lost || mayMean(lost.symbol, path, occurrence))
+        ? "unknown"
+        : "other",
   };
   const ledger = new Ledger(sources);
   for (
-    const file of onlyIn === undefined ? ledger.filesWith(name, "all") : [words.textOf(onlyIn)]
+    const file of lost?.symbol.hidden ? [words.textOf(lost.path)] : ledger.filesWith(name, "all")
   ) {
     ledger.record(file, findingsIn(graph, file, name, sought));
   }
   return ledger.close();
-}
-
-/** Enters each line once, by the strongest thing found on it. */
-class Ledger {
-  readonly #account = emptyAccount();
-  readonly #faint: Use[] = [];
-
-  constructor(private readonly sources: Sources) {}
-
-  /** The files to look into for a name. */
-  *filesWith(name: string, extent: Extent, wanted?: Definition): Generator<FileText> {
-    const { graph, words, time } = this.sources;
-    const mentioning = () => words.filesWith(name, extent === "all");
-    let paths: ReadonlySet<string>;
-    if (!words.isCommon(name)) {
-      // A reference need not spell its name, and an operator's name is in no posting of text.
-      paths = mentioning().union(new Set(graph.definitions.filesReferencing(name)));
-    } else if (wanted && extent === "near") {
-      paths = filesNear(this.sources, wanted);
-      if (paths.size > CROWD / 10) paths = paths.intersection(mentioning());
-    } else {
-      const defining = words.onlyDefining(name);
-      if (wanted) defining.delete(wanted.path);
-      for (const count of defining.values()) this.#account.namesakes += count;
-      paths = mentioning().difference(defining);
-    }
-    let done = 0;
-    for (const path of paths) {
-      // Every call makes some headway, however little time it is given.
-      if (done++ > 0 && time.isUp()) return;
-      yield words.textOf(path);
-    }
-  }
-
-  record(file: FileText, findings: Finding[]): void {
-    const rank = ({ verdict, kind }: Finding) =>
-      2 * PRECEDENCE.indexOf(verdict) + +(kind === "import" || kind === "type");
-    const [{ path }, account] = [file, this.#account];
-    let last = 0;
-    for (const finding of findings.sort((a, b) => a.line - b.line || rank(a) - rank(b))) {
-      const { line, kind, verdict } = finding;
-      if (last === line) continue;
-      last = line;
-      if (verdict === "own") continue;
-      if (verdict === "mention") account.mentions++;
-      else if (verdict === "other") account.namesakes++;
-      else if (verdict !== "this" && file.isBundle()) account.generated++;
-      else {
-        const symbol = "symbol" in finding
-          ? finding.symbol
-          : symbolAround(this.sources.graph, path, line);
-        const uses = verdict === "faint" ? this.#faint : account.uses;
-        uses.push({ path, line, symbol, kind, resolved: verdict === "this" });
-      }
-    }
-  }
-
-  /**
-   * Faint signs count for what no code names, since something must run that. A function that is
-   * held as a value may also have become any object's member.
-   */
-  close(): Account {
-    const account = this.#account;
-    const inCode = account.uses.filter(({ kind }) => kind !== "import" && kind !== "text");
-    const isHeld = inCode.some(({ kind }) => kind === "use");
-    for (const use of this.#faint) {
-      const isText = use.kind === "text";
-      if (inCode.length === 0 || isHeld && !isText) account.uses.push(use);
-      else account[isText ? "mentions" : "namesakes"]++;
-    }
-    return account;
-  }
 }

@@ -2,27 +2,32 @@
 // name that is put together, or a module that is passed around whole.
 
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
-import { familyOf } from "../../languages/languages.ts";
+import { isTestPath } from "../../graph/test_paths.ts";
+import { type Family, familyOf } from "../../languages/languages.ts";
 import { type Sources, unspelledUse, type Use } from "./use.ts";
 
 /** The methods that the languages and their standard libraries call on any object. */
-const PROTOCOL = new Set(
-  `toString valueOf toJSON then next return throw get set has apply construct handleEvent
-  equals hashCode compareTo close iterator hasNext clone finalize readObject writeObject readResolve
-  writeReplace invoke plus minus times div contains getValue setValue
-  String GoString Error Unwrap Is As Format Read Write Close Len Less Swap Push Pop ServeHTTP Scan Value Set
-  MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalYAML UnmarshalYAML
-  ToString Equals GetHashCode Dispose GetEnumerator CompareTo Deconstruct
-  to_s to_str to_a to_h to_proc inspect each call hash coerce method_missing`.split(/\s+/),
-);
-/** Of those, the ones that are ordinary names in a JavaScript class. */
-const ONLY_IN_LITERALS = new Set(["get", "set", "has", "apply", "construct"]);
+const PROTOCOLS: Partial<Record<Family, string>> = {
+  script: "toString valueOf toJSON then next return throw handleEvent",
+  jvm: `toString equals hashCode compareTo close iterator clone finalize readObject writeObject
+    readResolve writeReplace apply unapply`,
+  go:
+    `String GoString Error Unwrap Is As Format Read Write Close Len Less Swap Push Pop ServeHTTP Scan
+    Value Set MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalYAML UnmarshalYAML`,
+  csharp: "Dispose DisposeAsync GetEnumerator GetAwaiter CompareTo Deconstruct",
+  ruby: "to_s to_str to_a to_h to_proc inspect each call hash eql? coerce method_missing",
+};
 const OPERATOR = /^__\w+|^operator\b|^[^\p{L}_$#]/u;
 const DECORATOR = /^\s*(?:@|#\[|\[)([\w.:]+)/gm;
 /** Decorators and attributes that hand what they mark to nobody. */
 const INERT =
   /^(?:\w+\.)*(?:\w*property|setter|deleter|(?:static|class|abstract)method|overload|final|override|wraps|(?:lru_)?cache|(?:async)?contextmanager|dataclass|inline|cfg\w*|allow|derive|doc|must_use|deprecated|SuppressWarnings|\w*Nullable|N\w+null|SafeVarargs|CanIgnoreReturnValue|param|returns?)$/i;
+/** An import without names that is only for its effect, is in a comment, or picks one member. */
+const TAKES_NO_MODULE = /^\s*(?:import\s*["']|require\([^()]*\);?\s*$|\/?\*|\/\/)|\)\.(?!then\b)\w/;
 const ENTRY_POINTS = new Set(["main", "Main", "init"]);
+
+/** The reason that {@linkcode unnamedWayTo} gives for where a program starts. */
+export const AS_ENTRY_POINT = "is an entry point";
 
 /** What stands before a symbol's name: its decorators and modifiers. */
 function headOf({ words }: Sources, { path, symbol }: Definition): string {
@@ -44,8 +49,11 @@ function decoratorsOf(head: string): string[] {
 export function isTestCase(sources: Sources, definition: Definition): boolean {
   const { name, kind } = definition.symbol;
   if (kind !== "function" && kind !== "method") return false;
-  return /^(?:test|Test(?!Main$)|Benchmark|Example|Fuzz)/.test(name) ||
-    decoratorsOf(headOf(sources, definition)).some((it) => /(?:test|Test|Fact|Theory)$/.test(it));
+  const marks = decoratorsOf(headOf(sources, definition)).join(" ");
+  if (/(?:\btest|Test|Fact|Theory)(?: |$)/.test(marks)) return true;
+  return isTestPath(definition.path) && familyOf(definition.path) !== "script" &&
+    !/fixture/.test(marks) &&
+    /^(?:test|Test(?!Main$)|Benchmark|Example|Fuzz)/.test(name);
 }
 
 /** Why a symbol may run where its name is not written, if there is a sign that it does. */
@@ -56,24 +64,24 @@ export function unnamedWayTo(sources: Sources, definition: Definition, uses: Use
   const head = headOf(sources, definition);
   const [decorator] = decoratorsOf(head);
   if (decorator) return `is marked with ${decorator}`;
-  if (
-    ENTRY_POINTS.has(name) &&
-    (kind === "function"
-      ? familyOf(path) !== "script" && familyOf(path) !== "python"
-      : /static/.test(head))
-  ) {
-    return "is an entry point";
-  }
+  const family = familyOf(path)!;
+  const isCalledByRuntime = kind === "function"
+    ? family !== "script" && family !== "python"
+    : /static/.test(head);
+  if (ENTRY_POINTS.has(name) && isCalledByRuntime) return AS_ENTRY_POINT;
   if (kind !== "method" || graph.classBuiltBy(definition)) return undefined;
   const holder = graph.holderOf(definition);
   const isInLiteral = !symbol.owner &&
     (!holder || holder.symbol.kind === "variable" || !!symbol.visible);
   if (isInLiteral) return "belongs to an object that is handed on";
-  if (OPERATOR.test(name) || PROTOCOL.has(name) && !ONLY_IN_LITERALS.has(name)) {
+  if (
+    OPERATOR.test(name) || /\boperator\b/.test(head) ||
+    PROTOCOLS[family]?.split(/\s+/).includes(name)
+  ) {
     return "is called by the language";
   }
   if (graph.overriddenBy(definition).length > 0) return undefined;
-  const block = familyOf(path) === "rust" &&
+  const block = family === "rust" &&
     words.textOf(path).lines(1, symbol.startLine).match(/^\s*(?:unsafe )?impl\b[^{]*/gm)?.at(-1);
   const isOverride = /\b[Oo]verride\b/.test(head) || symbol.owner && /\sfor\s/.test(block || "");
   const hasBase = () =>
@@ -81,7 +89,7 @@ export function unnamedWayTo(sources: Sources, definition: Definition, uses: Use
       it.kind === "inherit" && it.from === parent
     );
   const mayOverride = !uses.some(({ resolved }) => resolved) &&
-    (familyOf(path) === "go" ? /^\p{Lu}/u.test(name) : familyOf(path) !== "rust" && hasBase());
+    (family === "go" ? /^\p{Lu}/u.test(name) : family !== "rust" && hasBase());
   if (isOverride) return "implements a method from outside the project";
   return mayOverride ? "may implement a method from outside the project" : undefined;
 }
@@ -131,11 +139,7 @@ export function usesOfWholeModule({ graph, words, time }: Sources, module: strin
     const fact = imports.get(path)!.find((it) => it.line === line);
     if (!fact || fact.reexport) return [];
     if (fact.names.length === 0) {
-      const isForEffect =
-        /^\s*(?:import\s*["']|require\([^()]*\);?\s*$|\/?\*|\/\/)|\)\.(?!then\b)\w/.test(
-          words.textOf(path).lines(line),
-        );
-      return isForEffect ? [] : possible(line);
+      return TAKES_NO_MODULE.test(words.textOf(path).lines(line)) ? [] : possible(line);
     }
     const stem = module.replace(/(?:\/__init__)?\.\w+$/, "").replace(/.*\//, "");
     return fact.names

@@ -1,7 +1,6 @@
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
 import { lazy, memoized } from "../../graph/memo.ts";
 import { isTestPath } from "../../graph/test_paths.ts";
-import { familyOf } from "../../languages/languages.ts";
 import { purposeOf } from "../../search/file_purposes.ts";
 import type { Subject } from "../targets.ts";
 import { isSettings } from "../text/file_text.ts";
@@ -64,7 +63,7 @@ export class Dependants {
     const { path, symbol, name } = from;
     const isSubject = from.reason === "" && !from.isIndirect;
     if (name !== undefined) {
-      const account = usesOfName(this.sources, name, from.isLocal ? path : undefined);
+      const account = usesOfName(this.sources, name, from.lost && { path, symbol: from.lost });
       return this.#steps(this.#direct(account), name);
     }
     // A folder or a large change may be thousands of subjects, so they have a limit too.
@@ -80,8 +79,6 @@ export class Dependants {
     const { sources, policy: { isThorough } } = this;
     const { graph, words } = sources;
     const { path, index, symbol } = definition;
-    const mayBeTest = isTestPath(path) || familyOf(path) === "rust";
-    if (!isSubject && mayBeTest && isTestCase(sources, definition)) return [];
     const name = graph.definitions.fullName(definition);
     const account = usesOfSymbol(
       sources,
@@ -98,6 +95,7 @@ export class Dependants {
     ];
     const steps = this.#steps([...named, ...unspelled], name, definition);
 
+    if (isTestCase(sources, definition)) return steps;
     const why = unnamedWayTo(sources, definition, named);
     if (why) this.unnamed.push({ definition, why });
     const holder = graph.holderOf(definition);
