@@ -46,6 +46,7 @@ async function table(title: string, project: Scratch, cases: Case[]) {
 
 await using project = await scratch(FILES);
 const edit = (path: string) => () => ({ tool_input: { file_path: join(project.root, path) } });
+const shell = (command: string) => () => ({ tool_input: { command } });
 const prompt = (prompt: string, session_id = "tied") => () => ({ prompt, session_id });
 const reply = (run: string, session_id = "tied") => ({
   session_id,
@@ -57,6 +58,10 @@ await table("Idle: no state", project, [
   { label: "start", event: "start" },
   { label: "prompt", event: "prompt", fields: prompt("Rename the button") },
   { label: "pre-edit", event: "pre-edit", fields: edit("src/a.ts") },
+  { label: "post-edit", event: "post-edit", fields: edit("src/a.ts") },
+  { label: "pre-shell, a command that only reads", event: "pre-shell", fields: shell("ls src") },
+  { label: "pre-shell, any other", event: "pre-shell", fields: shell("make") },
+  { label: "post-shell", event: "post-shell", fields: shell("make") },
   { label: "post-tool", event: "post-tool", fields: () => reply("none") },
   { label: "stop", event: "stop" },
 ]);
@@ -76,6 +81,8 @@ for (let n = 0; n < 50; n++) {
     content: `Module ${n} keeps its own cache`,
   });
 }
+const cited = "src/file_1.ts";
+await server.call("memory_store", { type: "decision", content: "It is one", files: [cited] });
 const tie = (id: string) =>
   hook(project, { label: id, event: "post-tool", fields: () => reply(run, id) });
 await tie("tied");
@@ -88,8 +95,20 @@ const denied = { label: "pre-edit, denied", event: "pre-edit", fields: edit("a")
 await table(`Active: ${TASKS} tasks, 500 files`, project, [
   { label: "start", event: "start", says: "keeps its own cache" },
   { label: "prompt", event: "prompt", fields: prompt("Rename the button") },
-  { label: "pre-edit, allowed", event: "pre-edit", fields: edit("src/a.ts") },
+  {
+    label: "pre-edit, outside any run",
+    event: "pre-edit",
+    fields: () => ({ ...edit("src/a.ts")(), session_id: "free" }),
+  },
+  { label: "pre-edit, allowed by a scope", event: "pre-edit", fields: edit("src/a.ts") },
   denied,
+  { label: "post-edit", event: "post-edit", fields: edit("src/a.ts") },
+  {
+    label: "post-read, with a memory to tell",
+    event: "post-read",
+    fields: (round) => ({ ...edit(cited)(), session_id: `reader${round}` }),
+    says: "It is one",
+  },
   { label: "post-tool", event: "post-tool", fields: (round) => reply(run, `new${round}`) },
   { label: "stop", event: "stop" },
   {

@@ -88,7 +88,9 @@ function recallOn(name: EventName): Handler {
       conversation: event.conversation,
       paths,
       known: toldTo(location, event).ids,
-      justEdited: name === "post-edit" || !readCommand(event.command).onlyReads,
+      justEdited: name === "post-shell"
+        ? !readCommand(event.command).onlyReads
+        : name === "post-edit",
     });
     await noteTold(location, event, paths, ids);
     return { context: text };

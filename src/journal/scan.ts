@@ -1,15 +1,23 @@
 import { join } from "node:path";
 import { uncommittedPaths } from "../core/project/listing.ts";
 import type { Location } from "../core/project/location.ts";
+import { within } from "../lib/async.ts";
 import { ifReadable } from "../lib/files.ts";
 import { tryGit } from "../lib/git.ts";
 import { ABSENT, isUnchanged, stampOf } from "../lib/stamp.ts";
 import { nulSeparated } from "../lib/text/nul_separated.ts";
+import { MINUTE_MS } from "../lib/time.ts";
 import { append } from "./append.ts";
 import { type Entry, journalFolder, keyOf, readLines } from "./engine/entries.ts";
 import { marksOf } from "./marks.ts";
 
+/** Where git is slower than this, no command waits for it until some time has passed. */
+const PATIENCE_MS = 2_000;
+const RETRY_MS = 10 * MINUTE_MS;
+
 interface Scan {
+  /** When git last took too long. */
+  gaveUpAt?: number;
   head?: string;
   /** By key. */
   stamps: Record<string, number>;
@@ -26,7 +34,16 @@ export async function appendWithScan(
 ): Promise<void> {
   const file = join(journalFolder(location), "scan.json");
   const [last] = readLines<Scan>(file);
-  const { head, paths } = await changedSince(location, last?.head);
+  // Only after its entry, or a hook beside this one could pass over files that no entry has yet. One
+  // that reads half of this file sees every file again, which does no harm.
+  const keep = (scan: Scan) => Deno.writeTextFileSync(file, JSON.stringify(scan), { mode: 0o600 });
+  const isResting = Date.now() - (last?.gaveUpAt ?? 0) < RETRY_MS;
+  const found = !isResting && await within(PATIENCE_MS, changedSince(location, last?.head));
+  if (!found) {
+    await append(location, { ...entry, isBlind: true });
+    return isResting ? undefined : keep({ stamps: {}, ...last, gaveUpAt: Date.now() });
+  }
+  const { head, paths } = found;
   const stamps: Scan["stamps"] = {};
   const touched = paths.filter((path) => {
     const info = ifReadable(() => Deno.lstatSync(join(location.root, path)));
@@ -35,9 +52,7 @@ export async function appendWithScan(
   });
   const named = isNamed && touched.filter(isNamed).map(keyOf);
   await append(location, { ...entry, named, seen: await marksOf(location.root, touched) });
-  // Only now, or a hook beside this one could pass over files that no entry has yet. One that reads
-  // half of this file sees every file again, which does no harm.
-  Deno.writeTextFileSync(file, JSON.stringify({ head, stamps } satisfies Scan), { mode: 0o600 });
+  keep({ head, stamps });
 }
 
 /** The commit that is checked out, if there is one. */

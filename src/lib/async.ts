@@ -33,3 +33,11 @@ export class Queue {
     return result;
   }
 }
+
+/** What a promise gives, or `undefined` if that takes longer than `ms`. Its work goes on regardless. */
+export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  // Not `setTimeout`, whose first use loads Node's timers, which a hook cannot afford.
+  const limit = AbortSignal.timeout(ms);
+  const overdue = new Promise<undefined>((resolve) => limit.onabort = () => resolve(undefined));
+  return Promise.race([promise, overdue]);
+}

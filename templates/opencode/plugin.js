@@ -4,10 +4,13 @@ import { execFile, execFileSync } from "node:child_process";
 
 const PROGRAM = "__GRAPHYLOOP_BIN__";
 const EDIT_TOOLS = ["write", "edit", "multiedit", "patch", "apply_patch"];
+/** Other servers' tools that may write files, which are watched as commands are. */
+const WRITING = /_.*(write|edit|replace|insert|create|delete|rename|move|patch|refactor|execute)/;
 
 function kindOf(tool) {
   if (EDIT_TOOLS.includes(tool)) return "edit";
-  return tool.startsWith("graphyloop_") ? "tool" : { bash: "shell", read: "read" }[tool];
+  if (tool.startsWith("graphyloop_")) return "tool";
+  return WRITING.test(tool) ? "shell" : { bash: "shell", read: "read" }[tool];
 }
 
 export const GraphyLoop = async ({ client, directory }) => {

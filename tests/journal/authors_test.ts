@@ -58,6 +58,13 @@ const CASES = {
   "another conversation's edit": ["unknown", tie(), LOOKS, ...edits("0", "9", "two")],
   "hooks that see no call end": ["unknown", tie(), edit("opens", "0")],
   "a conversation that only reads beside the run": ["unknown", LOOKS],
+  "a command with no time to look": ["unknown", tie(), { ...opens(), isBlind: true }, closes("9")],
+  "a change after such a command": [
+    "unknown",
+    tie(),
+    opens(),
+    closes(undefined, { isBlind: true }),
+  ],
   "a handoff": ["unknown", tie(), LOOKS, tie("leaves")],
   "a run begun elsewhere": ["unknown", tie("resumes", "1"), ...edits("1", "9")],
   "a file too large to read": ["unknown", tie(), ...edits("0", "?5")],

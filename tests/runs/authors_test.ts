@@ -135,3 +135,25 @@ Deno.test("run resume says which files are half edited, how much, and how the la
     /\nHalf done: 2 files, \+5 -1\n {2}src\/long \+2 -1, task fix\n {2}src\/more \+3 -0, task fix\nLast check: "test" failed 0 minutes ago/,
   );
 });
+
+Deno.test("a reviewer's diff leaves out the user's files", async () => {
+  await using project = await hooked({ files: FILES });
+  const agent = project.window();
+  await agent.call("task_distribute", { tasks: [{ id: "review", agent: "chadi-reviewer" }] });
+  await agent.write("src/fixed", "by the agent\n");
+  await project.write({ "src/mine": "by the user\n" });
+  const { brief } = await agent.call("task_record", { taskId: "review", status: "running" });
+  assert(brief.includes("+by the agent") && !brief.includes("by the user"), brief);
+});
+
+Deno.test("what another server's tool writes is the agent's", async () => {
+  await using project = await hooked({ files: FILES });
+  const agent = project.window();
+  await agent.call("task_distribute", { tasks: [TASK] });
+  const call = { tool_name: "mcp__files__write_file", tool_input: { path: "src/fixed" } };
+  await agent.send("pre-shell", call);
+  await project.write({ "src/fixed": "yes\n" });
+  await agent.send("post-shell", call);
+  await finish(agent);
+  assertEquals((await project.json(["run", "commit"])).files, ["src/fixed"]);
+});

@@ -14,10 +14,12 @@ export async function diffOfRun(
   project: BareProject,
   startTree: string | undefined,
   limit: number,
+  skipped: string[] = [],
 ) {
   const base = await baseFor(project, startTree);
   let room = limit;
-  return (base ? await changesSince(project, base) : []).map((file) => {
+  const files = base ? await changesSince(project, base) : [];
+  return files.filter(({ path }) => !skipped.includes(path)).map((file) => {
     const patch = room > 0 && patchOf(file);
     const shown = patch && patch.length <= room
       ? project.redact(patch)

@@ -1,5 +1,11 @@
 import { executablePath } from "../../../embedded.ts";
-import { CLAUDE_DIALECT, claudeAgents, claudeEvents, mcpServers } from "../profile/conventions.ts";
+import {
+  CLAUDE_DIALECT,
+  claudeAgents,
+  claudeEvents,
+  mcpServers,
+  WRITING,
+} from "../profile/conventions.ts";
 import { type Harness, NAME, VAULT } from "../profile/harness.ts";
 import { flag, type Launch, toolLine } from "../profile/launch.ts";
 import { workerTools } from "../squad/tools.ts";
@@ -99,7 +105,7 @@ export const claude: Harness = {
       files: ["settings.json"],
       events: claudeEvents({
         edits: "Edit|Write|MultiEdit|NotebookEdit",
-        shell: "Bash|PowerShell",
+        shell: `^(Bash|PowerShell|mcp__.*__${WRITING})$`,
         reads: "Read",
         ours: `mcp__.*${NAME}__.*`,
       }, "PostToolUseFailure"),

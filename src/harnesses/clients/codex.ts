@@ -5,6 +5,7 @@ import {
   PROJECT_RULES,
   PROJECT_SKILLS,
   SHARED_SKILLS,
+  WRITING,
 } from "../profile/conventions.ts";
 import { type AgentFormat, BIN, type Harness, NAME, type Server } from "../profile/harness.ts";
 import { flag, type Launch, toolLine } from "../profile/launch.ts";
@@ -102,7 +103,11 @@ export const codex: Harness = {
     skills: [SHARED_SKILLS, "skills"],
     hooks: {
       files: ["hooks.json"],
-      events: claudeEvents({ edits: "Edit|Write", shell: "Bash", ours: `mcp__${NAME}__.*` }),
+      events: claudeEvents({
+        edits: "Edit|Write",
+        shell: `^(Bash|mcp__.*__${WRITING})$`,
+        ours: `mcp__${NAME}__.*`,
+      }),
     },
   },
   project: {

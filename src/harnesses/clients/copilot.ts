@@ -7,6 +7,7 @@ import {
   mcpServers,
   PROJECT_SKILLS,
   SHARED_SKILLS,
+  WRITING,
 } from "../profile/conventions.ts";
 import { type Harness, NAME } from "../profile/harness.ts";
 import { flag, type Launch, toolLine, type WorkerJob } from "../profile/launch.ts";
@@ -88,7 +89,7 @@ export const copilot: Harness = {
       files: [`hooks/${NAME}.json`],
       events: claudeEvents({
         edits: "Edit|Write",
-        shell: "Bash",
+        shell: `Bash|.+-${WRITING}`,
         reads: "Read",
         ours: `${NAME}-.*`,
       }, "PostToolUseFailure"),

@@ -1,5 +1,11 @@
 import { tryJson } from "../../lib/json.ts";
-import { mcpServers, PROJECT_SKILLS, SHARED_SKILLS, toolEvents } from "../profile/conventions.ts";
+import {
+  mcpServers,
+  PROJECT_SKILLS,
+  SHARED_SKILLS,
+  toolEvents,
+  WRITING,
+} from "../profile/conventions.ts";
 import { type AgentFormat, type Harness, NAME } from "../profile/harness.ts";
 import { WATCHED_TOOLS } from "../squad/tools.ts";
 
@@ -33,7 +39,7 @@ export const cursor: Harness = {
           ifFailed: "postToolUseFailure",
         }, {
           edits: "Write|Delete",
-          shell: "Shell",
+          shell: `Shell|MCP:${WRITING}`,
           reads: "Read",
           // Cursor names a tool without its server.
           ours: `MCP:(${WATCHED_TOOLS.join("|")})`,

@@ -6,6 +6,7 @@ import {
   PROJECT_SKILLS,
   toolEvents,
   toolListAgents,
+  WRITING,
 } from "../profile/conventions.ts";
 import { type Harness, NAME } from "../profile/harness.ts";
 import { flag, type Launch, toolLine, type WorkerJob } from "../profile/launch.ts";
@@ -104,7 +105,7 @@ export const gemini: Harness = {
         "prompt": { name: "BeforeAgent" },
         ...toolEvents({ before: "BeforeTool", after: "AfterTool" }, {
           edits: "^(write_file|replace)$",
-          shell: "^run_shell_command$",
+          shell: `^(run_shell_command|mcp_${WRITING})$`,
           reads: "^read_file$",
           ours: `mcp_${NAME}_.*`,
         }),

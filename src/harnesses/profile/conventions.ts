@@ -94,6 +94,10 @@ export const OPENCODE_AGENTS: AgentFormat = {
   },
 };
 
+/** Ends a pattern for other servers' tools that may write files, which are watched as commands are. */
+export const WRITING =
+  ".*(write|edit|replace|insert|create|delete|rename|move|patch|refactor|execute).*";
+
 /** What matches a harness's tools of each kind. Some read files only through their shell. */
 interface ToolMatchers {
   edits: string;

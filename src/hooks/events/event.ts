@@ -16,7 +16,7 @@ export interface HookEvent {
   toolReply: unknown;
   /** The harness's id for the tool call, if it gives one. */
   call?: string;
-  /** What a shell tool was told to run. */
+  /** What a shell tool was told to run. Another tool's call is spelled as a command. */
   command: string;
   /** Whether that command was left running. */
   goesOn: boolean;
@@ -60,7 +60,7 @@ export function parseEvent(
     toolInput,
     toolReply: raw.tool_response,
     call: text(raw.tool_use_id) || undefined,
-    command: text(command),
+    command: text(command) || spelledOut(text(raw.tool_name), toolInput),
     goesOn: run_in_background === true || is_background === true || mode === "async" ||
       Boolean(Object(raw.tool_response).backgroundTaskId),
     failed: /failure$/i.test(text(raw.hook_event_name)),
@@ -82,6 +82,12 @@ export function parseEvent(
 /** Whether this hook is that of a crew's worker. */
 export function isWorker(): boolean {
   return Boolean(Deno.env.get("GRAPHYLOOP_WORKER"));
+}
+
+function spelledOut(tool: string, input: Record<string, unknown>): string {
+  return [tool, ...stringsIn(input).filter((word) => /^[^\s;&|<>'"`$]{1,250}$/.test(word))].join(
+    " ",
+  ).trim();
 }
 
 function stringsIn(value: unknown): string[] {

@@ -91,8 +91,9 @@ function viewpointOf(entries: Entry[], { since, run }: Period) {
     const last = ties.findLast((tie) => tie.at < at);
     return last ? last.kind === "leaves" : ties[0]?.kind === "resumes";
   };
+  const blindFrom = entries.find(({ isBlind, at }) => isBlind && at >= since)?.at ?? Infinity;
   const authorOf = ({ by, isSure }: Cause, at: number): Author => {
-    if (by === undefined) return isAway(at) ? "unknown" : "user";
+    if (by === undefined) return isAway(at) || at > blindFrom ? "unknown" : "user";
     return isSure && (tied.size === 0 || tied.has(by)) ? "agent" : "unknown";
   };
   return { watched: proofs.some(isProof), authorOf };

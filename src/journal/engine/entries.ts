@@ -35,6 +35,8 @@ export interface Entry {
   named?: string[];
   /** Set if the call may write any file: how sure it is that what changes is the agent's work. */
   anywhere?: "surely" | "perhaps";
+  /** Set if it should have seen the whole worktree, and there was no time to. */
+  isBlind?: true;
   /** The marks of files that may have changed since they were last seen, by key. */
   seen?: Record<string, string>;
 }

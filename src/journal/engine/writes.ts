@@ -82,7 +82,7 @@ function pairCalls(entries: Entry[]): Map<Entry, Call> {
 }
 
 function wrote({ opened, closed }: Call, key: string): boolean {
-  if (!closed) return false;
+  if (!closed || opened.isBlind) return false;
   return closed.named?.includes(key) ||
     opened.anywhere === "surely" && closed.at - opened.at <= BRIEF_COMMAND_MS;
 }

@@ -3,6 +3,7 @@ import { executablePath } from "../../../embedded.ts";
 import { stateFile } from "../../core/engine/state_files.ts";
 import type { Location } from "../../core/project/location.ts";
 import { statIfPresent } from "../../lib/files.ts";
+import { within } from "../../lib/async.ts";
 import { MINUTE_MS } from "../../lib/time.ts";
 import { serversFile } from "./folder.ts";
 
@@ -27,7 +28,6 @@ export async function keepUpWithTeam(location: Location): Promise<void> {
     cwd: location.root,
     ...{ stdin: "null", stdout: "null", stderr: "null", detached: true },
   }).spawn();
-  const patience = AbortSignal.timeout(PATIENCE_MS);
-  await Promise.race([child.status, new Promise((resolve) => patience.onabort = resolve)]);
+  await within(PATIENCE_MS, child.status);
   child.unref();
 }

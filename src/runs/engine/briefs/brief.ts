@@ -1,4 +1,9 @@
-import { FINDING_KINDS, selectEvidence, succeeded } from "../../../checks/engine/mod.ts";
+import {
+  FINDING_KINDS,
+  selectEvidence,
+  snapshotTree,
+  succeeded,
+} from "../../../checks/engine/mod.ts";
 import { existingIndex, rankFiles } from "../../../code/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
@@ -7,6 +12,7 @@ import { coveredBy } from "../../../lib/globs.ts";
 import { abridged, clip, listed } from "../../../lib/text/phrases.ts";
 import { noteOffered, type Recalled, recallFor, teamRules } from "../../../memory/engine/mod.ts";
 import { currentScope } from "../approval/scope.ts";
+import { authorsOf } from "../authors.ts";
 import type { Task } from "../model.ts";
 import { findTask, selectTasks } from "../rows.ts";
 import { isReview, onlyReads } from "../tasks/reviews.ts";
@@ -157,8 +163,12 @@ function relevantCode(context: EngineContext, about: string, owns: string[]): st
     );
 }
 
-/** For a review: the tree that its run began on, from which the host makes the diff. */
-export function reviewedSince({ store }: EngineContext, run: string, taskId: string) {
-  const found = findTask(store, taskId, run);
-  return isReview(found.task) ? { startTree: found.run.startTree } : undefined;
+/** For a review: the tree that its run began on, from which the host makes the diff, and what to skip. */
+export async function reviewedSince(context: EngineContext, id: string, taskId: string) {
+  const { run, task } = findTask(context.store, taskId, id);
+  if (!isReview(task)) return undefined;
+  const tree = run.worktree === context.root ? await snapshotTree(context) : undefined;
+  const { authors } = authorsOf(context, run, tree);
+  const usersFiles = Object.keys(authors).filter((path) => authors[path] === "user");
+  return { startTree: run.startTree, usersFiles };
 }
