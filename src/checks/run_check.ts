@@ -8,6 +8,7 @@ import { runProcessTree, shellCommand } from "../lib/process.ts";
 import { clip } from "../lib/text/phrases.ts";
 import { redactorFor } from "../secrets/mod.ts";
 import type { Selection } from "./affected/engine/selection.ts";
+import { startRecording } from "./affected/recording.ts";
 import { forThisSystem } from "./detection/portable.ts";
 import type { CheckDefinition } from "./engine/definition.ts";
 import type { TestReport } from "./engine/proof/test_report.ts";
@@ -65,7 +66,12 @@ export async function runCheck(
     const junit = check.junit ?? [];
     const some = !only && options.selection?.kind === "some" ? options.selection : undefined;
     const choice = some ? { only: some.only, spared: some.spared, first: some.nearest } : { only };
-    const observer = observe({ root, commands, scratch, env, junit, carryOn, original, ...choice });
+    const isOwnRun = root === project.root && !only;
+    const recording = isOwnRun
+      ? await startRecording(project, check, scratch, options.selection)
+      : undefined;
+    const job = { root, commands, scratch, env, junit, carryOn, original };
+    const observer = observe({ ...job, ...choice, recording });
     const start = performance.now();
     let held = "";
     const { exitCode, stopped } = await runProcessTree(
@@ -90,6 +96,7 @@ export async function runCheck(
     const redact = redactorFor(project, "now");
     const report = redacted((await observer.report())!, redact);
     const hasFailed = exitCode !== 0 || report.tests.some(({ status }) => status === "failed");
+    await recording?.keep(report, { hasFailed, timedOut: stopped === "timeout" });
     const logs = options.logs && hasFailed;
     const shown = held.slice(logs ? -LOG_CHARACTERS : -REDACTED_CHARACTERS);
     const text = redact(stripVTControlCharacters(shown));

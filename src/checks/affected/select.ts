@@ -1,10 +1,14 @@
 import { posix } from "node:path";
+import { familyOf, isTestPath } from "../../code/engine/mod.ts";
 import { indexRequest } from "../../code/mod.ts";
 import type { Project } from "../../core/project/project.ts";
+import { readProjectText } from "../../lib/files.ts";
 import type { ChangedFile } from "../base/base.ts";
-import { packagesOf } from "../detection/packages.ts";
+import { isIn, packagesOf } from "../detection/packages.ts";
 import type { CheckDefinition } from "../engine/definition.ts";
 import { isStaticCheck } from "../proof/change.ts";
+import { scriptFilesOf } from "../proof/check_scripts.ts";
+import { reachesOtherFiles } from "../proof/sides.ts";
 import type { Selection } from "./engine/selection.ts";
 
 export type { Selection };
@@ -25,23 +29,26 @@ export async function selectTests(
   const packages = packagesOf(project.root).map(({ folder }) => folder);
   const folder = folderOf(check.command, packages);
   // The scripts of a definition are those of every package, so that a pin misses none.
-  const scripts = Object.entries(check.scripts).filter(([key]) =>
-    folder === "." || key.startsWith(`${folder}/`)
-  ).map(([, body]) => body);
+  const scripts = Object.fromEntries(
+    Object.entries(check.scripts).filter(([key]) => isIn(folder, key)),
+  );
+  const read = (path: string) => readProjectText(project.root, path) ?? "";
+  const scriptFiles = [...scriptFilesOf([{ ...check, scripts }], read)];
+  const shellScripts = scriptFiles.filter((path) =>
+    !/^(?:script|python)$/.test(familyOf(path) ?? "")
+  );
+  const commands = [check.command, ...Object.values(scripts), ...shellScripts.map(read)];
+  const sharesAProcess = (path: string) =>
+    path.endsWith(".py") || /\bmocha\b/.test(commands.join());
+  const isStatic = isStaticCheck(name);
   return project.engine.affected.chooseTests(
     await indexRequest(project),
-    {
-      command: check.command,
-      commands: [check.command, ...scripts],
-      folder,
-      packages,
-      isStatic: isStaticCheck(name),
-    },
-    files.map(({ path, before, after, lost }) => ({
-      path,
-      before: before?.bytes,
-      after: after?.bytes,
-      lost,
+    { command: check.command, commands, scripts: scriptFiles, folder, packages, isStatic },
+    files.map((file) => ({
+      ...file,
+      before: file.before?.bytes,
+      after: file.after?.bytes,
+      spills: isTestPath(file.path) && sharesAProcess(file.path) && reachesOtherFiles(file),
     })),
   );
 }

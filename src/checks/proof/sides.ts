@@ -126,7 +126,8 @@ function isSupport(path: string): boolean {
     SUPPORT_NAME.test(posix.basename(path));
 }
 
-function reachesOtherFiles({ path, before, after }: ChangedFile): boolean {
+/** Whether a test file gained what runs as it loads, and so may reach other files' tests. */
+export function reachesOtherFiles({ path, before, after }: ChangedFile): boolean {
   return SHARES_A_PROCESS.test(path) &&
     changedLines(textOfVersion(before), textOfVersion(after))
       .some((line) => line.startsWith("+") && !STAYS_IN_ITS_FILE.test(line.slice(1)));

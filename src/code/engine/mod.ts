@@ -1,5 +1,6 @@
 export { CodeGraph, codeGraph } from "./graph/code_graph.ts";
 export { isNamedAsTest, isTestPath } from "./graph/test_paths.ts";
+export { reachedTests } from "./impact/calls.ts";
 export type { ChangedSymbols, FileChange } from "./impact/changes.ts";
 export type { ReachedTest, ReachedTests } from "./impact/reached_tests.ts";
 export type { CodeIndex } from "./index/code_index.ts";
@@ -9,6 +10,7 @@ export { existingIndex, withIndex } from "./index/open.ts";
 export { skipByName } from "./index/skips.ts";
 export { FIELD, keyOf } from "./index/term_keys.ts";
 export type { FileFacts, SymbolFact } from "./languages/file_facts.ts";
+export { grammarOf } from "./languages/grammar.ts";
 export { familyOf, languageOf } from "./languages/languages.ts";
 export { parseSource } from "./languages/parse.ts";
 export type { MapData } from "./map/data.ts";

@@ -6,6 +6,7 @@ const { DETAILS, keyOf } = require("./jest_file.cjs");
 const { isSelected, job } = require("./job.cjs");
 const { afterLoad, around, writableExports } = require("./patch.cjs");
 const { startSession } = require("./session.cjs");
+const recorder = job.traces && require("./recorder.cjs");
 
 const STATUSES = { passed: "passed", failed: "failed" };
 
@@ -91,7 +92,7 @@ afterLoad(/\/jest-worker\/build\/index\.js$/, (module) => {
   workers.Worker = class extends workers.Worker {
     constructor(path, options) {
       const inherited = process.execArgv.filter((argument) => !/^--(debug|inspect)/.test(argument));
-      const execArgv = [...inherited, "--require", join(__dirname, "jest_worker.cjs")];
+      const execArgv = [...inherited, ...recorder?.workerArguments() ?? [], "--require", join(__dirname, "jest_worker.cjs")];
       const runsTests = /jest-runner.build.testWorker/.test(path);
       super(path, runsTests ? { ...options, forkOptions: { execArgv, ...options.forkOptions } } : options);
     }
@@ -107,6 +108,7 @@ function hookConfig(module) {
       ...job.carryOn && { bail: 0 },
       ...job.only && { passWithNoTests: true, collectCoverage: false },
     });
+    if (globalConfig.collectCoverage && globalConfig.coverageProvider === "v8") recorder?.borrow();
     return { ...configs, globalConfig };
   });
 }

@@ -5,6 +5,7 @@ const { job } = require("./job.cjs");
 const { openJournal } = require("./journal.cjs");
 const { afterLoad, around, writableExports } = require("./patch.cjs");
 const copy = job.original && require("./copy.cjs");
+const recorder = job.traces && require("./recorder.cjs");
 
 /** The field of a file's result that takes the details of its tests to the main process. */
 const DETAILS = "graphyloopDetails";
@@ -25,6 +26,7 @@ function collectDetails(block, titles, details) {
 }
 
 afterLoad(/\/jest-circus\/(build\/)?runner\.js$/, (module) => {
+  recorder?.start();
   const owner = typeof module.exports === "function" ? module : writableExports(module);
   const name = owner === module ? "exports" : "default";
   around(owner, name, async (runFile, _globalConfig, _config, environment, _runtime, file) => {
@@ -39,6 +41,7 @@ afterLoad(/\/jest-circus\/(build\/)?runner\.js$/, (module) => {
       return Object.assign(await runFile(), { [DETAILS]: details });
     } finally {
       if (copy) copy.writeLeaks(journal, transformed.splice(0));
+      recorder?.finish([file]);
       journal.end();
       journal.close();
     }

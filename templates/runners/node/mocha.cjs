@@ -7,6 +7,7 @@ const { filesToLoad } = require("./mocha_files.cjs");
 const { MochaRun } = require("./mocha_run.cjs");
 const { around, loading } = require("./patch.cjs");
 const { startSession } = require("./session.cjs");
+const recorder = job.traces && require("./recorder.cjs");
 
 /** Marks an error that a worker has journaled, since it reaches the main process too. */
 const JOURNALED = "graphyloopJournaled";
@@ -19,6 +20,7 @@ let current;
 let hasRun = false;
 
 function start() {
+  recorder?.start();
   session = session ?? startSession("mocha", (journal) => {
     current?.finish();
     if (hasRun) journal.end();
@@ -113,7 +115,7 @@ function hook(Mocha) {
       const isWanted = job.spared
         ? isSelected(fileLoading(test))
         : isSelected(resolve(test.file ?? "")) || frames.some(([file]) => isSelected(file));
-      if (isWanted) current.declare(test, frames);
+      if (isWanted) current.declare(test, frames, fileLoading(test));
       else this.tests.pop();
     }
     return suite;

@@ -16,13 +16,18 @@ class MochaRun {
     /** The tests that `.only` and `--grep` leave, once the run has begun. */
     this.due = undefined;
     this.failedOtherwise = false;
+    this.origins = new Map();
+    const originOf = (test) => this.origins.get(this.retried.get(test) ?? test);
+    const isRecorded = job.traces && !mocha.options.parallel && !mocha.options.isWorker;
+    this.record = isRecorded ? require("./mocha_recording.cjs").followRun(originOf) : undefined;
   }
 
   owns(suite) {
     return suite.parent ? this.owns(suite.parent) : suite === this.mocha.suite;
   }
 
-  declare(test, declared) {
+  declare(test, declared, origin) {
+    this.origins.set(test, origin);
     const titles = lineage(test).map(({ title }) => title);
     this.results.set(test, { suite: resolve(test.file ?? declared[0]?.[0] ?? ""), titles, declared });
   }
@@ -42,6 +47,7 @@ class MochaRun {
   }
 
   onEvent(runner, event, runnable, error) {
+    this.record?.(event, runnable);
     if (event === "start") return this.onStart(runner);
     if (runner.isParallelMode?.()) return event === "fail" && this.onWorkerFailure(runnable, error);
     const result = this.resultOf(runnable);

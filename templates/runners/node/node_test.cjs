@@ -89,6 +89,12 @@ function watchFiles() {
 function watchFile() {
   if (journal) return;
   journal = startSession(RUNNER, finish, entry);
+  // Only in a process that `node --test` started is this before the file loads.
+  if (job.traces && process.env.NODE_TEST_CONTEXT && entry && !root) {
+    const recorder = require("./recorder.cjs");
+    recorder.start({ once: true });
+    atExit(() => recorder.finish([entry]));
+  }
   process.on("beforeExit", () => hasDrained = true);
   process.on("uncaughtExceptionMonitor", onError);
 }

@@ -8,6 +8,7 @@ const { around } = require("./patch.cjs");
 const { startSession } = require("./session.cjs");
 const { readFiles } = require("./vitest_tasks.cjs");
 const copy = job.original && require("./copy.cjs");
+const recording = job.traces && require("./vitest_recording.cjs");
 
 /** Patches the Vitest that a command starts. That loads the same modules, and then its config. */
 async function hook(command) {
@@ -42,6 +43,7 @@ function patch(prototype) {
   let missedCoverage = false;
 
   around(prototype, "start", function (start) {
+    const isFirst = !journal;
     journal = journal ?? startSession("vitest", () => isRunning || journal.end());
     for (const { config } of [this, ...this.projects]) {
       if (job.carryOn) config.bail = 0;
@@ -50,6 +52,7 @@ function patch(prototype) {
         config.coverage.enabled = false;
       }
     }
+    if (isFirst) recording?.recordInWorkers(this.config);
     return start();
   });
 
@@ -65,6 +68,7 @@ function patch(prototype) {
     if (!journal) return runFiles();
     const specs = allSpecs.filter((spec) => isSelected(spec.moduleId ?? spec[1]));
     if (specs.length === 0) return { testModules: [], unhandledErrors: [] };
+    recording?.markUnrecorded(specs);
     isRunning = true;
     const outcome = await runFiles(specs, ...rest);
     isRunning = false;

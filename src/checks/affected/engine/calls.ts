@@ -1,1 +1,2 @@
 export { chooseTests } from "./choose.ts";
+export { isRecordDue, keepRun } from "./record/keep.ts";

@@ -1,70 +1,90 @@
 import { posix } from "node:path";
-import { CodeGraph, familyOf, type IndexRequest, withIndex } from "../../../code/engine/mod.ts";
+import {
+  CodeGraph,
+  familyOf,
+  type IndexRequest,
+  reachedTests,
+  withIndex,
+} from "../../../code/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
-import { cratesReached } from "./by_crates.ts";
-import { type GraphReach, reachByGraph } from "./by_graph.ts";
-import { isModule, isProse } from "./file_roles.ts";
+import { decodeLossily } from "../../../lib/text/decode.ts";
+import { divideCrates } from "./by_crates.ts";
+import { divideTests, type Division } from "./by_modules.ts";
+import { filesRead, judgeByRuns } from "./by_runs.ts";
+import { isProse, isSample } from "./file_roles.ts";
+import { type Inputs, inputsOf } from "./inputs.ts";
 import { ProjectTexts } from "./project_texts.ts";
-import { commandsRead, readersOf } from "./prose.ts";
+import { failuresOf, recordOf, type TestRecord } from "./record/record.ts";
 import type { CheckFacts, Edit, Selection } from "./selection.ts";
+import { TestGraph } from "./test_graph.ts";
 import { isInside, Workspace } from "./workspace.ts";
 
-/** The languages whose runners can be told to run some tests only. */
-const SELECTABLE = /^(?:script|python|go|rust|jvm)$/;
 const ABSTRACT_CLASS = /^(?:public )?(?:abstract class|interface) /m;
+/** Tests may talk to what these start, and neither imports nor traces show that. */
+const STARTS_A_SERVER =
+  /(?<![&>])&(?![&>\d])|\b(?:start-server-and-test|start-test|wait-on|docker[ -]compose|docker run)\b/;
+
+/** All that one choice is made from. */
+interface Question {
+  context: EngineContext;
+  request: IndexRequest;
+  workspace: Workspace;
+  check: CheckFacts;
+  inputs: Inputs;
+  record?: TestRecord;
+  failedAt: string[];
+}
 
 /** Decides what must run of a check after some edits. */
 export async function chooseTests(
   context: EngineContext,
   request: IndexRequest,
   check: CheckFacts,
-  given: Edit[],
+  edits: Edit[],
 ): Promise<Selection> {
-  const workspace = new Workspace(new ProjectTexts(context.root, request), check.packages);
-  const distanceOf = ({ path }: Edit) =>
-    Math.min(
-      ...isInside(check.folder, path) ? [0] : workspace.reachOf(path).entries()
-        .filter(([folder]) => isInside(check.folder, folder)).map(([, distance]) => distance),
-    );
-  const edits = withReaders(workspace.texts, check, given)
-    .filter((edit) => distanceOf(edit) < Infinity);
-  if (edits.length === 0) return { kind: "none", why: whyNone(check, given) };
-  const distance = Math.min(...edits.map(distanceOf));
+  const workspace = new Workspace(ProjectTexts.listedBy(context.root, request), check.packages);
+  const record = recordOf(context, check.command).read();
+  const failures = failuresOf(context, check.command).read();
+  const inputs = inputsOf(workspace, check, edits, filesRead(record));
+  const none: Selection = { kind: "none", why: whyNone(check, edits) };
+  const isReached = inputs.distance < Infinity;
+  if (!isReached && !failures) return none;
+  const distance = isReached ? inputs.distance : 0;
   const whole = (why: string): Selection => ({ kind: "whole", why, distance });
-  if (check.isStatic) return whole(`it may read ${edits[0]!.path}`);
-  const unknown = edits.find(({ path }) => !isModule(path) || !SELECTABLE.test(familyOf(path)!));
-  if (unknown) return whole(`${unknown.path} may bear on any test`);
+  if (!isReached && failures?.places.length === 0) return whole("it failed when it last ran");
+  if (check.isStatic) return whole("it reads what changed");
+  if (inputs.doubt) return whole(inputs.doubt);
+  const editsCode = inputs.code.length > 0;
+  if (editsCode && check.commands.some((command) => STARTS_A_SERVER.test(command))) {
+    return whole("it starts a program beside its tests");
+  }
 
-  const reach = await reachOf(context, request, workspace, check, edits);
-  if ("whole" in reach) return whole(reach.whole);
-  const { tests, reached } = reach;
-  const only = [...new Set([...tests, ...reached.keys().filter((path) => path.endsWith(".rs"))])]
-    .filter((test) => reached.has(test))
-    .filter((test) => familyOf(test) !== "jvm" || !ABSTRACT_CLASS.test(workspace.texts.of(test)))
-    .sort((a, b) => reached.get(a)! - reached.get(b)! || 0);
-  const left = tests.filter((test) => !reached.has(test));
-  if (left.length === 0) return whole("the change can reach every test");
+  const failedAt = failures?.places ?? [];
+  const division = await divide({ context, request, workspace, check, inputs, record, failedAt });
+  if (typeof division === "string") return whole(division);
+  const { due, nearest, spared, sparedTests } = division;
+  if (due.length === 0 && !editsCode && !failures && edits.every(({ path }) => isProse(path))) {
+    return none;
+  }
+  if (Object.keys(spared).length === 0) {
+    return { kind: "whole", why: "the change can reach every test", distance, nearest };
+  }
+  const left = Object.keys(spared).filter((test) => spared[test] === true);
   const homeOf = (path: string) =>
     familyOf(path) === "go" ? posix.dirname(path) : workspace.ownerOf(path);
-  const packages = [...new Set(left.map(homeOf)).difference(new Set(only.map(homeOf)))];
+  const packages = [...new Set(left.map(homeOf)).difference(new Set(due.map(homeOf)))];
+  // Maven would take a base class to mean all tests, and those that extend it are due anyway.
+  const canRun = (test: string) =>
+    familyOf(test) !== "jvm" || !ABSTRACT_CLASS.test(workspace.texts.of(test));
   return {
     kind: "some",
-    by: "graph",
+    by: Object.keys(record?.suites ?? {}).length > 0 ? "runs" : "graph",
     distance,
-    only,
-    nearest: only.filter((test) => reached.get(test)! <= 1),
-    spared: Object.fromEntries(left.map((test) => [test, true])),
-    leftOut: { files: left.length, ...packages.length > 0 && { packages } },
+    only: due.filter(canRun),
+    nearest: nearest.filter(canRun),
+    spared,
+    leftOut: { files: left.length, tests: sparedTests, ...packages.length > 0 && { packages } },
   };
-}
-
-/** Puts in the place of prose whatever may read it. */
-function withReaders(texts: ProjectTexts, check: CheckFacts, edits: Edit[]): Edit[] {
-  return edits.flatMap((edit) =>
-    !isProse(edit.path) || commandsRead(check.commands, edit.path)
-      ? [edit]
-      : readersOf(texts, edit.path).map((path) => ({ path, lost: true }))
-  );
 }
 
 function whyNone({ folder }: CheckFacts, edits: Edit[]): string {
@@ -74,31 +94,53 @@ function whyNone({ folder }: CheckFacts, edits: Edit[]): string {
     : `nothing changed that ${folder} uses`;
 }
 
-async function reachOf(
-  context: EngineContext,
-  request: IndexRequest,
-  workspace: Workspace,
-  check: CheckFacts,
-  edits: Edit[],
-): Promise<GraphReach> {
-  const changed = [...new Set(edits.map(({ path }) => path))];
-  const families = new Set(changed.map(familyOf));
-  const others = workspace.texts.paths.filter((path) => isInside(check.folder, path));
-  if (families.has("rust")) {
-    const isAlone = families.size === 1 && check.commands.every((text) => /\bcargo\b/.test(text));
-    return (isAlone && cratesReached(workspace, changed)) ||
-      { whole: "it tests more than Cargo's crates" };
+async function divide(question: Question): Promise<Division | string> {
+  const { context, request, workspace, check, inputs, record, failedAt } = question;
+  const changed = [...inputs.code.map(({ path }) => path), ...inputs.readers];
+  const isRust = (path: string) => familyOf(path) === "rust";
+  const runsCargo = check.commands.some((command) => /\bcargo\b/.test(command));
+  if (runsCargo || changed.some(isRust)) {
+    const isCargoAlone = check.commands.length === 1 && runsCargo &&
+      !/[;&|]/.test(check.command.replace(/^cd \S+ &&/, ""));
+    return isCargoAlone && changed.every(isRust)
+      ? divideCrates(workspace, changed, failedAt)
+      : "it joins Rust with other code";
   }
-  if (/\bcargo\b/.test(check.commands.join()) && others.some((path) => path.endsWith(".rs"))) {
-    return { whole: "its crates may use files of other languages" };
-  }
-  const deleted = edits.filter(({ after, before }) => before && !after).map(({ path }) => path);
-  return await withIndex(
-    context,
-    request,
-    ({ index }) =>
-      index.partial
-        ? { whole: "the code index is not complete yet" }
-        : reachByGraph(new CodeGraph(context.root, index, deleted), workspace, check, changed),
-  );
+
+  const readers = inputs.readers.filter((path) => !inputs.code.some((edit) => edit.path === path));
+  const edits = [...inputs.code, ...inputs.data, ...readers.map((path) => ({ path, lost: true }))];
+  const runs = record && await judgeByRuns(record, workspace.texts, check, edits);
+  const deleted = inputs.code.filter(({ after }) => !after).map(({ path }) => path);
+  return await withIndex(context, request, async ({ index }) => {
+    if (index.partial) return "the code index is not complete yet";
+    const graph = new TestGraph(new CodeGraph(context.root, index, deleted), workspace, check);
+    const tests = [...graph.tests.union(runs?.suites ?? new Set<string>())];
+    const failed = failedAt.flatMap((place) =>
+      tests.filter((test) => isInside(place || ".", test))
+    );
+    const astray = failedAt.find((place) =>
+      workspace.texts.of(place) && !tests.some((test) => isInside(place, test))
+    );
+    if (astray) return `${astray} failed when it last ran`;
+    return divideTests(graph, inputs, {
+      runs,
+      failed,
+      symbols: await symbolsReached(question, graph),
+    });
+  });
+}
+
+/** For a package that only uses what changed: the tests that the changed symbols reach, if that is sure. */
+async function symbolsReached({ context, request, workspace, inputs }: Question, graph: TestGraph) {
+  const { code, readers, distance } = inputs;
+  if (distance === 0 || distance === Infinity || readers.length > 0) return undefined;
+  const between = new Set(code.flatMap(({ path }) => [...workspace.reachOf(path).keys()]));
+  between.delete(".");
+  if (!between.values().every((folder) => graph.seesInto(folder))) return undefined;
+  const changes = code.map(({ path, before, lost }) => ({
+    path,
+    before: lost ? undefined : decodeLossily(before ?? new Uint8Array()),
+  }));
+  const reached = await reachedTests(context, request, changes);
+  return reached.unsure.every(({ path }) => isSample(path)) ? reached : undefined;
 }

@@ -2,17 +2,33 @@ import { familyOf, type IndexRequest, skipByName, walk } from "../../../code/eng
 import { ifReadable, readProjectText, statIfPresent } from "../../../lib/files.ts";
 import { decodeLossily } from "../../../lib/text/decode.ts";
 import { nulSeparated } from "../../../lib/text/nul_separated.ts";
+import { shortHash } from "./units/unit.ts";
 
 /** Larger files are data or bundles, which name no other file. */
 const MAX_BYTES = 1_000_000;
 
 /** The files of a project, each read at most once. */
 export class ProjectTexts {
-  readonly paths: string[];
   readonly #texts = new Map<string, string>();
+  readonly #hashes = new Map<string, string>();
 
-  constructor(readonly root: string, { listing }: IndexRequest) {
-    this.paths = listing ? nulSeparated(decodeLossily(listing)) : walk(root);
+  constructor(readonly root: string, readonly paths: string[]) {}
+
+  /** The files that git listed for a request, or outside git those that a walk finds. */
+  static listedBy(root: string, { listing }: IndexRequest): ProjectTexts {
+    return new ProjectTexts(root, listing ? nulSeparated(decodeLossily(listing)) : walk(root));
+  }
+
+  /** A short hash of a file's bytes. A huge one is known by its size and time. */
+  hashOf(path: string): string {
+    return this.#hashes.getOrInsertComputed(path, () =>
+      ifReadable(() => {
+        const { isFile, size, mtime } = Deno.statSync(`${this.root}/${path}`);
+        const isRead = isFile && size <= MAX_BYTES;
+        return shortHash(
+          isRead ? Deno.readFileSync(`${this.root}/${path}`) : `${size} ${mtime?.getTime()}`,
+        );
+      }) ?? "absent");
   }
 
   /** A file's text, or "" if it is absent, huge, or of a kind that the index skips too. */

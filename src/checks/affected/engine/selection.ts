@@ -5,6 +5,8 @@ export interface Edit {
   after?: Uint8Array;
   /** Whether it was there, but what it held is not known. */
   lost?: boolean;
+  /** Whether it is a test file that gained what may reach other files' tests, as a global hook does. */
+  spills?: boolean;
 }
 
 /** What a selection needs to know of a check. */
@@ -12,6 +14,8 @@ export interface CheckFacts {
   command: string;
   /** The command, then the scripts that it may lead to. */
   commands: string[];
+  /** The project's files that those run, or give a runner as config. */
+  scripts: string[];
   /** The package that it is confined to, or ".". */
   folder: string;
   /** The folders of all packages, the root among them. */

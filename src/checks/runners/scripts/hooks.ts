@@ -11,6 +11,10 @@ const LEAVE_ORIGINAL_ALONE = {
   pnpm_config_verify_deps_before_run: "false",
 };
 
+/** Programs that libraries start for their own ends, and that run none of the project's code. */
+const SYSTEM_TOOLS = `esbuild git uname file ldconfig ldd objdump getconf sysctl lscpu ps pgrep kill
+  which stty tput`.split(/\s+/);
+
 /** What was put at the front of a variable, for a runner to take out again. */
 interface Addition {
   name: string;
@@ -29,6 +33,10 @@ export interface HookJob {
   carryOn: boolean;
   /** The folder in which each runner keeps its journal. */
   journals: string;
+  /** The folder in which processes note what their tests ran, if they are to. */
+  traces?: string;
+  recordsAtAnyCost: boolean;
+  systemTools: string[];
   additions: Addition[];
   /** The variables that a runner sets, to tell hooks that stay in place that a test started them. */
   insideRunner: Record<string, string>;
@@ -64,6 +72,9 @@ export function installHooks(job: RunnerJob): HookJob {
     first: job.first?.map(real) ?? [],
     carryOn: job.carryOn,
     journals: join(folder, "journals"),
+    traces: job.recording?.folder,
+    recordsAtAnyCost: job.recording?.atAnyCost ?? false,
+    systemTools: SYSTEM_TOOLS,
     additions,
     insideRunner: original ? { GRAPHYLOOP_INSIDE_RUNNER: "1" } : {},
   };

@@ -3,6 +3,14 @@
 from .journal import Session, around, message_of
 
 
+def _recording():
+    from .pytest_recording import Recording
+    from .recorder import start
+
+    recorder = start()
+    return [Recording(recorder)] if recorder else []
+
+
 def hook(module):
     @around(module, "_prepareconfig")
     def prepare(original, args=None, plugins=None, *rest, **options):
@@ -11,8 +19,9 @@ def hook(module):
         from .pytest_plugin import Plugin
 
         session = Session("pytest")
+        ours = [Plugin(session), *_recording()]
         try:
-            return original(args, [*(plugins or []), Plugin(session)], *rest, **options)
+            return original(args, [*(plugins or []), *ours], *rest, **options)
         except BaseException as error:
             if isinstance(error, module.ConftestImportFailure):
                 cause = error.__cause__ or error.__context__ or error

@@ -14,30 +14,34 @@ NO_TESTS = 5
 LISTING_OPTIONS = ["collectonly", "help", "version", "markers", "showfixtures", "show_fixtures_per_test", "cacheshow"]
 
 
-def _path_of(node):
+def path_of(node):
     return str(getattr(node, "path", None) or node.fspath)
 
 
-def _is_file(node):
+def is_file(node):
     return isinstance(node, pytest.File) and not isinstance(node, pytest.Package)
 
 
 def _titles_of(item):
     chain = item.listchain()
-    files = [index for index, node in enumerate(chain) if _is_file(node)]
+    files = [index for index, node in enumerate(chain) if is_file(node)]
     # Before version 7, an instance named "()" stands between a class and its methods.
     return [node.name for node in chain[files[-1] + 1 if files else -1 :] if node.name != "()"] or [item.name]
 
 
+def name_of(item):
+    return " > ".join(_titles_of(item))
+
+
 def _is_selected(item):
-    return job.is_selected(_path_of(item), " > ".join(_titles_of(item)))
+    return job.is_selected(path_of(item), name_of(item))
 
 
 def _describe(item):
     file, line, _ = item.location
     root = getattr(item.config, "rootpath", None) or item.config.rootdir
     return {
-        "suite": _path_of(item),
+        "suite": path_of(item),
         "titles": _titles_of(item),
         "title": getattr(item, "originalname", None) or item.name,
         "file": os.path.normpath(os.path.join(str(root), file)),
@@ -106,8 +110,8 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector):
-        self.collector_paths[collector.nodeid] = _path_of(collector)
-        if not _is_file(collector) or job.is_selected(_path_of(collector)):
+        self.collector_paths[collector.nodeid] = path_of(collector)
+        if not is_file(collector) or job.is_selected(path_of(collector)):
             return None
         # A test that the command names must be found, or pytest refuses to start.
         if any("::" in str(argument) for argument in collector.config.args):
@@ -130,7 +134,7 @@ class Plugin:
         yield
         if job.ONLY is not None:
             items[:] = filter(_is_selected, items)
-            items.sort(key=lambda item: job.real_path(_path_of(item)) not in job.FIRST)
+            items.sort(key=lambda item: job.real_path(path_of(item)) not in job.FIRST)
 
     def pytest_collection_finish(self, session):
         self.due = Counter(item.nodeid for item in session.items)

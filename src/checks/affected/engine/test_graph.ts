@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type CodeGraph, familyOf, isNamedAsTest, isTestPath } from "../../../code/engine/mod.ts";
 import { isModule, isProse, isSample, moduleName, servesTests } from "./file_roles.ts";
-import { anyWord, type ProjectTexts } from "./project_texts.ts";
+import { anyWord } from "./project_texts.ts";
 import type { CheckFacts } from "./selection.ts";
 import { isInside, type Workspace } from "./workspace.ts";
 
@@ -15,76 +15,102 @@ const IMPORT_LINE = /^.*(?:\b(?:from|import)\s*\(?|\brequire\()\s*["'].*$/gm;
 const NAME_IN_A_STRING = /["'`][\w@.<>/-]*[./][\w./:-]+["'`]/g;
 const RUNNER_CONFIG =
   /(?:^|\/)(?:\.?(?:jest|vitest|vite|mocha|babel|pytest|tox)[\w.-]*|manage\.py|setup\.cfg|pyproject\.toml)$/;
-
+const DECLARES_TESTS = /\b(?:describe|it|test|suite|assert)\b[.(]/;
 const ENTRY_POINTS = /^\[(?:project\.(?:gui-)?|tool\.poetry\.)scripts\][^[]*/gm;
 
-/** What the graph says of a change: the tests reached with their distance, or why it cannot. */
-export type GraphReach = { tests: string[]; reached: Map<string, number> } | { whole: string };
+/** A check's test files, and the ways by which they may run a module. */
+export class TestGraph {
+  readonly tests: Set<string>;
+  readonly #modules: string[];
+  readonly #usersOf: (path: string) => string[];
 
-/** Follows changed modules to every test that imports them at any remove, or may load them. */
-export function reachByGraph(
-  graph: CodeGraph,
-  workspace: Workspace,
-  check: CheckFacts,
-  changed: string[],
-): GraphReach {
-  const { texts } = workspace;
-  const modules = texts.paths.filter((path) => isModule(path) && texts.of(path));
-  const tests = modules.filter((path) =>
-    isInside(check.folder, path) && isTestPath(path) && familyOf(path) !== "rust" &&
-    (isNamedAsTest(path) || /\b(?:describe|it|test|suite|assert)\b[.(]/.test(texts.of(path)))
-  );
-  const usersOf = userFinder(graph, workspace, modules);
-  const spread = (from: string[]) => {
-    const reached = new Map(from.map((path) => [path, 0]));
+  constructor(
+    private readonly graph: CodeGraph,
+    private readonly workspace: Workspace,
+    private readonly check: CheckFacts,
+  ) {
+    const { texts } = workspace;
+    this.#modules = texts.paths.filter((path) => isModule(path) && texts.of(path));
+    this.tests = new Set(
+      this.#modules.filter((path) =>
+        isInside(check.folder, path) && isTestPath(path) && familyOf(path) !== "rust" &&
+        (isNamedAsTest(path) || DECLARES_TESTS.test(texts.of(path)))
+      ),
+    );
+    this.#usersOf = userFinder(graph, workspace, this.#modules);
+  }
+
+  /** The files that may run one of these, at any remove, with their distance. The nearest are first. */
+  spread(from: Iterable<string>, passesOn: (path: string) => boolean = () => true) {
+    const reached = new Map(Array.from(from, (path) => [path, 0]));
     for (const [path, depth] of reached) {
-      for (const user of usersOf(path)) if (!reached.has(user)) reached.set(user, depth + 1);
+      for (const user of passesOn(path) ? this.#usersOf(path) : []) {
+        reached.getOrInsert(user, depth + 1);
+      }
     }
     return reached;
-  };
-
-  const reached = spread(changed);
-  const setup = setupAmong(
-    texts,
-    check,
-    [...reached.keys()].filter((path) => !tests.includes(path)),
-  );
-  if (setup) return { whole: `the change reaches ${setup}, which every test may need` };
-  const code = changed.filter((path) => !tests.includes(path));
-  const unfound = code.find((path) =>
-    isInside(check.folder, path) && !isSample(path) && !isTestPath(path) &&
-    new Set(tests).isDisjointFrom(spread([path]))
-  );
-  if (unfound) return { whole: `no test imports ${unfound}, so it is not known how they reach it` };
-  if (code.length === 0) return { tests, reached };
-
-  const homes = new Set(code.flatMap((path) => [...workspace.reachOf(path).keys()]));
-  const blind = spread(texts.matching(RUNS_UNNAMED_CODE, modules.filter(servesTests)));
-  // A test that imports none of the code runs a build of it, or talks to it from outside.
-  const sighted = spread(modules.filter((path) => !servesTests(path)));
-  for (const test of tests) {
-    if (reached.has(test) || !homes.has(workspace.ownerOf(test))) continue;
-    if (blind.has(test) || !sighted.has(test)) reached.set(test, Infinity);
   }
-  return { tests, reached };
-}
 
-/** The first of these files that is a runner's config, or that such a config or the command names. */
-function setupAmong(texts: ProjectTexts, check: CheckFacts, paths: string[]): string | undefined {
-  const configs = texts.paths.filter((path) =>
-    RUNNER_CONFIG.test(path) &&
-    (isInside(posix.dirname(path), check.folder) || isInside(check.folder, path))
-  );
-  const settings = [
-    ...check.commands,
-    ...configs.map((path) => texts.of(path).replace(ENTRY_POINTS, "")),
-  ]
-    .join("\n");
-  return paths.find((path) =>
-    configs.includes(path) ||
-    (isInside(check.folder, path) && /script|python/.test(familyOf(path) ?? "") &&
-      (/(?:^|\/)__mocks__\//.test(path) || anyWord([nameInConfig(path)]).test(settings)))
-  );
+  /** The tests that may run one of these files, the nearest first. */
+  testsOf(paths: string[]): string[] {
+    return [...this.spread(paths).keys()].filter((path) => this.tests.has(path));
+  }
+
+  /** The tests that import a file themselves. */
+  importersOf(path: string): string[] {
+    return this.graph.importersOf(path).map((edge) => edge.path).filter((user) =>
+      this.tests.has(user)
+    );
+  }
+
+  /** The first of these modules that tests should be expected to run, though none is seen to. */
+  unfoundAmong(paths: string[]): string | undefined {
+    return paths.find((path) =>
+      isInside(this.check.folder, path) && !isSample(path) && !isTestPath(path) &&
+      this.testsOf([path]).length === 0
+    );
+  }
+
+  /** The tests that may run any of these modules without a trace of it in their imports. */
+  blindTo(paths: string[]): string[] {
+    const { workspace } = this;
+    const code = paths.filter((path) => !this.tests.has(path));
+    if (code.length === 0) return [];
+    const homes = new Set(code.flatMap((path) => [...workspace.reachOf(path).keys()]));
+    const blind = this.spread(
+      workspace.texts.matching(RUNS_UNNAMED_CODE, this.#modules.filter(servesTests)),
+    );
+    // A test that imports none of the code runs a build of it, or talks to it from outside.
+    const sighted = this.spread(this.#modules.filter((path) => !servesTests(path)));
+    return [...this.tests].filter((test) =>
+      homes.has(workspace.ownerOf(test)) && (blind.has(test) || !sighted.has(test))
+    );
+  }
+
+  /** Whether every import of a package is seen to lead to its source, so that symbols can be followed. */
+  seesInto(folder: string): boolean {
+    const { workspace, graph } = this;
+    return workspace.usersOf(folder).filter((user) => isModule(user) && !isSample(user)).every((
+      user,
+    ) => graph.importsOf(user).some(({ path }) => workspace.ownerOf(path) === folder));
+  }
+
+  /** The files that these reach and that a runner loads for all tests: its config, or what that names. */
+  setupReachedBy(paths: string[]): string[] {
+    const { check, workspace: { texts } } = this;
+    const configs = texts.paths.filter((path) =>
+      RUNNER_CONFIG.test(path) &&
+      (isInside(posix.dirname(path), check.folder) || isInside(check.folder, path))
+    );
+    const named = configs.map((path) => texts.of(path).replace(ENTRY_POINTS, ""));
+    const settings = [...check.commands, ...named].join("\n");
+    const isNoTest = (path: string) => !this.tests.has(path);
+    return [...this.spread(paths, isNoTest).keys()].filter(isNoTest).filter((path) =>
+      configs.includes(path) || check.scripts.includes(path) ||
+      (isInside(check.folder, path) && /script|python/.test(familyOf(path) ?? "") &&
+        (/(?:^|\/)__mocks__\//.test(path) || anyWord([nameInConfig(path)]).test(settings)))
+    );
+  }
 }
 
 /** Gives the files that may run a file: by an import, a language's rule, or its name in a string. */

@@ -1,0 +1,79 @@
+import { familyOf, type ReachedTests } from "../../../code/engine/mod.ts";
+import type { RunsVerdict } from "./by_runs.ts";
+import type { Inputs } from "./inputs.ts";
+import type { Spared } from "./selection.ts";
+import type { TestGraph } from "./test_graph.ts";
+
+/** A check's test files, divided. One with some tests spared is among both. */
+export interface Division {
+  /** The nearest first. */
+  due: string[];
+  nearest: string[];
+  spared: Spared;
+  /** How many tests are spared, if each file's are known. */
+  sparedTests?: number;
+}
+
+/** What is known besides the graph of files. */
+export interface Knowledge {
+  runs?: RunsVerdict;
+  /** For a change in another package, if its symbols could be followed from there. */
+  symbols?: ReachedTests;
+  /** The tests that failed last. */
+  failed: string[];
+}
+
+/** Divides tests by what earlier runs showed of them, and the others by the graph. Or says why not. */
+export function divideTests(
+  graph: TestGraph,
+  { code, readers }: Inputs,
+  { runs, symbols, failed }: Knowledge,
+): Division | string {
+  const edited = code.map(({ path }) => path);
+  const changed = [...edited, ...readers];
+  const setup = graph.setupReachedBy(changed).find((path) => !runs?.loaded.has(path));
+  if (setup) return `the change reaches ${setup}, which every test may need`;
+  const unseen = runs?.unseen ?? changed;
+  const unfound = graph.unfoundAmong(unseen.filter((path) => edited.includes(path)));
+  if (unfound) return `no test imports ${unfound}, so it is not known how they reach it`;
+
+  const depths = graph.spread(changed);
+  const byGraph = (paths: string[]) => [
+    ...symbols?.tests.map(({ path }) => path) ?? graph.testsOf(paths),
+    ...graph.blindTo(paths.filter((path) => edited.includes(path))),
+  ];
+  const isTest = (path: string) => graph.tests.has(path) || !!runs?.suites.has(path);
+  const ifUnrecorded = new Set(graph.unfoundAmong(edited) ? graph.tests : byGraph(changed));
+  const whole = new Set([
+    ...failed,
+    ...changed.filter(isTest),
+    ...graph.testsOf(changed.filter((path) => graph.tests.has(path))),
+    ...unseen.length > 0 ? byGraph(unseen) : [],
+    // A test may list what a module exports, and so name none of it.
+    ...runs?.reshaped.filter((path) => familyOf(path) === "script")
+      .flatMap((path) => graph.importersOf(path)) ?? [],
+    ...ifUnrecorded.values().filter((test) => !runs?.suites.has(test)),
+    // One test is enough to show that a file still loads.
+    ...runs?.untried.flatMap((path) => graph.testsOf([path]).slice(0, 1)) ?? [],
+  ]);
+
+  const tests = new Set([...graph.tests, ...runs?.suites.keys() ?? []]);
+  const division: Division = { due: [], nearest: [], spared: {} };
+  let sparedTests: number | undefined = 0;
+  for (const test of tests) {
+    const { due = [], spared = [""] } = runs?.suites.get(test) ?? {};
+    if (whole.has(test) || due.length > 0) division.due.push(test);
+    if (whole.has(test) || spared.length === 0) continue;
+    division.spared[test] = due.length === 0 || spared;
+    sparedTests = sparedTests === undefined || spared[0] === ""
+      ? undefined
+      : sparedTests + spared.length;
+  }
+  const depthOf = (test: string) => failed.includes(test) ? -1 : depths.get(test) ?? depths.size;
+  division.due.sort((a, b) => depthOf(a) - depthOf(b));
+  const near = depthOf(division.due.find((test) => depthOf(test) > 0) ?? "");
+  division.nearest = division.due.filter((test) =>
+    depthOf(test) <= Math.min(near, depths.size - 1)
+  );
+  return { ...division, sparedTests };
+}
