@@ -19,10 +19,11 @@ const NAMES_A_WORKSPACE = /^npm (?:run )?[\w:-]+ (?:-w|--workspace|--prefix)[ =]
 /** Decides what must run of a check, given the files that differ from some earlier tree. */
 export async function selectTests(
   project: Project,
-  { name, check, files }: {
+  { name, check, files, deferring = false }: {
     name: string;
     check: CheckDefinition;
     files: ChangedFile[];
+    /** Whether the whole suite is sure to follow. */
     deferring?: boolean;
   },
 ): Promise<Selection> {
@@ -43,7 +44,15 @@ export async function selectTests(
   const isStatic = isStaticCheck(name);
   return project.engine.affected.chooseTests(
     await indexRequest(project),
-    { command: check.command, commands, scripts: scriptFiles, folder, packages, isStatic },
+    {
+      command: check.command,
+      commands,
+      scripts: scriptFiles,
+      folder,
+      packages,
+      isStatic,
+      defers: deferring,
+    },
     files.map((file) => ({
       ...file,
       before: file.before?.bytes,

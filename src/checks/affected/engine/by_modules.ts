@@ -10,8 +10,8 @@ export interface Division {
   due: string[];
   nearest: string[];
   spared: Spared;
-  /** How many tests are spared, if each file's are known. */
-  sparedTests?: number;
+  /** Whether some of the spared tests are within the change's reach, and left for later. */
+  isDeferred?: true;
 }
 
 /** What is known besides the graph of files. */
@@ -59,15 +59,11 @@ export function divideTests(
 
   const tests = new Set([...graph.tests, ...runs?.suites.keys() ?? []]);
   const division: Division = { due: [], nearest: [], spared: {} };
-  let sparedTests: number | undefined = 0;
   for (const test of tests) {
     const { due = [], spared = [""] } = runs?.suites.get(test) ?? {};
     if (whole.has(test) || due.length > 0) division.due.push(test);
     if (whole.has(test) || spared.length === 0) continue;
     division.spared[test] = due.length === 0 || spared;
-    sparedTests = sparedTests === undefined || spared[0] === ""
-      ? undefined
-      : sparedTests + spared.length;
   }
   const depthOf = (test: string) => failed.includes(test) ? -1 : depths.get(test) ?? depths.size;
   division.due.sort((a, b) => depthOf(a) - depthOf(b));
@@ -75,5 +71,5 @@ export function divideTests(
   division.nearest = division.due.filter((test) =>
     depthOf(test) <= Math.min(near, depths.size - 1)
   );
-  return { ...division, sparedTests };
+  return division;
 }

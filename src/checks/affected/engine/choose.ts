@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import {
   CodeGraph,
   familyOf,
+  type FileChange,
   type IndexRequest,
   reachedTests,
   withIndex,
@@ -11,7 +12,8 @@ import { decodeLossily } from "../../../lib/text/decode.ts";
 import { divideCrates } from "./by_crates.ts";
 import { divideTests, type Division } from "./by_modules.ts";
 import { filesRead, judgeByRuns } from "./by_runs.ts";
-import { isProse, isSample } from "./file_roles.ts";
+import { deferred } from "./deferring.ts";
+import { isProse, isSample, servesTests } from "./file_roles.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
 import { ProjectTexts } from "./project_texts.ts";
 import { failuresOf, recordOf, type TestRecord } from "./record/record.ts";
@@ -62,7 +64,7 @@ export async function chooseTests(
   const failedAt = failures?.places ?? [];
   const division = await divide({ context, request, workspace, check, inputs, record, failedAt });
   if (typeof division === "string") return whole(division);
-  const { due, nearest, spared, sparedTests } = division;
+  const { due, nearest, spared, isDeferred } = division;
   if (due.length === 0 && !editsCode && !failures && edits.every(({ path }) => isProse(path))) {
     return none;
   }
@@ -70,6 +72,7 @@ export async function chooseTests(
     return { kind: "whole", why: "the change can reach every test", distance, nearest };
   }
   const left = Object.keys(spared).filter((test) => spared[test] === true);
+  const tests = Object.values(spared).flatMap((names) => names === true ? [] : names).length;
   const homeOf = (path: string) =>
     familyOf(path) === "go" ? posix.dirname(path) : workspace.ownerOf(path);
   const packages = [...new Set(left.map(homeOf)).difference(new Set(due.map(homeOf)))];
@@ -83,7 +86,12 @@ export async function chooseTests(
     only: due.filter(canRun),
     nearest: nearest.filter(canRun),
     spared,
-    leftOut: { files: left.length, tests: sparedTests, ...packages.length > 0 && { packages } },
+    leftOut: {
+      files: left.length,
+      ...tests > 0 && { tests },
+      ...packages.length > 0 && { packages },
+      ...isDeferred && { deferred: true },
+    },
   };
 }
 
@@ -122,12 +130,17 @@ async function divide(question: Question): Promise<Division | string> {
       workspace.texts.of(place) && !tests.some((test) => isInside(place, test))
     );
     if (astray) return `${astray} failed when it last ran`;
-    return divideTests(graph, inputs, {
-      runs,
-      failed,
-      symbols: await symbolsReached(question, graph),
-    });
+    const symbols = await symbolsReached(question, graph);
+    const division = divideTests(graph, inputs, { runs, failed, symbols });
+    const changesSupport = changed.some((path) => servesTests(path) && !graph.tests.has(path));
+    if (!check.defers || typeof division === "string" || changesSupport) return division;
+    const { changes } = await reachedTests(context, request, inputs.code.map(asFileChange));
+    return deferred(workspace.texts, division, changes, failed) ?? division;
   });
+}
+
+function asFileChange({ path, before, lost }: Edit): FileChange {
+  return { path, before: lost ? undefined : decodeLossily(before ?? new Uint8Array()) };
 }
 
 /** For a package that only uses what changed: the tests that the changed symbols reach, if that is sure. */
@@ -137,10 +150,6 @@ async function symbolsReached({ context, request, workspace, inputs }: Question,
   const between = new Set(code.flatMap(({ path }) => [...workspace.reachOf(path).keys()]));
   between.delete(".");
   if (!between.values().every((folder) => graph.seesInto(folder))) return undefined;
-  const changes = code.map(({ path, before, lost }) => ({
-    path,
-    before: lost ? undefined : decodeLossily(before ?? new Uint8Array()),
-  }));
-  const reached = await reachedTests(context, request, changes);
+  const reached = await reachedTests(context, request, code.map(asFileChange));
   return reached.unsure.every(({ path }) => isSample(path)) ? reached : undefined;
 }

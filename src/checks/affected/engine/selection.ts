@@ -22,6 +22,8 @@ export interface CheckFacts {
   packages: string[];
   /** Whether it only reads the code, as a linter does. */
   isStatic: boolean;
+  /** Whether the whole suite is sure to follow, so that distant tests may wait for it. */
+  defers: boolean;
 }
 
 /** Tests that need not run, by file: all of its tests, or those of these names. */
@@ -44,6 +46,7 @@ export interface SomeTests extends Reach {
   nearest: string[];
   /** JavaScript's and Python's runners run all but these, so a test that nobody knew of runs too. */
   spared: Spared;
+  /** `tests` are those of files that run in part. `deferred` says that the change may reach some. */
   leftOut: { files: number; tests?: number; packages?: string[]; deferred?: true };
 }
 

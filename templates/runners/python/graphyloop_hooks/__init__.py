@@ -1,5 +1,6 @@
 """Lays traps for pytest, unittest and Django, and loads a hook only when one springs."""
 
+import os
 import sys
 
 from . import job
@@ -48,6 +49,13 @@ class _Trap:
 
 
 def install():
+    if "GRAPHYLOOP_CHILD" in os.environ:
+        from .child import record
+
+        record()
+        for name in [name for name in sys.modules if name.startswith(__name__)]:
+            del sys.modules[name]
+        return
     if job.ORIGINAL:
         from . import copy
 

@@ -1,13 +1,9 @@
 """Reports the first call of each watched function since the last `rearm()`."""
 
 import sys
-import threading
 
 # The ids that Python has set aside for no debugger, coverage tool or profiler.
 _FINDER, _WATCHER = 3, 4
-# A tracer hears only of calls, while a profiler also hears of returns and of built-in functions.
-_TRACING = sys.gettrace, (sys.settrace, threading.settrace)
-_PROFILING = sys.getprofile, (sys.setprofile, threading.setprofile)
 
 
 class Monitor:
@@ -61,6 +57,11 @@ class Profiler:
     """Before that, every call costs one of ours."""
 
     def __init__(self, is_watched, on_call):
+        import threading
+
+        # A tracer hears only of calls, while a profiler also hears of returns and of built-in functions.
+        self.tracing = sys.gettrace, (sys.settrace, threading.settrace)
+        self.profiling = sys.getprofile, (sys.setprofile, threading.setprofile)
         lines_by_file = {}
         seen = self.seen = []
 
@@ -82,7 +83,7 @@ class Profiler:
 
         self.hook = hook
         # A coverage tool may yet start, and would take the other hook.
-        self.get, self.setters = _PROFILING
+        self.get, self.setters = self.profiling
         self._set(hook)
 
     def _set(self, hook):
@@ -101,7 +102,7 @@ class Profiler:
     def settle(self):
         """Between tests, takes the cheaper of the hooks that are free."""
         self.stop()
-        self.get, self.setters = _TRACING if sys.gettrace() is None else _PROFILING
+        self.get, self.setters = self.tracing if sys.gettrace() is None else self.profiling
         if self.get() is None:
             self._set(self.hook)
 

@@ -8,7 +8,7 @@ import { divide } from "../units/divide.ts";
 import type { ParsedUnit, Unit } from "../units/unit.ts";
 import { isInside } from "../workspace.ts";
 import { failuresOf, recordOf, type TestRecord } from "./record.ts";
-import { footprintsOf, tracesIn } from "./traces.ts";
+import { footprintsOf, tracesIn, withChildren } from "./traces.ts";
 
 /** The tests of older runs count as never seen. */
 const MAX_RUNS = 40;
@@ -66,7 +66,7 @@ async function addRun(
   record: TestRecord,
   { traces, startedAt, isCutShort }: EndedRun,
 ): Promise<void> {
-  const processes = traces.map(tracesIn);
+  const processes = withChildren(traces.map(tracesIn));
   const all = processes.flat();
   const isStorable = async (names: string[]) => {
     const redacted = await host.redact(names);

@@ -19,6 +19,9 @@ export interface Trace {
   /** In place of `suite`: its name in `restsOn`. Every test of the process rests on "". */
   shared?: string;
   restsOn?: string[];
+  /** The names of the processes that it started and that record too, and in those their own. */
+  children?: string[];
+  child?: string;
   /** For each file loaded, the functions that ran: by V8's name, or by Python's first line. */
   ran: Record<string, (string | number)[]>;
   /** For each file, the name of every function that V8 listed, whether or not it ran. */
@@ -33,6 +36,25 @@ export function tracesIn(bytes: Uint8Array): Trace[] {
   const isWhole = traces.some(({ shared }) => shared === "") ||
     traces.every(({ test, holds }) => test === undefined && !holds);
   return isWhole ? traces : [];
+}
+
+/** Credits what each child process did to the trace that started it. One that told nothing is opaque. */
+export function withChildren(processes: Trace[][]): Trace[][] {
+  const children = Map.groupBy(processes.flat(), ({ child }) => child);
+  return processes.map((traces) =>
+    traces.filter(({ child }) => !child).map((trace) => {
+      const ran = { ...trace.ran };
+      const own: Trace[] = trace.children?.flatMap((name) =>
+        children.get(name) ?? { ran: {}, opaque: true }
+      ) ?? [];
+      for (const [file, lines] of own.flatMap(({ ran }) => Object.entries(ran))) {
+        ran[file] = [...ran[file] ?? [], ...lines];
+      }
+      const all = [trace, ...own];
+      const read = all.flatMap(({ read = [] }) => read);
+      return { ...trace, ran, read, opaque: all.some(({ opaque }) => opaque) };
+    })
+  );
 }
 
 /** Turns traces into footprints. `units` has each listed file that they loaded. */
