@@ -17,7 +17,7 @@ const PACKAGING = /^\s*(?:readme|license[\w-]*|long_description\w*)\s*=.*/gim;
 
 /** A step that takes in files of any name. */
 const WALKS_THE_TREE =
-  /\b(?:[ef]?grep\b.* (?:-\w*[rR]|--recursive)|git (?:-\S+ )*(?:ls-files|grep|diff|status|archive|stash)|rg|ag|ack|fd|tree|rsync|gitleaks|trufflehog|detect-secrets|secretlint|reuse lint)\b|\bfind (?!.*-i?name)|\b(?:tar|zip|cp|diff|ls|du) .*[ ]\.\/?(?:\s|$)|\s["']?(?:\.\/)?(?:\*\*\/)?\*+(?:\.\*)?["']?(?:\s|$)/;
+  /\b(?:[ef]?grep\b.* (?:-\w*[rR]\w*|--recursive)|git (?:-\S+ )*(?:ls-files|grep|diff|status|archive|stash)|rg|ag|ack|fd|tree|rsync|gitleaks|trufflehog|detect-secrets|secretlint|reuse lint)\b|\bfind (?!.*-i?name)|\b(?:tar|zip|cp|diff|ls|du) .*[ ]\.\/?(?:\s|$)|\s["']?(?:\.\/)?(?:\*\*\/)?\*+(?:\.\*)?["']?(?:\s|$)/;
 /** Code that lists a folder, and the ways in which it may spell the project's root. */
 const LISTS_A_FOLDER =
   /\b(?:read_?dir|opendir|listdir|scandir|iterdir|r?i?glob|globby|walk|WalkDir|listFiles|Files\.list)(?:Sync)?\s*(?:\(|::)|ls-files|git["', ]+(?:grep|diff|status)/i;
