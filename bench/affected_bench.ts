@@ -54,7 +54,7 @@ row(
   "Peer, CPU (clock)",
 );
 row(...Array(8).fill("---"));
-for (const { name, peer } of subjects) {
+for (const { name, peer, graphOnly } of subjects) {
   const [start] = resultsOf("start", [name]);
   if (!start) continue;
   const { cpu, wall } = start.cost!;
@@ -71,7 +71,7 @@ for (const { name, peer } of subjects) {
     `${green.length} of ${resultsOf("honest", [name]).length}`,
     `${cpu.toFixed(1)} s (${wall.toFixed(0)} s)`,
     percent([start.recorded!.cpu / cpu]),
-    share(green),
+    graphOnly ? "" : share(green),
     percent(green.map(({ warm }) => warm!.files)),
     percent(green.map(({ cold }) => cold!.files)),
     ofPeer.length > 0 ? `${peer?.name} ${share(ofPeer)}` : "",

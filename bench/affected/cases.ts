@@ -85,6 +85,10 @@ async function tryHonestly(
   await replay.layOut(commit, `${commit}^`);
   replay.restore();
   const cold = await replay.select();
+  if (replay.subject.graphOnly) {
+    replay.save(commit);
+    return { isGreen: true, warm: briefly(cold), cold: briefly(cold) };
+  }
   replay.restore(record);
   const [{ warm, fails, tests, failedIn }, cost] = await costOf(async () => {
     const warm = await replay.select();

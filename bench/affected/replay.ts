@@ -20,6 +20,7 @@ export const SUBJECT = z.strictObject({
   source: z.string().transform((source) => new RegExp(source)),
   commits: z.union([z.int().positive(), z.array(z.string())]),
   env: z.record(z.string(), z.string()).default({}),
+  graphOnly: z.boolean().default(false),
   afterCopy: z.string().optional(),
   peer: z.strictObject({ name: z.string(), command: z.string(), first: z.string().optional() })
     .optional(),

@@ -1,8 +1,8 @@
 export { CodeGraph, codeGraph } from "./graph/code_graph.ts";
 export { isNamedAsTest, isTestPath } from "./graph/test_paths.ts";
-export { reachedTests } from "./impact/calls.ts";
+export { TimeLimit } from "./graph/time_limit.ts";
 export type { ChangedSymbols, FileChange } from "./impact/changes.ts";
-export type { ReachedTest, ReachedTests } from "./impact/reached_tests.ts";
+export { type ReachedTest, type ReachedTests, traceTests } from "./impact/reached_tests.ts";
 export type { CodeIndex } from "./index/code_index.ts";
 export type { IndexRequest } from "./index/index_request.ts";
 export { rulesOf, walk } from "./index/listing.ts";

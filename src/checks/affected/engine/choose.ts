@@ -4,7 +4,9 @@ import {
   familyOf,
   type FileChange,
   type IndexRequest,
-  reachedTests,
+  type ReachedTests,
+  TimeLimit,
+  traceTests,
   withIndex,
 } from "../../../code/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
@@ -119,7 +121,10 @@ async function divide(question: Question): Promise<Division | string> {
   const edits = [...inputs.code, ...inputs.data, ...readers.map((path) => ({ path, lost: true }))];
   const runs = record && await judgeByRuns(record, workspace.texts, check, edits);
   const deleted = inputs.code.filter(({ after }) => !after).map(({ path }) => path);
-  return await withIndex(context, request, async ({ index }) => {
+  return await withIndex(context, request, async (refreshed) => {
+    const { index } = refreshed;
+    const time = new TimeLimit(request.timeLimitMs);
+    const trace = () => traceTests(context.root, refreshed, inputs.code.map(asFileChange), time);
     if (index.partial) return "the code index is not complete yet";
     const graph = new TestGraph(new CodeGraph(context.root, index, deleted), workspace, check);
     const tests = [...graph.tests.union(runs?.suites ?? new Set<string>())];
@@ -130,11 +135,11 @@ async function divide(question: Question): Promise<Division | string> {
       workspace.texts.of(place) && !tests.some((test) => isInside(place, test))
     );
     if (astray) return `${astray} failed when it last ran`;
-    const symbols = await symbolsReached(question, graph);
+    const symbols = await symbolsReached(question, graph, trace);
     const division = divideTests(graph, inputs, { runs, failed, symbols });
     const changesSupport = changed.some((path) => servesTests(path) && !graph.tests.has(path));
     if (!check.defers || typeof division === "string" || changesSupport) return division;
-    const { changes } = await reachedTests(context, request, inputs.code.map(asFileChange));
+    const { changes } = await trace();
     return deferred(workspace.texts, division, changes, failed) ?? division;
   });
 }
@@ -144,12 +149,16 @@ function asFileChange({ path, before, lost }: Edit): FileChange {
 }
 
 /** For a package that only uses what changed: the tests that the changed symbols reach, if that is sure. */
-async function symbolsReached({ context, request, workspace, inputs }: Question, graph: TestGraph) {
+async function symbolsReached(
+  { workspace, inputs }: Question,
+  graph: TestGraph,
+  trace: () => Promise<ReachedTests>,
+) {
   const { code, readers, distance } = inputs;
   if (distance === 0 || distance === Infinity || readers.length > 0) return undefined;
   const between = new Set(code.flatMap(({ path }) => [...workspace.reachOf(path).keys()]));
   between.delete(".");
   if (!between.values().every((folder) => graph.seesInto(folder))) return undefined;
-  const reached = await reachedTests(context, request, code.map(asFileChange));
+  const reached = await trace();
   return reached.unsure.every(({ path }) => isSample(path)) ? reached : undefined;
 }

@@ -16,7 +16,8 @@ const NAME_IN_A_STRING = /["'`][\w@.<>/-]*[./][\w./:-]+["'`]/g;
 const RUNNER_CONFIG =
   /(?:^|\/)(?:\.?(?:jest|vitest|vite|mocha|babel|pytest|tox)[\w.-]*|manage\.py|setup\.cfg|pyproject\.toml)$/;
 const DECLARES_TESTS = /\b(?:describe|it|test|suite|assert)\b[.(]/;
-const ENTRY_POINTS = /^\[(?:project\.(?:gui-)?|tool\.poetry\.)scripts\][^[]*/gm;
+/** In a manifest, the sections that are no runner's. */
+const OTHER_SECTIONS = /^\[+(?![^\]\n]*pytest)[^\]\n]*\]+$[^]*?(?=^\[|(?![^]))/gm;
 
 /** A check's test files, and the ways by which they may run a module. */
 export class TestGraph {
@@ -102,7 +103,11 @@ export class TestGraph {
       RUNNER_CONFIG.test(path) &&
       (isInside(posix.dirname(path), check.folder) || isInside(check.folder, path))
     );
-    const named = configs.map((path) => texts.of(path).replace(ENTRY_POINTS, ""));
+    const named = configs.map((path) =>
+      /(?:pyproject\.toml|setup\.cfg)$/.test(path)
+        ? texts.of(path).replace(OTHER_SECTIONS, "")
+        : texts.of(path)
+    );
     const settings = [...check.commands, ...named].join("\n");
     const isNoTest = (path: string) => !this.tests.has(path);
     return [...this.spread(paths, isNoTest).keys()].filter(isNoTest).filter((path) =>
