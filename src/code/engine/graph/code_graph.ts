@@ -163,7 +163,10 @@ export class CodeGraph {
     const verdict = this.verdictOn(path, { kind: "use", name, line, from }, wanted);
     // The word may be a key, a label or a variable.
     if (verdict === "this") return "unknown";
-    return this.definitions.facts(path).locals?.includes(name) ? "other" : verdict;
+    const { locals, fields } = this.definitions.facts(path);
+    return locals?.includes(name) || fields?.some((field) => field.name === name)
+      ? "other"
+      : verdict;
   }
 
   /** The bare names that a file uses and that lead to nothing in the project. */

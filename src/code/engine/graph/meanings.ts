@@ -1,5 +1,6 @@
 import { isCallable, type ReferenceFact } from "../languages/file_facts.ts";
 import { languageOf } from "../languages/languages.ts";
+import { isCommonMethod } from "./resolving/libraries.ts";
 import { chosenOverloads } from "./resolving/overloads.ts";
 import {
   type Declared,
@@ -14,16 +15,6 @@ import type { Resolver } from "./resolving/resolver.ts";
 
 /** With more methods of one name than this to choose from, a guess is noise. */
 const MOST_GUESSES = 3;
-/** Methods of the languages' own strings, collections, promises and streams. */
-const BUILT_IN = new Set(
-  `add all any append apply as_mut as_ref at bind call catch clear clone close collect concat
-  contains copy count decode delete each encode end entries equals err error every expect extend
-  filter find first flush fmt foreach format from get has hash includes index indexof insert into
-  is_a is_empty items iter join key keys last len length lock log map match name new next ok on open pop push
-  put read remove replace reset resolve respond_to reverse run send set shift size slice some sort split start
-  startswith string strip take test then to_s to_string tostring trim unlock unwrap update value
-  values wait write`.split(/\s+/),
-);
 
 /** What a reference leads to by the language's rules. */
 export function meaningOf(resolver: Resolver, path: string, reference: ReferenceFact): Value {
@@ -95,7 +86,7 @@ export function guessesAt(
   meaning: Value,
   imported: () => Iterable<string>,
 ): Declared[] {
-  if (!receiver || kind !== "call" || BUILT_IN.has(name.toLowerCase().replace(/[?!]$/, ""))) {
+  if (!receiver || kind !== "call" || isCommonMethod(name)) {
     return [];
   }
   // Kotlin calls an extension function as a method, yet finds it by scope.

@@ -1,10 +1,10 @@
 import { familyOf } from "../languages/languages.ts";
+import { UNKNOWN } from "../languages/routes.ts";
 import type { Definition } from "./definitions.ts";
 import { memoized } from "./memo.ts";
 import { folderOf } from "./project_files.ts";
-import { nameAt } from "./resolving/file_scope.ts";
 import { hasSameParameters } from "./resolving/overloads.ts";
-import { type Declared, isSameSymbol, symbolsIn } from "./resolving/referents.ts";
+import { type Declared, isSameSymbol, symbolsIn, type Value } from "./resolving/referents.ts";
 import type { Resolver } from "./resolving/resolver.ts";
 
 /** So many types that embed one are looked at, for the interfaces that they fit through it. */
@@ -125,15 +125,24 @@ export class Overrides {
     );
   }
 
-  /** Whether two of Go's methods have one name and signature, as far as the names of types tell. */
+  /** Whether two of Go's methods have one name and one signature. */
   #isAlike(method: Definition, declared: Definition): boolean {
-    const resultOf = ({ path, symbol }: Definition) =>
-      symbol.type && nameAt(this.resolver.definitions.facts(path), symbol.type);
-    const [own, other] = [resultOf(method), resultOf(declared)];
-    return (/^[A-Z]/.test(method.symbol.name) ||
-      folderOf(method.path) === folderOf(declared.path)) &&
-      hasSameParameters(this.resolver, method, declared) &&
-      (own === other || !own || !other || isCapitalised(own) && isCapitalised(other));
+    const { routes } = this.resolver;
+    const typesOf = ({ path, symbol: { type = UNKNOWN, parameters = [] } }: Definition) =>
+      [type, ...parameters].map((route) => routes.evaluate(path, route));
+    const areSame = (ones: Value[] = [], others: Value[] = []): boolean =>
+      ones.length === others.length && ones.every((written, at) => {
+        const [one, other] = [routes.settle(written), routes.settle(others[at])];
+        if (!one || !other || one.kind === "either" || other.kind === "either") return true;
+        if (one.kind !== "external" || other.kind !== "external") {
+          return one.kind === other.kind && (one.kind !== "symbol" || isSameSymbol(one, other));
+        }
+        // A library's type may be an alias of another.
+        return !!one.of && !!other.of || one.name === other.name && areSame(one.args, other.args);
+      });
+    const isSeen = /^\p{Lu}/u.test(method.symbol.name) ||
+      folderOf(method.path) === folderOf(declared.path);
+    return isSeen && areSame(typesOf(method), typesOf(declared));
   }
 
   readonly #embeddersOf = memoized((key) => {
@@ -152,11 +161,6 @@ export class Overrides {
       ).filter((it) => members.basesOf(it).some((base) => isSameSymbol(base, type)))
       .slice(0, MOST_EMBEDDERS);
   });
-}
-
-/** Two such names may be aliases of one type. */
-function isCapitalised(name: string): boolean {
-  return /^[A-Z]/.test(name);
 }
 
 function keyOf({ path, index }: Definition): string {

@@ -105,7 +105,7 @@ export class Verdicts {
     if (symbol.kind === "method") {
       const isCountRight = !args || symbol.variadic ||
         args.length === (symbol.parameters?.length ?? 0);
-      return isCountRight && (!!receiver || !!implicitThis);
+      return isCountRight && (!!receiver || !!implicitThis || !!reference.inMacro);
     }
     // What is no method can follow only a module, which a variable is seldom and in Go never.
     if (!receiver) return true;

@@ -77,6 +77,8 @@ export interface ReferenceFact {
   args?: Route[];
   /** Whether it calls a macro, in a language that keeps their names apart. */
   macro?: true;
+  /** Whether it is a bare word among a macro's arguments, which the macro may put anywhere. */
+  inMacro?: true;
   /** Whether it only names a type, and runs nothing. */
   typeOnly?: true;
   /** The first line, if the same definition makes this reference more than once. */

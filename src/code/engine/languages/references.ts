@@ -46,6 +46,7 @@ export function referencesIn(reader: FileReader, variables: Variables): Referenc
     if (receiver !== undefined) reference.receiver = receiver;
     if (from !== undefined && from >= 0) reference.from = from;
     if (args) reference.args = args;
+    if (captures.tokens && !receiver) reference.inMacro = true;
     if (isMacro) reference.macro = true;
     if (captures.typeOnly) reference.typeOnly = true;
     found.set(key, reference);

@@ -108,7 +108,7 @@ export class Variables {
         if (capture === "parameter" && (captures.local ?? captures.pattern)) continue;
         const target = captures[part]!;
         const key = `${target.start} ${captures.within?.start}`;
-        merged.set(key, { ...captures, ...merged.get(key), target });
+        merged.set(key, { ...captures, target, ...merged.get(key) });
       }
     }
     const startOf = ({ target, within }: Captures) => Math.max(target!.start, within?.start ?? 0);

@@ -8,6 +8,7 @@ import {
   type External,
   external,
   mapOptions,
+  nameOfType,
   type Referent,
   type Value,
 } from "./referents.ts";
@@ -99,7 +100,9 @@ function partOfOwn(resolver: Resolver, whole: Referent, step: Step, from: string
     case "with":
       return call(whole, "__enter__") ?? call(whole, "__aenter__") ?? whole;
     case "item": {
-      if (family === "python") return call(whole, "__getitem__");
+      if (family === "python") {
+        return call(whole, "__getitem__") ?? fieldAt(resolver, whole, step[2]);
+      }
       if (family !== "go" && family !== "rust") return undefined;
       // A tuple of one is written as its item.
       const isStruct = family === "rust" && whole.kind === "symbol" && whole.symbol.type &&
@@ -120,4 +123,15 @@ function partOfOwn(resolver: Resolver, whole: Referent, step: Step, from: string
     default:
       return undefined;
   }
+}
+
+/** A field of one of Python's named tuples. */
+function fieldAt({ members, definitions }: Resolver, tuple: Referent, position: number): Value {
+  if (tuple.kind !== "symbol" || nameOfType(members.basesOf(tuple)[0]) !== "NamedTuple") {
+    return undefined;
+  }
+  const field = definitions.facts(tuple.path).fields?.filter(({ of }) =>
+    of === tuple.index
+  )[position];
+  return field && members.of(tuple, field.name, tuple.path, "any");
 }

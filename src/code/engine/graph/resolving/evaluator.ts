@@ -9,6 +9,7 @@ import {
   either,
   external,
   mapOptions,
+  optionsOf,
   type Referent,
   type Role,
   type Value,
@@ -141,7 +142,7 @@ export class Evaluator {
       case "<>":
         return applied(this.resolver, at(step[1], role), all(2), path);
       case "generic":
-        return bindings?.get(step[1]) ?? at(step[2]);
+        return bindings?.get(step[1]) ?? anyWithin(at(step[2]));
       case "|":
         return either(all(1));
       case "=>":
@@ -155,8 +156,13 @@ export class Evaluator {
         return undefined;
       case "case":
         return calls.fieldOfCase(at(step[1]), at(step[2]), step[3], step[4], path);
-      default:
-        return partOf(this.resolver, this.content(at(step[1])), step, path);
+      default: {
+        const whole = at(step[1]);
+        // Go writes a function's type arguments as it does an index.
+        const isGeneric = step[0] === "[]" && whole?.kind === "symbol" &&
+          whole.symbol.kind === "function";
+        return isGeneric ? whole : partOf(this.resolver, this.content(whole), step, path);
+      }
     }
   }
 
@@ -165,6 +171,25 @@ export class Evaluator {
     const { members, names } = this.resolver;
     const step = this.stepAt(path, of);
     if (step?.[0] === "providers") return names.provider(path, step[1], name);
-    return members.of(this.evaluate(path, of, bindings, "qualifier"), name, path, role);
+    const holder = this.evaluate(path, of, bindings, "qualifier");
+    if (holder || role === "call" || step?.[0] !== "()" || step.length > 2) {
+      return members.of(holder, name, path, role);
+    }
+    // A method that a struct has only from a macro, and whose result has its fields, is a view of it.
+    const method = path.endsWith(".rs") ? this.stepAt(path, step[1]) : undefined;
+    if (method?.[0] !== "." || this.evaluate(path, step[1], bindings, "call")) return undefined;
+    const field = members.of(
+      this.evaluate(path, method[1], bindings, "qualifier"),
+      name,
+      path,
+      role,
+    );
+    return field?.kind === "field" ? field : undefined;
   }
+}
+
+/** A type within a library's bounds may still be one of the project's. */
+function anyWithin(bound: Value): Value {
+  const isOutside = optionsOf(bound).every((it) => it?.kind === "external");
+  return isOutside ? either([bound, undefined]) : bound;
 }

@@ -26,12 +26,15 @@ export type Outcome =
   | "wrapped"
   | "key"
   | "String"
+  | "strings"
   | "unknown";
 
 /** What resolution knows of a language's own library. */
 export interface Library {
   /** Whether a library may hand back anything at all, since nothing declares what. */
   isDynamic: boolean;
+  /** Whether names that `isGlobal` does not know can be there without an import of their own. */
+  hasMoreGlobals?: boolean;
   /** Whether a name is there without any import. */
   isGlobal(name: string): boolean;
   methods: Map<string, Outcome>;
@@ -74,7 +77,7 @@ const SCRIPT: Library = {
     crypto fetch process require module performance parseInt parseFloat isNaN atob btoa
     (?:set|clear)(?:Timeout|Interval|Immediate) (?:en|de)codeURI(?:Component)? structuredClone`),
   methods: table({
-    same: "filter slice concat sort reverse toSorted toReversed splice catch finally add set",
+    same: "filter slice concat sort reverse toSorted toReversed splice fill catch finally add set",
     held: "get at pop shift find findLast deref",
     keys: "keys",
     values: "values",
@@ -82,6 +85,7 @@ const SCRIPT: Library = {
     mapped: "map then",
     chained: "flatMap",
     String: "join toString trim toLowerCase toUpperCase replace substring",
+    strings: "split",
   }),
   functions: table({
     same: "Object.create Object.freeze Object.seal Object.assign structuredClone Proxy",
@@ -104,6 +108,7 @@ const PYTHON: Library = {
     keys: "keys",
     values: "values",
     entries: "items",
+    strings: "split splitlines",
     String: "join format strip lstrip rstrip lower upper replace",
   }),
   functions: table({
@@ -127,7 +132,8 @@ const GO: Library = {
 const RUST: Library = {
   isDynamic: false,
   isGlobal: among(`std core alloc Box Option Result Some None Ok Err String Vec Default Iterator
-    IntoIterator Into From AsRef Clone Send Sync Sized drop str bool char [iuf]\\d+ [iu]size`),
+    IntoIterator Into From AsRef Clone Send Sync Sized Copy Drop Eq PartialEq Ord PartialOrd AsMut TryFrom
+    ToString Extend FromIterator Unpin drop str bool char [iuf]\\d+ [iu]size`),
   methods: table({
     same: `as_ref as_mut as_deref as_deref_mut as_slice as_mut_slice as_pin_mut clone cloned copied
       to_owned to_vec take ok ok_or ok_or_else map_err or or_else filter rev skip skip_while take_while
@@ -150,7 +156,8 @@ const RUST: Library = {
     unknown: "into try_into parse",
   }),
   functions: table({
-    same: `Arc.clone Rc.clone mem.take mem.replace Pin.new Pin.new_unchecked Box.pin Box.leak`,
+    same:
+      `Arc.clone Rc.clone mem.take mem.replace Pin.new Pin.new_unchecked Pin.into_inner Box.pin Box.leak`,
     wrapped: `Some Ok Box.new Arc.new Rc.new Mutex.new RwLock.new RefCell.new Cell.new Poll.Ready`,
     unknown: "Default.default",
   }),
@@ -159,15 +166,16 @@ const RUST: Library = {
     inspect is_some_and is_ok_and is_none_or map_or map_or_else sort_by sort_by_key take_while skip_while with`,
   ),
   seesThrough: words(
-    "Box Arc Rc Pin Cow Ref RefMut \\w*Guard ManuallyDrop LockResult Lazy LazyLock",
+    "Box Arc Rc Pin NonNull Deref DerefMut Cow Ref RefMut \\w*Guard ManuallyDrop LockResult Lazy LazyLock",
   ),
   ownMembers:
-    /^(?:LockResult\.(?:unwrap|expect|unwrap_or_else)|(?:Arc|Rc)\.clone|Pin\.(?:as_mut|as_ref))$/,
+    /^(?:LockResult\.(?:unwrap|expect|unwrap_or_else)|(?:Arc|Rc)\.clone|(?:Pin|NonNull)\.(?:as_mut|as_ref))$/,
   returnsItself: words("clone to_owned default as_ref as_mut get_mut borrow borrow_mut by_ref"),
 };
 
 const JVM: Library = {
   isDynamic: false,
+  hasMoreGlobals: true,
   isGlobal: among(`Object String Class Number Integer Long Double Float Short Byte Boolean Character
     Math System Iterable Enum StringBuilder boolean byte char short int long float double`),
   methods: table({
@@ -194,6 +202,7 @@ const JVM: Library = {
 
 const OTHER: Library = {
   isDynamic: true,
+  hasMoreGlobals: true,
   isGlobal: () => false,
   methods: new Map(),
   functions: new Map(),
@@ -211,4 +220,20 @@ const LIBRARIES: Partial<Record<Family, Library>> = {
 /** The library of a source file's language. */
 export function libraryOf(path: string): Library {
   return LIBRARIES[familyOf(path)!] ?? OTHER;
+}
+
+/** Methods of the languages' own strings, collections, promises and streams. */
+const BUILT_IN = new Set(
+  `add all any append apply as_mut as_ref at bind call catch clear clone close collect concat
+  contains copy count decode delete each encode end entries equals err error every expect extend
+  filter find first flush fmt foreach format from get has hash includes index indexof insert into
+  is_a is_empty items iter join key keys last len length lock log map match name new next ok on open pop push
+  put read remove replace reset resolve respond_to reverse run send set shift size slice some sort split start
+  startswith string strip take test then to_s to_string tostring trim unlock unwrap update value
+  values wait write`.split(/\s+/),
+);
+
+/** Whether a name is so usual for a method that it says nothing of the receiver. */
+export function isCommonMethod(name: string): boolean {
+  return BUILT_IN.has(name.toLowerCase().replace(/[?!]$/, ""));
 }

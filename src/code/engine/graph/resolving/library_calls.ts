@@ -1,16 +1,20 @@
 import { familyOf } from "../../languages/languages.ts";
 import { heldBy, isMap, itemOf } from "./containers.ts";
-import { libraryOf, type Outcome } from "./libraries.ts";
+import { isCommonMethod, libraryOf, type Outcome } from "./libraries.ts";
 import {
   type Arguments,
+  doubted,
   type External,
   external,
   mapOptions,
   optionsOf,
   type Role,
+  symbolsIn,
   type Value,
 } from "./referents.ts";
 import type { Resolver } from "./resolver.ts";
+
+const KNOWN_CONTAINER = /^(?:list|tuple|Array|Vec|Option|Result|Promise|Class)$|map|dict|set|list/i;
 
 const isCapitalised = (name = "") => /^[A-Z]/.test(name);
 
@@ -22,12 +26,14 @@ export function memberOfExternal(
   from: string,
   role: Role,
 ): Value {
-  const { isDynamic, seesThrough, ownMembers } = libraryOf(from);
+  const { isDynamic, methods, seesThrough, ownMembers } = libraryOf(from);
   const { name: type = "", args, of } = holder;
   if (type === "null") return undefined;
   // Python's `TypeVar("T", bound=Node)` has the members of its bound.
   if (type === "TypeVar") return resolver.members.of(args?.[0], name, from, role);
   if (type === "Record") return undefined;
+  // The types that go with one of Rust's traits are written among its arguments.
+  if (familyOf(from) === "rust" && /^(Item|Output|Target)$/.test(name)) return args?.at(-1);
   if (seesThrough?.test(type) && !ownMembers?.test(`${type}.${name}`)) {
     if (args) return resolver.members.of(args[0], name, from, role);
     if (holder.isInstance) return undefined;
@@ -36,7 +42,13 @@ export function memberOfExternal(
   const isProperty = of && !isCapitalised(type) &&
     (of.isInstance || of.args || isCapitalised(of.name));
   if (isProperty && (isDynamic || of.args) && type !== "prototype") return undefined;
-  return resolver.extensions.of(holder, name, from) ?? { kind: "external", name, of: holder };
+  const added = resolver.extensions.of(holder, name, from);
+  if (added) return added;
+  // A wrapper that is not known here may hand its members on to what it holds.
+  const mayBeHeld = args && !methods.has(name) && !isCommonMethod(name);
+  const held = mayBeHeld ? resolver.members.of(args[0], name, from, role) : undefined;
+  if (mayBeHeld && !args[0] && !KNOWN_CONTAINER.test(type)) return undefined;
+  return symbolsIn(held).length > 0 ? doubted(held, true) : { kind: "external", name, of: holder };
 }
 
 /** What a function or method outside the project returns. */
@@ -103,6 +115,7 @@ function outcomeOf(
 ): Value {
   if (outcome === "same") return subject;
   if (outcome === "String") return { ...external("String"), isInstance: true };
+  if (outcome === "strings") return external("list", external("String"));
   const { routes, calls } = resolver;
   const result = () => calls.resultOf(args.at(-1)?.(), [], from);
   return mapOptions(routes.content(subject), (it) => {
@@ -114,7 +127,7 @@ function outcomeOf(
       case "key":
         return it.args?.[0];
       case "maybe":
-        return external("Option", held);
+        return /^(Unsafe)?Cell$/.test(it.name ?? "") ? held : external("Option", held);
       case "next":
         return external("Option", item);
       case "items":

@@ -151,7 +151,8 @@ export class Names {
     const module = role === "call" ? undefined : rule.qualifier?.(path, name);
     if (module && (module.kind !== "namespace" || /^[a-z]/.test(name))) return module;
     if (libraryOf(path).isGlobal(name)) return external(name);
-    if (rule.listsExports) return undefined;
+    if (rule.traits && role === "qualifier" && /^[a-z]/.test(name)) return external(name);
+    if (rule.listsExports || !libraryOf(path).hasMoreGlobals) return undefined;
     const isDefined = definitions.named(name, path).some(({ symbol }) =>
       isTopLevel(symbol) || (rule.implicitThis && symbol.kind === "method")
     );

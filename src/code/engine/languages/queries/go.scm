@@ -26,7 +26,7 @@
 (parameter_declaration (identifier) @local type: (_) @typed)
 (variadic_parameter_declaration name: (identifier) @local type: (_) @typed) @many
 (_ parameters: (parameter_list (parameter_declaration (identifier) @local) @parameter))
-(_ parameters: (parameter_list [(parameter_declaration !name) (variadic_parameter_declaration)] @parameter))
+(_ parameters: (parameter_list [(parameter_declaration !name type: (_) @typed) (variadic_parameter_declaration)] @parameter))
 (var_spec (identifier) @local type: (_) @typed)
 (short_var_declaration left: (_) @pattern right: (_) @valued)
 (receive_statement left: (_) @pattern right: (_) @valued)

@@ -18,6 +18,8 @@
 ; Macros such as `cfg_unix! { ... }` wrap ordinary items.
 (source_file (macro_invocation (token_tree "{") @items))
 (declaration_list (macro_invocation (token_tree "{") @items))
+(source_file (macro_invocation (token_tree [(token_tree "[") "else" ":"] . (token_tree "{") @items)))
+(declaration_list (macro_invocation (token_tree [(token_tree "[") "else" ":"] . (token_tree "{") @items)))
 (macro_invocation (token_tree) @tokens)
 (macro_rule right: (_) @tokens)
 
@@ -62,7 +64,7 @@
   (#any-of? @_name "from" "try_from"))
 (call_expression function: [(identifier) (scoped_identifier) (generic_function)] @call)
 (macro_invocation macro: (_) @call)
-[(scoped_type_identifier) (type_identifier)] @use
+[(scoped_type_identifier) (type_identifier) (generic_function)] @use
 (field_initializer value: [(identifier) (scoped_identifier)] @use)
 (arguments [(identifier) (scoped_identifier)] @use)
 (let_declaration value: [(identifier) (scoped_identifier)] @use)

@@ -1,7 +1,8 @@
 import type { Match, Span } from "../matches.ts";
 import { Cursor, type Surroundings } from "./cursor.ts";
 
-const KEYWORDS = /^(?:if|in|else|match|return|while|for|let|mut|move|as|fn|await|async|self)$/;
+const KEYWORDS =
+  /^(?:if|in|else|match|return|while|for|let|mut|move|as|fn|await|async|self|true|false)$/;
 
 /** The references in the arguments of a macro, which a grammar leaves as bare tokens. */
 export function capturesInTokens(around: Surroundings, span: Span): Match["captures"][] {
@@ -26,8 +27,10 @@ export function capturesInTokens(around: Surroundings, span: Span): Match["captu
     const name = { start, end: start + token.length };
     const isCalled = /^(?:\(|![([{]|::<)/.test(around.text.slice(name.end, name.end + 3));
     const receiver = isMember ? { start: chains.at(-1)!, end: receiverEnd } : undefined;
-    if (isCalled) found.push({ call: name, receiver });
-    else if (before !== "." && cursor.peek() !== ":") found.push({ use: name, receiver });
+    if (isCalled) found.push({ call: name, receiver, tokens: span });
+    else if (before !== "." && cursor.peek() !== ":") {
+      found.push({ use: name, receiver, tokens: span });
+    }
   }
   return found;
 }

@@ -95,7 +95,8 @@ function readHead(cursor: Cursor): Route {
       : table.builtin("tuple", ...items);
   }
   if (!cursor.isWord) return UNKNOWN;
-  if (SAYS_NOTHING.has(token)) return cursor.next(), UNKNOWN;
+  // Go's `any` has no members, whereas that of other languages has all.
+  if (SAYS_NOTHING.has(token) && family !== "go") return cursor.next(), UNKNOWN;
   if (CLOSURE_TRAITS.has(token) && cursor.peek() === "(") {
     cursor.next();
     const parameters = cursor.list(() => readLabelled(cursor), true);
@@ -174,7 +175,10 @@ export function readGoType(cursor: Cursor): Route | undefined {
   if (cursor.token === "[") return cursor.skip(), table.builtin("list", readType(cursor));
   if (cursor.take("chan")) return table.builtin("chan", readType(cursor));
   if (cursor.take("struct")) return readShape(cursor);
-  if (cursor.take("interface")) return cursor.skip(), UNKNOWN;
+  if (cursor.take("interface")) {
+    const isEmpty = cursor.peek() === "}";
+    return cursor.skip(), isEmpty ? table.builtin("any") : UNKNOWN;
+  }
   if (cursor.take("map")) {
     const [key = UNKNOWN] = cursor.list(() => readType(cursor));
     return table.builtin("map", key, readType(cursor));
