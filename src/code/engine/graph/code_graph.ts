@@ -106,8 +106,11 @@ export class CodeGraph {
     const uses = [
       ...built ? this.namesOf(built).flatMap((name) => this.#referencesTo(built, name)) : [],
       ...this.namesOf(wanted).flatMap((name) => this.#referencesTo(wanted, name)),
-      ...this.#overrides.overriddenBy(wanted)
-        .flatMap((declared) => this.#referencesTo(declared, declared.symbol.name)),
+      ...[
+        ...this.overriddenBy(wanted),
+        ...this.#modules.ruleOf(path).traits ? this.overridersOf(path, index) : [],
+      ]
+        .flatMap((other) => this.#referencesTo(other, other.symbol.name)),
     ];
     return [
       ...uses.flatMap(({ path, reference, target }) => {

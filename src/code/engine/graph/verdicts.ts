@@ -37,7 +37,7 @@ export class Verdicts {
       if (!option) return this.#mayBe(path, reference, wanted) ? "unknown" : "other";
       const verdict = option.kind === "symbol"
         ? this.#onSymbol(option, reference, wanted)
-        : this.#mayRun(option, reference, wanted)
+        : this.#mayRun(option, wanted)
         ? "unknown"
         : "other";
       // One of several overloads is a guess, but no other symbol can be meant.
@@ -59,6 +59,10 @@ export class Verdicts {
     if (overrides.overriddenBy(wanted).some(is)) {
       return overrides.canReach(found, wanted) ? "this" : "other";
     }
+    // In Rust, what calls a trait's method on any one type names the trait's.
+    const isImplemented = found.symbol.implemented && found.symbol.owner &&
+      overrides.overriddenBy(found).some((it) => this.identityOf(it) === this.identityOf(wanted));
+    if (isImplemented) return "this";
     // TypeScript's and Python's types need not name an interface to fit it.
     const declarer = overrides.holderOf(found);
     if (!declarer || !/^(script|python)$/.test(familyOf(found.path)!)) return "other";
@@ -72,12 +76,8 @@ export class Verdicts {
   }
 
   /** Whether calling a library's method, or a property of an interface, may run a method. */
-  #mayRun(found: Referent, { receiver }: ReferenceFact, wanted: Definition): boolean {
+  #mayRun(found: Referent, wanted: Definition): boolean {
     const { members, routes } = this.resolver;
-    // A variable that is not found looks like the start of a package's name.
-    if (found.kind === "namespace") {
-      return !!receiver && /^[a-z]/.test(found.name) && wanted.symbol.kind === "method";
-    }
     if (wanted.symbol.kind !== "method") return false;
     if (found.kind === "field") return !found.isOfClass && familyOf(wanted.path) === "script";
     const declarer = found.kind === "external" ? found.of?.name : undefined;

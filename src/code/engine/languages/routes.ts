@@ -25,8 +25,8 @@ export type Step =
   | [kind: "=>", returns: Route, ...parameters: Route[]]
   /** An object or its type. What is spread into it has the name "...". */
   | [kind: "{}", names: string[], ...values: Route[]]
-  /** What a loop, `[i]`, `await`, Rust's `?` and Python's `with` take out of a value. */
-  | [kind: "each" | "[]" | "await" | "try" | "with", of: Route]
+  /** What a loop, `[i]`, `await`, Rust's `?`, and Python's `with` and fixtures take from a value. */
+  | [kind: "each" | "[]" | "await" | "try" | "with" | "provided", of: Route]
   | [kind: "item" | "parameter", of: Route, position: number]
   /** What a pattern such as `Shape::Circle { radius }` binds. */
   | [kind: "case", type: Route, of: Route, variant: string, field: string]
@@ -56,6 +56,11 @@ export class RouteTable {
     return this.add(["builtin", name, ...args]);
   }
 
+  /** The name that a route ends in. */
+  nameAt(route: Route): string | undefined {
+    return nameAt(this.steps, route);
+  }
+
   /** The name of the built-in type that a route is, if it is one. */
   builtinAt(route: Route): string | undefined {
     const step = this.at(route);
@@ -67,6 +72,14 @@ export class RouteTable {
     const options = [...new Set(routes)].filter((route) => this.builtinAt(route) !== "null");
     return options.length > 1 ? this.add(["|", ...options]) : options[0] ?? routes[0] ?? UNKNOWN;
   }
+}
+
+/** The name that a route of a table ends in, without its path and its type arguments. */
+export function nameAt(steps: Step[] | undefined, route: Route): string | undefined {
+  const step = steps?.[route - 1];
+  if (step?.[0] === "<>") return nameAt(steps, step[1]);
+  if (step?.[0] === ".") return step[2];
+  return step?.[0] === "name" || step?.[0] === "builtin" ? step[1] : undefined;
 }
 
 /** A qualified name with dots, whatever separates its parts. */

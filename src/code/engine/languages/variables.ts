@@ -137,7 +137,7 @@ export class Variables {
       ? readPattern(reader, target, whole, family === "go")
       : { bound: [{ ...target, route: whole }], taken: [] };
     // In `let a = a.open()` the new `a` starts after its value.
-    const origin = typed ?? valued ?? iterated ?? entered;
+    const origin = captures.guard ?? typed ?? valued ?? iterated ?? entered;
     const at = Math.max(target.start, home.region?.hoists ? 0 : origin?.end ?? 0);
     this.taken.push(...taken.filter(({ start }) => !this.imported.has(start)));
     for (const variable of bound) {
@@ -183,7 +183,8 @@ export class Variables {
     return once(() => {
       if (this.#isInjected(region)) {
         const providers = table.add(["providers", region.symbol ?? -1]);
-        return table.add(["()", table.add([".", providers, source.of(captures.target!)])]);
+        const provider = table.add([".", providers, source.of(captures.target!)]);
+        return table.add(["provided", table.add(["()", provider])]);
       }
       const given = table.add(["parameter", this.#expectedOf(region), position]);
       return captures.valued ? table.either([given, reader.value(captures.valued)]) : given;

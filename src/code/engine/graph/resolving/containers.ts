@@ -1,7 +1,7 @@
 // What goes into the languages' own collections and wrappers, and what comes out of them.
 
 import { familyOf } from "../../languages/languages.ts";
-import type { Step } from "../../languages/routes.ts";
+import { type Step, UNKNOWN } from "../../languages/routes.ts";
 import { libraryOf } from "./libraries.ts";
 import {
   either,
@@ -28,6 +28,7 @@ export function isMap({ name = "" }: External): boolean {
 
 /** What a container holds: a map's values, or a list's items. */
 export function heldBy(container: External): Value {
+  if (/^tuple$/i.test(container.name ?? "")) return either(container.args ?? []);
   return container.args?.[isMap(container) ? 1 : 0];
 }
 
@@ -50,7 +51,7 @@ export function applied(resolver: Resolver, generic: Value, args: Value[], from:
     }
     if (name === "ReturnType") return resolver.calls.resultOf(args[0], [], from);
     if (name === "Awaited") {
-      return partOf(resolver, resolver.routes.content(args[0]), ["await", 0], from);
+      return partOf(resolver, resolver.routes.content(args[0]), ["await", UNKNOWN], from);
     }
     return QUALIFIES.test(name) && libraryOf(from).isDynamic ? args[0] : { ...it, args };
   });
@@ -82,7 +83,8 @@ export function partOf(resolver: Resolver, whole: Value, step: Step, from: strin
       case "await":
         return AWAITED.test(name) ? args?.at(name === "Coroutine" ? -1 : 0) : it;
       case "with":
-        return args && /Iterator|Generator|ContextManager|^list$/.test(name) ? args[0] : it;
+      case "provided":
+        return args && /Iterator|Generator|ContextManager/.test(name) ? args[0] : it;
       default:
         return heldBy(it);
     }
@@ -97,6 +99,8 @@ function partOfOwn(resolver: Resolver, whole: Referent, step: Step, from: string
   switch (step[0]) {
     case "await":
       return (family === "rust" ? members.of(whole, "Output", from, "any") : undefined) ?? whole;
+    case "provided":
+      return whole;
     case "with":
       return call(whole, "__enter__") ?? call(whole, "__aenter__") ?? whole;
     case "item": {

@@ -1,8 +1,9 @@
 import type { FileFacts, ImportFact } from "../../languages/file_facts.ts";
-import type { Route } from "../../languages/routes.ts";
+import { nameAt, type Route } from "../../languages/routes.ts";
 import type { Definitions } from "../definitions.ts";
 import { firstOf, lazy } from "../memo.ts";
 import type { Modules } from "../modules.ts";
+import { nameOf } from "../project_files.ts";
 
 /** A file's names, arranged for lookup. Each part is built on first use. */
 export function fileScope(definitions: Definitions, modules: Modules, path: string) {
@@ -16,7 +17,7 @@ export function fileScope(definitions: Definitions, modules: Modules, path: stri
     return firstOf(files || [], (file) => {
       const { namespace } = definitions.facts(file);
       return namespace === "main" ? undefined : namespace;
-    }) ?? "";
+    }) ?? usualName(specifier);
   }
 
   return {
@@ -36,7 +37,7 @@ export function fileScope(definitions: Definitions, modules: Modules, path: stri
     /** Its fields, by the position of their type and their name. */
     fields: lazy(() => Map.groupBy(facts().fields ?? [], ({ of, name }) => `${of} ${name}`)),
     /** What its types derive from, by their name. What holds for any type is under "". */
-    bases: lazy(() => Map.groupBy(facts().bases ?? [], ({ of }) => nameAt(facts(), of) ?? "")),
+    bases: lazy(() => Map.groupBy(facts().bases ?? [], ({ of }) => typeNameAt(facts(), of) ?? "")),
   };
 }
 
@@ -49,13 +50,12 @@ function bindingOf(fact: ImportFact, { imported, local }: ImportFact["names"][nu
 }
 
 /** The name that a type is written with, without its path and its arguments. */
-export function nameAt(facts: FileFacts, route: Route): string | undefined {
-  const step = facts.steps?.[route - 1];
-  if (step?.[0] === "<>") return nameAt(facts, step[1]);
-  if (step?.[0] === "symbol") return facts.symbols[step[1]]?.name;
-  return step?.[0] === "."
-    ? step[2]
-    : step?.[0] === "name" || step?.[0] === "builtin"
-    ? step[1]
-    : undefined;
+export function typeNameAt({ steps, symbols }: FileFacts, route: Route): string | undefined {
+  const step = steps?.[route - 1];
+  return step?.[0] === "symbol" ? symbols[step[1]]?.name : nameAt(steps, route);
+}
+
+/** The name of a Go package whose source is not at hand, as in "gopkg.in/yaml.v3". */
+function usualName(specifier: string): string {
+  return nameOf(specifier.replace(/[./]v\d+$/, "")).replace(/^go-|[-.]go$/g, "");
 }

@@ -24,6 +24,8 @@ export type Outcome =
   | "chained"
   /** A container, of the kind that is named, around the argument. */
   | "wrapped"
+  /** The same, with each promise in it awaited. */
+  | "awaited"
   | "key"
   | "String"
   | "strings"
@@ -93,6 +95,7 @@ const SCRIPT: Library = {
     values: "Object.values",
     entries: "Object.entries",
     wrapped: "Promise.resolve",
+    awaited: "Promise.all",
   }),
   visits: words("forEach map flatMap filter find findLast findIndex some every sort toSorted then"),
 };
@@ -112,7 +115,7 @@ const PYTHON: Library = {
     String: "join format strip lstrip rstrip lower upper replace",
   }),
   functions: table({
-    same: "copy.copy copy.deepcopy dataclasses.replace typing.cast type contextlib.closing",
+    same: "copy.copy copy.deepcopy dataclasses.replace type contextlib.closing",
     items: "list sorted reversed iter set frozenset tuple collections.deque",
     held: "next min max",
     numbered: "enumerate",

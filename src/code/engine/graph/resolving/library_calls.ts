@@ -1,5 +1,6 @@
 import { familyOf } from "../../languages/languages.ts";
-import { heldBy, isMap, itemOf } from "./containers.ts";
+import { UNKNOWN } from "../../languages/routes.ts";
+import { heldBy, isMap, itemOf, partOf } from "./containers.ts";
 import { isCommonMethod, libraryOf, type Outcome } from "./libraries.ts";
 import {
   type Arguments,
@@ -14,7 +15,8 @@ import {
 } from "./referents.ts";
 import type { Resolver } from "./resolver.ts";
 
-const KNOWN_CONTAINER = /^(?:list|tuple|Array|Vec|Option|Result|Promise|Class)$|map|dict|set|list/i;
+const KNOWN_CONTAINER =
+  /^(?:tuple|Array|Vec|Option|Optional|Result|Promise|Class|Mutex|RwLock)$|map|dict|set|list|deque|iter|cell/i;
 
 const isCapitalised = (name = "") => /^[A-Z]/.test(name);
 
@@ -31,7 +33,7 @@ export function memberOfExternal(
   if (type === "null") return undefined;
   // Python's `TypeVar("T", bound=Node)` has the members of its bound.
   if (type === "TypeVar") return resolver.members.of(args?.[0], name, from, role);
-  if (type === "Record") return undefined;
+  if (type === "Record") return role === "call" ? undefined : args?.[1];
   // The types that go with one of Rust's traits are written among its arguments.
   if (familyOf(from) === "rust" && /^(Item|Output|Target)$/.test(name)) return args?.at(-1);
   if (seesThrough?.test(type) && !ownMembers?.test(`${type}.${name}`)) {
@@ -45,9 +47,10 @@ export function memberOfExternal(
   const added = resolver.extensions.of(holder, name, from);
   if (added) return added;
   // A wrapper that is not known here may hand its members on to what it holds.
-  const mayBeHeld = args && !methods.has(name) && !isCommonMethod(name);
+  const isKnown = KNOWN_CONTAINER.test(type) || seesThrough?.test(type);
+  const mayBeHeld = args && !(isKnown && (methods.has(name) || isCommonMethod(name)));
+  if (mayBeHeld && !args[0] && !isKnown) return undefined;
   const held = mayBeHeld ? resolver.members.of(args[0], name, from, role) : undefined;
-  if (mayBeHeld && !args[0] && !KNOWN_CONTAINER.test(type)) return undefined;
   return symbolsIn(held).length > 0 ? doubted(held, true) : { kind: "external", name, of: holder };
 }
 
@@ -69,7 +72,7 @@ export function resultOfExternal(
     : undefined;
   if (typed && familyOf(from) === "rust" && name === "collect") return typed;
   const asFunction = functions.get(of ? `${of.name}.${name}` : name);
-  if (asFunction && !callee.args) {
+  if (asFunction && !callee.args && !of?.args) {
     const first = args[0]?.();
     if (asFunction === "wrapped") return external(/^[a-z]/.test(name) && of?.name || name, first);
     return outcomeOf(resolver, asFunction, first, args.slice(1), from);
@@ -124,6 +127,12 @@ function outcomeOf(
     switch (outcome) {
       case "held":
         return held;
+      case "awaited": {
+        const args = it.args?.map((arg) =>
+          partOf(resolver, routes.content(arg), ["await", UNKNOWN], from)
+        );
+        return external("Promise", { ...it, args });
+      }
       case "key":
         return it.args?.[0];
       case "maybe":

@@ -12,6 +12,7 @@ import {
   external,
   isSameSymbol,
   mapOptions,
+  nameOfType,
   optionsOf,
   type Referent,
   type Role,
@@ -56,7 +57,8 @@ export class Members {
     const bindings = routes.bindingsOf(type);
     return (this.resolver.scope(type.path).bases().get(type.symbol.name) ?? [])
       .filter(({ of }) => isSameSymbol(routes.evaluate(type.path, of), type))
-      .map(({ base }) => routes.settle(routes.evaluate(type.path, base, bindings), true));
+      .map(({ base }) => routes.settle(routes.evaluate(type.path, base, bindings), true))
+      .map((base) => base?.kind === "namespace" ? external(nameOfType(base)) : base);
   }
 
   /** All that a type derives from, nearest first, with what is outside the project or unknown. */
@@ -102,8 +104,13 @@ export class Members {
         return external(name);
       case "external":
         return memberOfExternal(this.resolver, holder, name, from, role);
-      default:
-        return exports.of(holder, name, from, role);
+      default: {
+        const found = exports.of(holder, name, from, role);
+        if (found?.kind !== "namespace" || role !== "call") return found;
+        // What looked like a namespace is a library's type, or a variable that was not found.
+        const type = nameOfType(holder);
+        return /^[a-z]/.test(type ?? "") ? undefined : this.of(external(type), name, from, role);
+      }
     }
   }
 

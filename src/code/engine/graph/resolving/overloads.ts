@@ -1,5 +1,5 @@
 import type { Definition } from "../definitions.ts";
-import { nameAt } from "./file_scope.ts";
+import { typeNameAt } from "./file_scope.ts";
 import {
   type Arguments,
   type Declared,
@@ -62,7 +62,7 @@ export function hasSameParameters(
   other: Definition,
 ): boolean {
   const namesOf = ({ path, symbol }: Definition) =>
-    symbol.parameters?.map((route) => nameAt(definitions.facts(path), route)) ?? [];
+    symbol.parameters?.map((route) => typeNameAt(definitions.facts(path), route)) ?? [];
   const [own, others] = [namesOf(method), namesOf(other)];
   const isSibling = method.path === other.path && method.symbol.parent === other.symbol.parent &&
     method.symbol.owner === other.symbol.owner;

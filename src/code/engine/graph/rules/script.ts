@@ -145,9 +145,12 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
 
   /** The files that a pattern such as `./pages/*.vue` names. */
   const filesOf = memoized((pattern) => {
-    const [glob, top] = [pattern.split("/"), folderOf(pattern.split(/[*{]/, 1)[0]!)];
+    const top = folderOf(pattern.split(/[*{]/, 1)[0]!);
+    const [, before = pattern, choices = "", after = ""] = /^(.*?)\{(.*?)\}(.*)$/s.exec(pattern) ??
+      [];
+    const globs = choices.split(",").map((choice) => `${before}${choice}${after}`.split("/"));
     return layout.paths().filter((path) =>
-      isBelow(top, path) && pathMatches(glob, path.split("/"))
+      isBelow(top, path) && globs.some((glob) => pathMatches(glob, path.split("/")))
     );
   });
 

@@ -32,13 +32,18 @@
   (#eq? @_self "self"))
 (class_definition body: (block (expression_statement
   (assignment left: (identifier) @field type: (_)? @typed right: (_)? @valued))))
+(_
+  condition: [
+    (call function: (_) @_test arguments: (_ . (identifier) @local @narrowed . (_) @typed))
+    (boolean_operator
+      (call function: (_) @_test arguments: (_ . (identifier) @local @narrowed . (_) @typed))) @_both
+  ]
+  consequence: (_) @within
+  (#eq? @_test "isinstance")
+  (#not-match? @_both "\\bor\\b"))
 (if_statement
-  condition: (call function: (_) @_test arguments: (_ . (identifier) @local @narrowed . (_) @typed))
-  consequence: (_) @within
-  (#eq? @_test "isinstance"))
-(elif_clause
-  condition: (call function: (_) @_test arguments: (_ . (identifier) @local @narrowed . (_) @typed))
-  consequence: (_) @within
+  condition: (not_operator (call function: (_) @_test arguments: (_ . (identifier) @local @narrowed . (_) @typed)))
+  consequence: (_ [(return_statement) (raise_statement) (continue_statement)] .) @guard
   (#eq? @_test "isinstance"))
 (assert_statement
   (call function: (_) @_test arguments: (_ . (identifier) @local @narrowed . (_) @typed))

@@ -24,6 +24,9 @@
 (if_statement
   condition: (_ (binary_expression left: (identifier) @local @narrowed "instanceof" right: (_) @typed))
   consequence: (_) @within)
+(if_statement
+  condition: (_ (unary_expression "!" (_ (binary_expression left: (identifier) @local @narrowed "instanceof" right: (_) @typed))))
+  consequence: [(return_statement) (throw_statement) (_ [(return_statement) (throw_statement)] .)] @guard)
 (_ arguments: (arguments [(arrow_function) (function_expression)] @callback) @passed) @callee
 
 (import_statement source: (string) @from)

@@ -17,6 +17,7 @@
 [(function_type) (constructor_type) (call_signature) (construct_signature) (function_signature) (method_signature)] @scope
 
 (type_parameter name: (_) @generic constraint: (_)? @typed)
+(type_parameter name: (_) @generic !constraint value: (_ (_) @typed))
 (required_parameter pattern: (_) @pattern type: (_)? @typed) @parameter
 (optional_parameter pattern: (_) @pattern type: (_)? @typed) @parameter
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @typed)

@@ -134,7 +134,7 @@ export class FileReader implements Surroundings {
   resultOf(region: Region): Route {
     return this.declaredResult(region) ?? this.table.either(
       (this.#results.get(region) ?? []).slice(0, MOST_OUTCOMES).map(({ returned, many }) =>
-        many ? this.table.builtin("list", this.value(returned!)) : this.value(returned!)
+        many ? this.table.builtin("Generator", this.value(returned!)) : this.value(returned!)
       ),
     );
   }

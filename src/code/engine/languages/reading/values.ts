@@ -9,6 +9,7 @@ const PASSES_ON = new Set(["&", "&&", "*", "\\", "::", "-"]);
 const REGEX = /\/(?:\[(?:[^\]\\\n]|\\.)*\]|[^/\\\n[]|\\.)+\/\w*/y;
 /** More members than this are a table of data. */
 const MOST_MEMBERS = 200;
+const MOST_IN_A_TUPLE = 6;
 
 /** Reads an expression, or a tuple of them that has no brackets. */
 export function readValues(cursor: Cursor): Route {
@@ -111,6 +112,9 @@ function readLink(cursor: Cursor, of: Route): Route | undefined {
   const { table, family } = cursor.around;
   const { token } = cursor;
   if (SEPARATORS.has(token)) return cursor.next(), readMember(cursor, of);
+  if (token === "(" && family === "python" && table.nameAt(of) === "cast") {
+    return readTypeGiven(cursor);
+  }
   if (token === "(") return table.add(["()", of, ...readArguments(cursor)]);
   if (token === "[") return readIndex(cursor, of);
   // The fields of a struct, or a closure that follows a call.
@@ -129,9 +133,7 @@ function readMember(cursor: Cursor, of: Route): Route {
   const { table, family } = cursor.around;
   if (cursor.token === "<") return readTypeArguments(cursor, of);
   // Go's `value.(Type)`.
-  if (cursor.token === "(" && family === "go") {
-    return cursor.list(() => readType(cursor))[0] ?? UNKNOWN;
-  }
+  if (cursor.token === "(" && family === "go") return readTypeGiven(cursor);
   if (/^\d/.test(cursor.token)) {
     return cursor.next().split(".").reduce((of, at) => table.add(["item", of, Number(at)]), of);
   }
@@ -144,6 +146,11 @@ function readMember(cursor: Cursor, of: Route): Route {
     : name === "this"
     ? of
     : table.add([".", of, name]);
+}
+
+/** The type that stands first in some brackets. */
+function readTypeGiven(cursor: Cursor): Route {
+  return cursor.list(() => readType(cursor))[0] ?? UNKNOWN;
 }
 
 function readIndex(cursor: Cursor, of: Route): Route {
@@ -160,8 +167,7 @@ function readIndex(cursor: Cursor, of: Route): Route {
 
 function readMacro(cursor: Cursor, macro: Route): Route {
   const { table } = cursor.around;
-  const step = table.at(macro);
-  const name = step?.[0] === "name" ? step[1] : step?.[0] === "." ? step[2] : "";
+  const name = table.nameAt(macro);
   const [first = UNKNOWN] = cursor.list(() => readValue(cursor));
   if (name === "vec") return table.builtin("list", first);
   if (name === "format") return table.builtin("String");
@@ -187,7 +193,11 @@ function readHead(cursor: Cursor): Route {
     const items = cursor.list(() =>
       cursor.take("...") ? table.add(["each", readValue(cursor)]) : readValue(cursor)
     );
-    return table.builtin("list", table.either(items.slice(0, 3)));
+    const isTuple = family === "script" && items.length > 1 && items.length <= MOST_IN_A_TUPLE &&
+      !items.some((item) => table.at(item)?.[0] === "each");
+    return isTuple
+      ? table.builtin("tuple", ...items)
+      : table.builtin("list", table.either(items.slice(0, 3)));
   }
   REGEX.lastIndex = cursor.start;
   if (token === "/" && REGEX.test(around.text)) {
@@ -220,7 +230,7 @@ function readSpecialCall(cursor: Cursor): Route | undefined {
   const { table, family } = cursor.around;
   const { token } = cursor;
   if (family === "go" && (token === "new" || token === "make")) {
-    return cursor.next(), cursor.list(() => readType(cursor))[0] ?? UNKNOWN;
+    return cursor.next(), readTypeGiven(cursor);
   }
   if (family !== "script" || (token !== "require" && token !== "import")) return undefined;
   cursor.next();
