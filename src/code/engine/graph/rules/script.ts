@@ -1,5 +1,5 @@
 import { isBuiltin } from "node:module";
-import { pathMatches } from "../../../../lib/globs.ts";
+import { alternatives, pathMatches } from "../../../../lib/globs.ts";
 import {
   folderOf,
   foldersAbove,
@@ -146,9 +146,7 @@ export function scriptRule(layout: ProjectFiles): ImportRule {
   /** The files that a pattern such as `./pages/*.vue` names. */
   const filesOf = memoized((pattern) => {
     const top = folderOf(pattern.split(/[*{]/, 1)[0]!);
-    const [, before = pattern, choices = "", after = ""] = /^(.*?)\{(.*?)\}(.*)$/s.exec(pattern) ??
-      [];
-    const globs = choices.split(",").map((choice) => `${before}${choice}${after}`.split("/"));
+    const globs = alternatives(pattern).map((glob) => glob.split("/"));
     return layout.paths().filter((path) =>
       isBelow(top, path) && globs.some((glob) => pathMatches(glob, path.split("/")))
     );
