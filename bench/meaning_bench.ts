@@ -1,11 +1,11 @@
 // Finds notes from questions in other words, with and without a model. See meaning/method.md.
 // `--model FOLDER` uses that model, and downloads none. `--tuning` asks the tuning questions.
-// `--time` also times a store of 20,000 notes, whose vectors take some minutes to make.
+// `--time` times a store of 20,000 notes instead, whose vectors take some minutes to make.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { queryTerms, terms } from "../src/lib/text/analyser.ts";
 import { connect } from "../tests/support/mcp.ts";
-import { printTable, shareOf, sideBySide, time } from "./measure.ts";
+import { printTable, shareOf, sideBySide } from "./measure.ts";
 import { sample, seededRandom } from "./memory/commits.ts";
 import { projectOf } from "./memory/project.ts";
 
@@ -35,21 +35,24 @@ for (const [question, note] of pairs) {
   if (shared) throw new Error(`"${question}" shares "${shared}" with its note`);
 }
 
-const rows: (string | number)[][] = [];
-for (const size of SIZES) {
-  for (const withModel of [false, true]) {
-    rows.push([size, withModel ? "With" : "Without", ...await measure(size, withModel)]);
+await (timed ? timeLargeStore() : measureAll());
+
+async function measureAll(): Promise<void> {
+  const rows: (string | number)[][] = [];
+  for (const size of SIZES) {
+    for (const withModel of [false, true]) {
+      rows.push([size, withModel ? "With" : "Without", ...await measure(size, withModel)]);
+    }
   }
+  console.log(
+    `${asked(pairs).length} questions in other words, ${asked(worded).length} ordinary ones and ` +
+      `${unrelated.length} unrelated ones.\n`,
+  );
+  printTable([
+    ...["Notes", "Model", "Other words, first", "Among three", "Ordinary, among three"],
+    ...["Ordinary, recalled", "Unrelated, search", "Unrelated, recall"],
+  ], rows);
 }
-console.log(
-  `${asked(pairs).length} questions in other words, ${asked(worded).length} ordinary ones and ` +
-    `${unrelated.length} unrelated ones.\n`,
-);
-printTable([
-  ...["Notes", "Model", "Other words, first", "Among three", "Ordinary, among three"],
-  ...["Ordinary, recalled", "Unrelated, search", "Unrelated, recall"],
-], rows);
-if (timed) await timeLargeStore();
 
 /** Cuts the notes into stores of one size, and asks each question of the store that has its note. */
 async function measure(size: number, withModel: boolean): Promise<string[]> {
@@ -96,10 +99,10 @@ async function timeLargeStore(): Promise<void> {
     (_, at) => `${notes[at % notes.length]} (${Math.floor(at / notes.length)})`,
   );
   await using plain = await projectOf(many, false);
-  await using stack = new AsyncDisposableStack();
-  let project!: typeof plain;
-  const filling = await time(async () => project = stack.use(await projectOf(many, { model })));
-  const servers = [stack.use(await connect(plain)), stack.use(await connect(project))];
+  await using modelled = await projectOf(many, { model });
+  await using before = await connect(plain);
+  await using after = await connect(modelled);
+  const servers = [before, after];
   const both = (rounds: number, tool: string, input: (round: number) => object) =>
     sideBySide(rounds, ...servers.map(({ call }) => (round: number) => call(tool, input(round))));
   const question = (round: number) => ({ query: pairs[round]![0] });
@@ -108,5 +111,4 @@ async function timeLargeStore(): Promise<void> {
     ["Search", ...await both(ROUNDS, "memory_search", question)],
     ["Store", ...await both(ROUNDS, "memory_store", (round) => ({ content: `Note ${round}` }))],
   ]);
-  console.log(`Importing the notes and making their vectors took ${Math.round(filling / 1000)} s.`);
 }

@@ -1,9 +1,13 @@
-import { resolve } from "node:path";
+import { cpSync, existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ASSET_ROOT } from "../../embedded.ts";
+import { sha256 } from "../../src/lib/hash.ts";
 import { type Scratch, scratch } from "../../tests/support/scratch.ts";
 
 /**
  * A project whose memories are `notes`, with the ids `n0`, `n1` and so on. With `embeddings` it has
- * the model in that folder, or else the default one, and every vector.
+ * the model in that folder, or else the default one, and every vector. Those are kept in
+ * `.cache/vectors` for the next run.
  */
 export async function projectOf(
   notes: string[],
@@ -22,6 +26,10 @@ export async function projectOf(
   await run(["embeddings", "install", ...embeddings.model ? [resolve(embeddings.model)] : []], {
     env,
   });
+  const kept = join(ASSET_ROOT, ".cache", "vectors", `${sha256(notes.join("\n"))}.db`);
+  const vectors = join(project.root, ".git", "graphyloop", "memory-vectors.db");
+  if (existsSync(kept)) cpSync(kept, vectors);
   await run(["embeddings", "update"]);
+  cpSync(vectors, kept);
   return project;
 }

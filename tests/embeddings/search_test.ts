@@ -185,7 +185,7 @@ needs("Hugging Face")(
     assert(installed.ok, installed.error);
     await using server = await connect(project);
     const expected = {
-      "what runs asynchronous tasks": "n0",
+      "which tool runs our queued tasks": "n0",
       "how long until someone is signed out for being idle": "n1",
       "when is postage waived": "n2",
       "dónde se guardan las contraseñas": "n3",

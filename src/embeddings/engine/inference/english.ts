@@ -1,22 +1,27 @@
-/** In English prose about code it is above a half, and in other languages mostly under a third. */
-const LEAST_KNOWN_SHARE = 0.4;
-/** Fewer words than this may all be jargon. */
-const TELLING_WORDS = 5;
-/** Words that English cannot do without for long, and that its neighbours do not have. */
-const GIVEAWAYS = /\b(?:the|and|with|from|that|this|are|not|when|how|what|which|should|must)\b/i;
+/** Short words that English cannot do without for long, and that its neighbours do not have. */
+const ENGLISH = /\b(?:the|and|with|from|that|this|are|not|when|how|what|which|should|must)\b/i;
+/** The same for the larger languages that are written in Latin letters. */
+const FOREIGN_WORDS =
+  `de la el los las del que en por para con una un se es le les des du est et dans pour une der die
+   das und ist nicht mit von nach ein eine werden wird il di che per sono non da em com uma het een
+   van niet och att som og er ikke jest nie na dan yang dengan untuk ve bir`;
+const FOREIGN = new Set(FOREIGN_WORDS.split(/\s+/));
+/** The vocabulary has at least this much of an English text as whole words, names apart. */
+const LEAST_KNOWN_SHARE = 0.6;
 
 /**
  * Whether a text is English, given its tokens in an English WordPiece vocabulary. To such a model
- * any two texts in another language look alike, whatever they say.
+ * any two texts in another language look alike, whatever they say. Jargon counts as English.
  */
 export function isEnglish(text: string, tokens: string[]): boolean {
   const letters = text.match(/\p{L}/gu)?.length ?? 0;
   const plain = text.match(/[a-z]/gi)?.length ?? 0;
   if (plain <= letters / 2) return false;
-  if (GIVEAWAYS.test(text)) return true;
-  if (plain === letters && text.trim().split(/\s+/).length < TELLING_WORDS) return true;
-  const wholeWords = tokens.filter((token, at) =>
-    /^[a-z]+$/.test(token) && !tokens[at + 1]?.startsWith("##")
+  const looksForeign = plain < letters ||
+    text.toLowerCase().split(/\s+/).some((word) => FOREIGN.has(word));
+  if (!looksForeign || ENGLISH.test(text)) return true;
+  const known = tokens.filter((token, at) =>
+    /^[a-z]+$/.test(token) && !FOREIGN.has(token) && !tokens[at + 1]?.startsWith("##")
   );
-  return wholeWords.join("").length >= LEAST_KNOWN_SHARE * letters;
+  return known.join("").length >= LEAST_KNOWN_SHARE * letters;
 }
