@@ -71,7 +71,8 @@ async function execute(operation: Operation, args: string[]): Promise<number> {
       } is not UTF-8, or has the character U+FFFD that stands for such bytes`,
     );
   }
-  if (!operation.network) giveUpNetwork({ servesProjects: operation.needsProject });
+  const servesProjects = operation.needsProject || operation.command === "call";
+  if (!operation.network) giveUpNetwork({ servesProjects });
   const interrupt = new AbortController();
   if (operation.interruptible) {
     const signals: Deno.Signal[] = Deno.build.os === "windows"

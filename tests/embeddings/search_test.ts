@@ -145,7 +145,7 @@ Deno.test("an endpoint that fails or changes its model never stops a search", as
     assertStringIncludes(result.note, reason);
   }
   endpoint.reply = undefined;
-  assertEquals(idsOf(await search("car")), ["n0"]);
+  assertEquals(idsOf(await project.json(["call", "memory_search", '{"query":"car"}'])), ["n0"]);
   endpoint.vectorOf = (text) => [0, 0, 0, ...tinyVector(text)];
   assertStringIncludes((await search("car")).note, "another size");
   assertEquals(idsOf(await search("car")), ["n0"]);

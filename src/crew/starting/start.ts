@@ -3,6 +3,7 @@ import { Refusal } from "../../core/errors.ts";
 import type { Call } from "../../core/operation.ts";
 import { locationAt } from "../../core/project/location.ts";
 import { openProject } from "../../core/project/open_project.ts";
+import { giveUpNetwork } from "../../core/sandbox/network.ts";
 import { didYouMean } from "../../lib/text/suggest.ts";
 import { HOW_TO_APPROVE, type TaskSpec } from "../../runs/engine/mod.ts";
 import { askForApproval } from "../../runs/mod.ts";
@@ -59,7 +60,7 @@ export async function startCrew(
   const warnings = await startWarnings(project, settings, tasks.map(({ agent }) => agent));
   warnings.forEach(say);
   // Only the split may call a model from this process.
-  if (call.surface === "cli") Deno.permissions.revokeSync({ name: "net" });
+  if (call.surface === "cli") giveUpNetwork({ servesProjects: true });
   if (request.dryRun) {
     const plan = tasks.map((task) => ({
       ...task,

@@ -5,7 +5,6 @@ import { newSha256, sha256 } from "../../lib/hash.ts";
 import { lock } from "../../lib/lock.ts";
 import { replaceFile } from "../../lib/replace_file.ts";
 import { MODEL_FILES, type ModelPart } from "../engine/inference/messages.ts";
-import { DEFAULT_MODEL } from "./default_model.ts";
 import { type InstalledModel, installedModel, MANIFEST, manifestOf } from "./installed.ts";
 import type { ModelSource } from "./sources.ts";
 import { tryModel } from "./thread.ts";
@@ -39,7 +38,6 @@ export async function installModel(
       bytes: tokenizer.bytes + weights.bytes,
       folder,
       digests: { tokenizer: tokenizer.digest, weights: weights.digest },
-      onlyEnglish: weights.digest === DEFAULT_MODEL.digests.weights,
     };
     progress("Trying the model");
     await tryModel(model).catch((error) => {

@@ -12,8 +12,6 @@ export interface ModelFiles {
   folder: string;
   /** The SHA-256 of each part when it was installed. */
   digests: Record<ModelPart, string>;
-  /** Whether it is known to read no other language. */
-  onlyEnglish: boolean;
 }
 
 /** A text for a model's thread, which loads the model of its first request. */

@@ -10,6 +10,8 @@ import { MODEL_FILES, type ModelFiles, type ModelPart } from "./messages.ts";
 /** Sentence models are trained on about this many tokens, and time grows with each. */
 const MAX_TOKENS = 128;
 const ONLY_FATAL = 4;
+/** Marks the English vocabulary of BERT, which most small models have taken over. */
+const THE_IN_ENGLISH_BERT = 1996;
 
 /**
  * Loads a sentence model in ONNX form. The function that it returns gives a text's vector, which is
@@ -34,10 +36,11 @@ export async function loadModel(
     "weights",
     () => InferenceSession.create(weights, { logSeverityLevel: ONLY_FATAL }),
   );
+  const onlyEnglish = tokenizer.token_to_id("the") === THE_IN_ENGLISH_BERT;
 
   return async (text) => {
     const { ids, tokens } = tokenizer.encode(text);
-    if (ids.length === 0 || files.onlyEnglish && !isEnglish(text, tokens)) {
+    if (ids.length === 0 || onlyEnglish && !isEnglish(text, tokens)) {
       return new Float32Array();
     }
     // The last token marks the end of the text.

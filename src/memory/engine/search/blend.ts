@@ -9,6 +9,8 @@ const STRONGEST = 1.5;
 const MOST_WORDS = 0.6;
 /** Under this, a memory that shares no word with a question is not worth showing. */
 const LEAST_LIKENESS = 0.22;
+/** Nor is it under this share of the nearest one's likeness. */
+const LEAST_OF_BEST = 0.6;
 /** A question's neighbourhood is the nearest twentieth of the memories, up to this many. */
 const NEIGHBOURS = 100;
 const KNOWN_WORDS_WEIGHT = 0.3;
@@ -63,13 +65,15 @@ export function blend(
   // One near memory may be a pun, such as a stepper motor and a quantity stepper. A question on a
   // subject of the project is also fairly near to others, and uses words that they use.
   const around = nearest.slice(0, neighbours);
-  const evidence = (nearest[0]?.likeness ?? 0) + KNOWN_WORDS_WEIGHT * known +
+  const best = nearest[0]?.likeness ?? 0;
+  const evidence = best + KNOWN_WORDS_WEIGHT * known +
     around.reduce((sum, { likeness }) => sum + likeness / around.length, 0);
   const isOnSubject = evidence > CHANCE.base + CHANCE.growth * Math.log(among) + margin;
 
   const found = new Map<number, Blended>();
   for (const { seq, likeness } of isOnSubject ? nearest : []) {
-    if (likeness >= LEAST_LIKENESS) found.set(seq, { seq, score: likeness, likeness });
+    if (likeness < Math.max(LEAST_LIKENESS, LEAST_OF_BEST * best)) break;
+    found.set(seq, { seq, score: likeness, likeness });
   }
   for (const { indexed: { seq }, strength, coverage } of matches) {
     const likeness = meaning.to(seq);
