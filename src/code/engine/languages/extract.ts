@@ -1,3 +1,4 @@
+import { Captured } from "./captured.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import type { FileFacts, ImportFact, ReferenceFact } from "./file_facts.ts";
 import { grammarOf } from "./grammar.ts";
@@ -25,7 +26,7 @@ export async function extractFacts(
   const grammar = await grammarOf(isFlow || hasJsx ? "tsx" : language);
   const stretches = code ?? [{ start: 0, end: text.length }];
   const found = matchesIn(grammar, thin?.(text) ?? text, stretches, tokensAPiece);
-  const matches = withListsSpelledOut(adjust?.(found.matches, text) ?? found.matches);
+  const matches = new Captured(withListsSpelledOut(adjust?.(found.matches, text) ?? found.matches));
   const source = new SourceText(text);
   const imported = importedNames(matches);
   const outline = outlineOf(matches, source, LANGUAGES[language].preamble, imported);

@@ -1,3 +1,4 @@
+import type { Captured } from "./captured.ts";
 import type { FileFacts, ImportFact } from "./file_facts.ts";
 import type { Match } from "./matches.ts";
 import type { Outline } from "./outline.ts";
@@ -19,18 +20,22 @@ const IMPORT_IN_COMMENT =
 export function withListsSpelledOut(matches: Match[]): Match[] {
   const lists = matches.filter(({ captures }) => captures.list)
     .sort((a, b) => a.captures.list!.start - b.captures.list!.start);
+  if (lists.length === 0) return matches;
   return matches.map((match) => {
-    const { listed, listedAs } = match.captures;
+    const { listed } = match.captures;
     const list = listed && lists[lastAtMost(lists, listed.start, (it) => it.captures.list!.start)];
     if (!list || list.captures.list!.end < listed.end) return match;
-    return { ...list, captures: { ...list.captures, imported: listed, alias: listedAs } };
+    return {
+      ...list,
+      captures: { ...list.captures, imported: listed, alias: match.captures.listedAs },
+    };
   });
 }
 
 /** The offsets of the names that imports bind. */
-export function importedNames(matches: Match[]): Set<number> {
+export function importedNames(matches: Captured): Set<number> {
   const offsets = new Set<number>();
-  for (const { captures } of matches) {
+  for (const { captures } of matches.with("alias", "imported", "whole")) {
     const name = captures.alias ?? captures.imported ?? captures.whole;
     if (name) offsets.add(name.start);
   }
@@ -38,14 +43,14 @@ export function importedNames(matches: Match[]): Set<number> {
 }
 
 /** A file's imports, one for each specifier on each line. */
-export function importsIn(matches: Match[], source: SourceText, outline: Outline): ImportFact[] {
-  const deferred = matches.flatMap(({ captures: { deferred, from, comment } }) =>
-    (deferred && (from ?? deferred)) ?? comment ?? []
-  )
+export function importsIn(matches: Captured, source: SourceText, outline: Outline): ImportFact[] {
+  const deferred = matches.with("deferred", "comment").flatMap((
+    { captures: { deferred, from, comment } },
+  ) => (deferred && (from ?? deferred)) ?? comment ?? [])
     .sort((a, b) => a.start - b.start);
   const imports = new Map<string, ImportFact>();
   const hidden = new Set(
-    matches.flatMap(({ captures: { hidden, qualified } }) =>
+    matches.with("qualified").flatMap(({ captures: { hidden, qualified } }) =>
       hidden && qualified ? qualified.start : []
     ),
   );
@@ -63,7 +68,7 @@ export function importsIn(matches: Match[], source: SourceText, outline: Outline
     if (hidden.has(at)) imports.get(key)!.hidden = true;
     if (reexport) imports.get(key)!.reexport = true;
   };
-  for (const { captures } of matches) {
+  for (const { captures } of matches.with("from", "qualified", "submodule", "comment")) {
     const { from, qualified, comment, submodule } = captures;
     if (from) {
       const written = source.of(from).replace(/^["'`]|["'`]$/g, "");
@@ -88,6 +93,7 @@ export function importsIn(matches: Match[], source: SourceText, outline: Outline
       add("self", submodule.start, { imported: name, local: name });
     } else if (comment) {
       const text = source.of(comment);
+      if (!/import|<reference/.test(text)) continue;
       for (const { 1: specifier, 2: name, 3: local, index } of text.matchAll(IMPORT_IN_COMMENT)) {
         const named = local && text.includes("@typedef");
         const binding = named ? { imported: name ?? "default", local } : undefined;
@@ -146,8 +152,11 @@ function fromFileLevel(route: string, depth: number): string {
 }
 
 /** The names that a file exports. */
-export function exportsIn(matches: Match[], source: SourceText): NonNullable<FileFacts["exports"]> {
-  return matches.flatMap(({ captures: { exported, exportedAs, main } }) => {
+export function exportsIn(
+  matches: Captured,
+  source: SourceText,
+): NonNullable<FileFacts["exports"]> {
+  return matches.with("exported").flatMap(({ captures: { exported, exportedAs, main } }) => {
     if (!exported) return [];
     const local = source.of(exported);
     return { exported: main ? "default" : source.of(exportedAs ?? exported), local };

@@ -51,7 +51,9 @@ export function matchesIn(grammar: Grammar, text: string, code: Span[], tokensAP
           reduced = true;
           continue;
         }
-        for (const name in captures) captures[name] = piece.place(captures[name]!);
+        if (piece.place) {
+          for (const name in captures) captures[name] = piece.place(captures[name]!);
+        }
         // An earlier piece has found the heads of the blocks around this one, but not their ends.
         const isAgain = piece.start > stretch.start &&
           Object.values(captures).every((span) => span!.start < piece.start);
@@ -105,7 +107,10 @@ function matchesInPiece({ parser, query }: Grammar, text: string): Match[] | und
     }
     for (const found of query.matches(root, { maxStartDepth: DEEPEST_MATCH })) {
       const captures: Match["captures"] = {};
-      for (const { name, node: { startIndex: start, endIndex: end } } of found.captures) {
+      for (const { name, node } of found.captures) {
+        // Those that only serve a predicate would cost a call into the parser, and a new shape.
+        if (name[0] === "_") continue;
+        const { startIndex: start, endIndex: end } = node;
         if (name !== "items") captures[name] = { start, end };
         else if (depth < DEEPEST_MACRO) {
           parts.push({ start: start + 1, end: end - 1, depth: depth + 1, restarts: 0 });

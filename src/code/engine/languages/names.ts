@@ -33,6 +33,7 @@ function endWithoutSpaces(text: string, end: number): number {
 }
 
 function endWithoutArguments(text: string, { start, end }: Span): number {
+  if (isInName(text.charCodeAt(end - 1))) return end;
   let [at, depth] = [end, 0];
   for (; at > start; at--) {
     const mark = text[at - 1]!;

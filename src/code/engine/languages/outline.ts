@@ -1,7 +1,8 @@
+import type { Captured } from "./captured.ts";
 import type { SymbolFact } from "./file_facts.ts";
 import type { Match, Span } from "./matches.ts";
 import { lastNameOf } from "./names.ts";
-import { lastAtMost, type SourceText } from "./source.ts";
+import { lastNumberAtMost, type SourceText } from "./source.ts";
 
 /** A stretch of a file that holds other things: a definition, a closure or an `impl` block. */
 export interface Region extends Span {
@@ -51,7 +52,7 @@ interface Candidate extends Span, Match {
 
 /** Builds the outline. Names at the `imported` offsets are imports, though they look defined. */
 export function outlineOf(
-  matches: Match[],
+  matches: Captured,
   source: SourceText,
   preamble: RegExp,
   imported: Set<number>,
@@ -59,9 +60,10 @@ export function outlineOf(
   const symbols: SymbolFact[] = [];
   const regions: Region[] = [];
   const named = new Set<number>();
-  const starts = decoratedStarts(matches);
-  const hidden = new Set(matches.map(({ captures }) => captures.hidden?.start));
-  for (const { start, end, kind, captures } of candidatesIn(matches, imported)) {
+  const starts = decoratedStarts(matches.with("decorated"));
+  const hidden = new Set(matches.spans("hidden").map(({ start }) => start));
+  const candidates = candidatesIn(matches.with("name", "scope", "extension"), imported);
+  for (const { start, end, kind, captures } of candidates) {
     const outer = innermost(regions.at(-1), start);
     // Inside a function, a variable is a local and no part of the outline.
     if (kind === "variable" && outer?.scope) continue;
@@ -89,11 +91,14 @@ export function outlineOf(
     named.add(captures.name!.start);
     region.symbol = region.defines = symbols.push(symbol) - 1;
   }
-  const regionAt = (offset: number) =>
-    innermost(regions[lastAtMost(regions, offset, ({ start }) => start)], offset);
-  for (const { captures } of matches) {
-    for (const flag of FLAGS) {
-      const symbol = captures[flag] && symbols[regionAt(captures[flag].start)?.symbol ?? -1];
+  const offsets = regions.map(({ start }) => start);
+  const regionAt = (offset: number) => {
+    const last = lastNumberAtMost(offsets, offset);
+    return last < 0 ? undefined : innermost(regions[last], offset);
+  };
+  for (const flag of FLAGS) {
+    for (const { start } of matches.spans(flag)) {
+      const symbol = symbols[regionAt(start)?.symbol ?? -1];
       if (symbol) symbol[flag] = true;
     }
   }
@@ -127,13 +132,17 @@ function candidatesIn(matches: Match[], imported: Set<number>): Candidate[] {
   const byName = new Map<number, Candidate>();
   for (const match of matches) {
     const { name, scope, extension } = match.captures;
-    if (scope ?? extension) blocks.push({ ...(scope ?? extension)!, ...match });
+    if (scope ?? extension) blocks.push(candidateOf((scope ?? extension)!, match));
     if (!name || name.start === name.end || imported.has(name.start)) continue;
     if ((byName.get(name.start)?.pattern ?? Infinity) <= match.pattern) continue;
     const kind = KINDS.find((kind) => match.captures[kind])!;
-    byName.set(name.start, { ...match.captures[kind]!, ...match, kind });
+    byName.set(name.start, candidateOf(match.captures[kind]!, match, kind));
   }
   return [...byName.values(), ...blocks].sort((a, b) => a.start - b.start || b.end - a.end);
+}
+
+function candidateOf({ start, end }: Span, { pattern, captures }: Match, kind?: Kind): Candidate {
+  return { start, end, pattern, captures, kind };
 }
 
 /** Where decorated definitions really start, by where they would start undecorated. */

@@ -10,8 +10,8 @@ export interface Piece {
   text: string;
   /** Where in the file its own lines start. Those above them were in an earlier piece. */
   start: number;
-  /** Where a span of its text stands in the file. */
-  place(span: Span): Span;
+  /** Where a span of its text stands in the file, if that is not the same. */
+  place?(span: Span): Span;
   /** Whether it lacks a line that is too long for any piece. */
   reduced: boolean;
 }
@@ -35,7 +35,8 @@ const ONLY_NUMBERS = /^[-+.,\s\d()[\]{}]*,\s*$/;
 export function* piecesOf(file: string, code: Span, most = TOKENS_A_PIECE): Generator<Piece> {
   const text = file.slice(code.start, code.end);
   if (text.length <= most || tokensIn(text, most) <= most) {
-    const place = ({ start, end }: Span) => ({ start: start + code.start, end: end + code.start });
+    const shift = ({ start, end }: Span) => ({ start: start + code.start, end: end + code.start });
+    const place = code.start > 0 ? shift : undefined;
     return yield { text, start: code.start, place, reduced: false };
   }
   const lines = new Lines(text, code.start);

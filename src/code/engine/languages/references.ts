@@ -4,6 +4,7 @@ import { lastNameOf } from "./names.ts";
 import type { FileReader } from "./reading/file_reader.ts";
 import { capturesInTokens } from "./reading/macro_tokens.ts";
 import { type Route, UNKNOWN } from "./routes.ts";
+import { lastAtMost } from "./source.ts";
 import type { Variables } from "./variables.ts";
 
 interface Mention extends Pick<ReferenceFact, "kind" | "name" | "receiver" | "args"> {
@@ -90,12 +91,12 @@ function mentionsIn(reader: FileReader, variables: Variables): Mention[] {
     const matched = reader.having(kind).map(({ captures }) => captures);
     // A whole path comes before its last name, which would be read without the rest.
     const isQualified = (it: Match["captures"]) => it.receiver || /\W/.test(source.of(it[kind]!));
-    const all = [...matched, ...inTokens.filter((captures) => captures[kind])];
-    const { true: qualified = [], false: bare = [] } = Object.groupBy(
-      all,
-      (it) => `${!!isQualified(it)}`,
-    );
-    for (const captures of [...qualified, ...bare]) add(kind, captures[kind]!, captures);
+    const bare: Match["captures"][] = [];
+    for (const captures of matched.concat(inTokens.filter((it) => it[kind]))) {
+      if (isQualified(captures)) add(kind, captures[kind]!, captures);
+      else bare.push(captures);
+    }
+    for (const captures of bare) add(kind, captures[kind]!, captures);
   }
   for (const [span, captures] of qualifiers) add("use", span, captures);
   for (const { start, end, from } of variables.taken) {
@@ -113,7 +114,9 @@ function receiverAt(reader: FileReader, span: Span): Route {
 
 /** Whether a macro's body was parsed as code. */
 function holdsDefinitions({ outline }: FileReader, { start, end }: Span): boolean {
-  return outline.regions.some((region) => start < region.start && region.end < end);
+  const { regions } = outline;
+  const first = regions[lastAtMost(regions, start, (region) => region.start) + 1];
+  return !!first && first.end < end;
 }
 
 function typeAround(reader: FileReader, index: number | undefined): string | undefined {

@@ -41,7 +41,7 @@ export class RouteTable {
   readonly #routes = new Map<string, Route>();
 
   /** The route that ends in a step. Steps with one `key` are the same. */
-  add(step: Step, key = step.join(" ")): Route {
+  add(step: Step, key = keyOf(step)): Route {
     if (step[1] === UNKNOWN && step[0] !== "=>" && step[0] !== "|" && step[0] !== "providers") {
       return UNKNOWN;
     }
@@ -69,6 +69,7 @@ export class RouteTable {
 
   /** One route for several. Nothing is ever called on `null`, so it is left out. */
   either(routes: Route[]): Route {
+    if (routes.length === 1) return routes[0]!;
     const options = [...new Set(routes)].filter((route) => this.builtinAt(route) !== "null");
     return options.length > 1 ? this.add(["|", ...options]) : options[0] ?? routes[0] ?? UNKNOWN;
   }
@@ -80,6 +81,12 @@ export function nameAt(steps: Step[] | undefined, route: Route): string | undefi
   if (step?.[0] === "<>") return nameAt(steps, step[1]);
   if (step?.[0] === ".") return step[2];
   return step?.[0] === "name" || step?.[0] === "builtin" ? step[1] : undefined;
+}
+
+/** Most steps are short, and `join` is slow. */
+function keyOf(step: Step): string {
+  if (step.length > 3) return step.join(" ");
+  return step.length === 3 ? `${step[0]} ${step[1]} ${step[2]}` : `${step[0]} ${step[1] ?? ""}`;
 }
 
 /** A qualified name with dots, whatever separates its parts. */

@@ -1,7 +1,7 @@
 import type { Span } from "./matches.ts";
 import { innermost, type Outline, type Region } from "./outline.ts";
 import type { Route } from "./routes.ts";
-import { lastAtMost } from "./source.ts";
+import { lastAtMost, lastNumberAtMost } from "./source.ts";
 
 /** A name that is bound inside a file's functions or blocks. */
 export interface Binding {
@@ -26,6 +26,7 @@ export interface Scope extends Span {
 export class Scopes {
   readonly #file: Scope = { start: 0, end: Infinity };
   readonly #all: Scope[];
+  readonly #starts: number[];
 
   constructor(private readonly outline: Outline, blocks: Span[]) {
     const { regions } = outline;
@@ -33,6 +34,7 @@ export class Scopes {
       ...regions.map((region): Scope => ({ start: region.start, end: region.end, region })),
       ...blocks.map(({ start, end }): Scope => ({ start, end })),
     ].sort((a, b) => a.start - b.start || b.end - a.end);
+    this.#starts = this.#all.map(({ start }) => start);
     let last = this.#file;
     for (const scope of this.#all) {
       scope.outer = innermost(last, scope.start);
@@ -42,8 +44,8 @@ export class Scopes {
 
   /** The innermost scope around an offset. */
   at(offset: number): Scope {
-    const last = this.#all[lastAtMost(this.#all, offset, ({ start }) => start)];
-    return innermost(last, offset) ?? this.#file;
+    const last = lastNumberAtMost(this.#starts, offset);
+    return last < 0 ? this.#file : innermost(this.#all[last], offset) ?? this.#file;
   }
 
   /** The scope that covers a block, or what stands for one. */
@@ -71,8 +73,8 @@ export class Scopes {
     let runsLater = false;
     for (let scope: Scope | undefined = this.at(offset); scope; scope = scope.outer) {
       const bindings = scope.names?.get(name);
-      const found = bindings ? reaching(bindings, offset) : [];
-      if (found.length > 0) return found;
+      const found = bindings && reaching(bindings, offset);
+      if (found?.length) return found;
       // A closure runs later, and sees the variables that are bound below it.
       runsLater ||= !!scope.region?.hoists;
       if (bindings && runsLater && bindings[0]!.bound > offset) return [bindings[0]!];

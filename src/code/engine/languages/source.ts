@@ -2,10 +2,21 @@ import type { Span } from "./matches.ts";
 
 /** The position of the last item whose key is at most `value`, or -1. Keys must be ascending. */
 export function lastAtMost<T>(items: T[], value: number, key: (item: T) => number): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
+  let low = 0;
+  for (let high = items.length; low < high;) {
     const middle = (low + high) >> 1;
     if (key(items[middle]!) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** The same for bare numbers, which is several times as fast. */
+export function lastNumberAtMost(numbers: number[], value: number): number {
+  let low = 0;
+  for (let high = numbers.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle]! <= value) low = middle + 1;
     else high = middle;
   }
   return low - 1;
@@ -28,7 +39,7 @@ export class SourceText {
 
   /** The line, from 1, that holds an offset. */
   lineAt(offset: number): number {
-    return lastAtMost(this.#lineStarts, offset, (start) => start) + 1;
+    return lastNumberAtMost(this.#lineStarts, offset) + 1;
   }
 
   /** The first and last line of a span. */

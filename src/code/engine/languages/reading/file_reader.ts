@@ -1,3 +1,4 @@
+import type { Captured } from "../captured.ts";
 import type { ImportFact } from "../file_facts.ts";
 import type { Family } from "../languages.ts";
 import type { Match, Span } from "../matches.ts";
@@ -33,8 +34,6 @@ export class FileReader implements Surroundings {
   readonly text: string;
   readonly scopes: Scopes;
   readonly docs: DocTypes;
-  /** The file's matches, under each capture that they have. */
-  readonly #byCapture = new Map<string, Match[]>();
   readonly #constructs = new Map<number, { end: number; route(): Route }>();
   /** How many imports bind each name. With several, each line may mean another. */
   readonly #imports = new Map<string, number>();
@@ -44,18 +43,13 @@ export class FileReader implements Surroundings {
     readonly source: SourceText,
     readonly family: Family,
     readonly outline: Outline,
-    matches: Match[],
+    private readonly matches: Captured,
     imports: ImportFact[],
   ) {
     for (const { local } of imports.flatMap(({ names }) => names)) {
       this.#imports.set(local, (this.#imports.get(local) ?? 0) + 1);
     }
     this.text = source.text;
-    for (const match of matches) {
-      for (const name in match.captures) {
-        if (match.captures[name]) this.#byCapture.getOrInsertComputed(name, () => []).push(match);
-      }
-    }
     const blocks = [...this.spans("block"), ...this.spans("within")];
     this.scopes = new Scopes(outline, blocks);
     this.docs = new DocTypes(source, this.spans("comment"));
@@ -68,14 +62,12 @@ export class FileReader implements Surroundings {
 
   /** The matches that have a capture, in the order of that capture. */
   having(capture: string): Match[] {
-    return this.#byCapture.get(capture)?.sort((a, b) =>
-      a.captures[capture]!.start - b.captures[capture]!.start || a.pattern - b.pattern
-    ) ?? [];
+    return this.matches.having(capture);
   }
 
   /** All that one capture marks. */
   spans(capture: string): Span[] {
-    return this.having(capture).map(({ captures }) => captures[capture]!);
+    return this.matches.spans(capture);
   }
 
   name(word: string, at: number, skipsVariables = false): Route {
