@@ -43,6 +43,8 @@ Deno.test("a symbol is found in templates, settings, strings and languages that 
     "pages/checkout.vue": "<script setup>\nconst basket = useBasket();\n</script>",
     "native.c": "int fast_sum(void) { return 0; }",
     "bindings.py": "lib.fast_sum()",
+    "src/lib.rs": "pub struct Socket;\nimpl Socket { pub fn linger(&self) {} }",
+    "tests/it.rs": "macro_rules! check { ($get:ident) => { open().$get() }; }\ncheck!(linger);",
     "worker.ex": "def go(x), do: x |> fast_sum",
   }, {
     "require_staff": ["app/pay_controller.rb"],
@@ -50,6 +52,7 @@ Deno.test("a symbol is found in templates, settings, strings and languages that 
     "Prices.WithVat": ["Shop/Offer.razor"],
     "sweep": ["jobs/tasks.py", "patched.py", "serverless.yml"],
     "useBasket": ["pages/checkout.vue"],
+    "linger": ["tests/it.rs"],
     "fast_sum": ["bindings.py", "worker.ex"],
   });
 });

@@ -83,9 +83,11 @@ function symbolsIn(graph: CodeGraph, path: string, within: string): Subject[] {
   if (!line) return symbolsNamed(graph, within, [path]);
   const around = graph.definitions.of(path)
     .findLast(({ symbol }) => symbol.docLine <= line && line <= symbol.endLine);
-  const isInFile = around ||
-    line <= (readProjectText(graph.layout.root, path) ?? "").split("\n").length;
-  return isInFile ? [{ path, symbol: around?.index }] : [];
+  const written = (readProjectText(graph.layout.root, path) ?? "").split("\n")[line - 1];
+  // A macro's body may define a function that is no symbol.
+  const name = /^[\w\s()]*\b(?:fn|def|func) (\w+)[(<]/.exec(written ?? "")?.[1];
+  if (name && graph.definitions.inFile(path, name).length === 0) return [{ path, name }];
+  return around || written !== undefined ? [{ path, symbol: around?.index }] : [];
 }
 
 function symbolsNamed({ definitions }: CodeGraph, written: string, paths?: string[]): Subject[] {

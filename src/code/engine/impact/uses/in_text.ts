@@ -18,7 +18,7 @@ const TEST_TITLE =
   /(?:\b(?:describe|it|test|context|suite|specify|bench|group)(?:\.\w+)*|\.Run|DisplayName)\s*\(?\s*$/;
 /** Calls and keys that take the name of something to run. */
 const LOOKS_UP =
-  /(?:(?:attr|spy|stub|mock|patch|method|invoke|dispatch|handler|hook|action|func|callback)[\w.]*(?:\([^()"']*|["']?\s*[:=])|(?:default|with|_if) =|(?:::class|\$this),|globals\(\)\[|__all__[^\]]*)\s*$/i;
+  /(?:(?:attr|spy|stub|mock|patch|method|invoke|dispatch|handler|hook|action|func|callback)[\w.]*(?:\([^()"']*|["']?\s*[:=])|(?:default|with|_if) =|(?:::class|\$this),|globals\(\)\[)\s*$/i;
 const QUALIFIER = /(\w+)(?:[.#@:]|::|->)$/;
 const AS_CODE = /(?:\w\.|::|->|[&@$]|= ?["']?|\|>? ?)$/;
 

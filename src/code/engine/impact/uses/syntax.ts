@@ -4,7 +4,7 @@ import type { CodeGraph } from "../../graph/code_graph.ts";
 import type { Definition } from "../../graph/definitions.ts";
 import type { SymbolFact } from "../../languages/file_facts.ts";
 import { type Family, familyOf, languageOf } from "../../languages/languages.ts";
-import type { Occurrence } from "../text/file_text.ts";
+import type { FileText, Occurrence } from "../text/file_text.ts";
 
 const TYPES = new Set(["class", "interface", "enum", "type"]);
 const DECLARES = /\b(?:fn|def|func|function|class|let|const|var) $/;
@@ -59,6 +59,12 @@ export function isMemberWithoutDot(
   const around = definitions.of(path)
     .findLast(({ symbol }) => symbol.startLine <= line && line <= symbol.endLine);
   return path === home && around?.index === symbol.parent && !/^\s*[:=]/.test(after);
+}
+
+/** Whether a word is handed to a macro of its own file, which may put it behind any receiver. */
+export function isInOwnMacro({ family, text }: FileText, { before, place }: Occurrence): boolean {
+  const macro = family === "rust" && place === "code" && /(\w+)!\([^()]*$/.exec(before)?.[1];
+  return !!macro && text.includes(`macro_rules! ${macro} `);
 }
 
 /** Whether a word names a type only to declare something, so that no code of it runs there. */
