@@ -34,7 +34,9 @@ export async function startRecording(
       ...report.tests.filter(({ status }) => status === "failed"),
       ...report.unloaded,
     ];
-    const ranAll = selection?.kind !== "some" && !isCutShort && report.tests.length > 0;
+    const isWhole = selection?.kind !== "some";
+    const ranAll = isWhole && (!hasFailed || (!isCutShort && report.tests.length > 0));
+    const ranAt = isCutShort ? [] : [...new Set(report.tests.map(placeOf))];
     await keepRun(isKept ? await indexRequest(project) : undefined, {
       command,
       startedAt,
@@ -42,11 +44,7 @@ export async function startRecording(
       isCutShort,
       hasFailed,
       failedAt: [...new Set(failed.map(placeOf))],
-      ranAt: ranAll || (!hasFailed && selection?.kind !== "some")
-        ? undefined
-        : isCutShort
-        ? []
-        : [...new Set(report.tests.map(placeOf))],
+      ranAt: ranAll ? undefined : ranAt,
     });
   }
 

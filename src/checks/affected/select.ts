@@ -16,6 +16,8 @@ export type { Selection };
 const STAYS_IN_A_FOLDER = /^cd +["']?([\w./@-]+)["']? *&&(?!.*(?:\bcd |\.\.\/(?![\w./]*venv\/)))/;
 const NAMES_A_WORKSPACE = /^npm (?:run )?[\w:-]+ (?:-w|--workspace|--prefix)[ =]([\w./@-]+)$/;
 
+const changes = new WeakMap<ChangedFile[], string>();
+
 /** Decides what must run of a check, given the files that differ from some earlier tree. */
 export async function selectTests(
   project: Project,
@@ -53,12 +55,15 @@ export async function selectTests(
       isStatic,
       defers: deferring,
     },
-    files.map((file) => ({
-      ...file,
-      before: file.before?.bytes,
-      after: file.after?.bytes,
-      spills: isTestPath(file.path) && sharesAProcess(file.path) && reachesOtherFiles(file),
-    })),
+    {
+      change: changes.getOrInsertComputed(files, () => crypto.randomUUID()),
+      edits: files.map((file) => ({
+        ...file,
+        before: file.before?.bytes,
+        after: file.after?.bytes,
+        spills: isTestPath(file.path) && sharesAProcess(file.path) && reachesOtherFiles(file),
+      })),
+    },
   );
 }
 

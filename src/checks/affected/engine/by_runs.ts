@@ -11,6 +11,7 @@ import { partOf, type Ripple, Ripples } from "./units/ripples.ts";
 
 /** With these, a wrong type fails a test, or is part of the program. */
 const RUNS_TYPES = /\bts-jest\b|\bts-node\b|emitDecoratorMetadata"\s*:\s*true/;
+const ONLY_TYPES = /\.pyi$|\.d\.[cm]?ts$/;
 const CHOOSES_COMPILER =
   /(?:^|\/)(?:package\.json|tsconfig[\w.-]*\.json|jest\.config\.\w+|\.mocharc\.\w+)$/;
 
@@ -50,11 +51,9 @@ export async function judgeByRuns(
   const known = new Set(runs.values().flatMap(({ parts }) => parts));
   const loaded = new Set(known.values().filter((part) => part.endsWith("\n")).map(fileOf));
   const compilers = texts.paths.filter((path) => CHOOSES_COMPILER.test(path));
-  const ripples = new Ripples(texts, [...loaded], {
-    typesRun: texts.matching(RUNS_TYPES, compilers).length > 0 ||
-      RUNS_TYPES.test(check.commands.join()),
-    wasRun: (part) => known.has(part),
-  });
+  const typesRun = texts.matching(RUNS_TYPES, compilers).length > 0 ||
+    RUNS_TYPES.test(check.commands.join());
+  const ripples = new Ripples(texts, [...loaded], { typesRun, wasRun: (part) => known.has(part) });
 
   const edited = new Map<string, Ripple>();
   for (const { path, before, lost } of edits) {
@@ -94,16 +93,16 @@ export async function judgeByRuns(
   const reshaped = new Set(edited.values().flatMap((ripple) => ripple.reshaped));
   // A new module that only defines things is reached through the edit that imports it.
   const isInert = ({ path, before, lost }: Edit) =>
-    !before && !lost && !edited.get(path)!.parts.has(partOf(path)) && !isFoundByName(path);
-  const isFoundByName = (path: string) =>
-    !edits.some((other) => other.path !== path && texts.of(other.path).includes(moduleName(path)));
+    !before && !lost && !edited.get(path)!.parts.has(partOf(path)) &&
+    edits.some((other) => other.path !== path && texts.of(other.path).includes(moduleName(path)));
+  const mayRun = ({ path }: Edit) =>
+    isModule(path) && edited.get(path)!.isReal && (typesRun || !ONLY_TYPES.test(path));
   return {
     suites,
     loaded,
-    unseen: edits.filter((edit) =>
-      isModule(edit.path) && !loaded.has(edit.path) && edited.get(edit.path)!.isReal &&
-      !isInert(edit)
-    ).map(({ path }) => path),
+    unseen: edits.filter((edit) => !loaded.has(edit.path) && mayRun(edit) && !isInert(edit)).map((
+      { path },
+    ) => path),
     untried: [...reshaped.union(edited).intersection(loaded).difference(tried)],
     reshaped: [...reshaped.intersection(edited)],
   };

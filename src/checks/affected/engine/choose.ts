@@ -17,12 +17,13 @@ import { filesRead, judgeByRuns } from "./by_runs.ts";
 import { deferred } from "./deferring.ts";
 import { isProse, isSample, servesTests } from "./file_roles.ts";
 import { type Inputs, inputsOf } from "./inputs.ts";
-import { ProjectTexts } from "./project_texts.ts";
+import { OutOfTime, ProjectTexts } from "./project_texts.ts";
 import { failuresOf, recordOf, type TestRecord } from "./record/record.ts";
 import type { CheckFacts, Edit, Selection } from "./selection.ts";
 import { TestGraph } from "./test_graph.ts";
 import { isInside, Workspace } from "./workspace.ts";
 
+const MAX_MILLISECONDS = 60_000;
 const ABSTRACT_CLASS = /^(?:public )?(?:abstract class|interface) /m;
 /** Tests may talk to what these start, and neither imports nor traces show that. */
 const STARTS_A_SERVER =
@@ -39,14 +40,35 @@ interface Question {
   failedAt: string[];
 }
 
-/** Decides what must run of a check after some edits. */
+/** The checks of one change share what was read for the first of them. */
+let latest: { change: string; workspace: WeakRef<Workspace> } | undefined;
+
+/** Decides what must run of a check after some edits. `change` is the same for the same edits. */
 export async function chooseTests(
   context: EngineContext,
   request: IndexRequest,
   check: CheckFacts,
+  { change, edits }: { change: string; edits: Edit[] },
+): Promise<Selection> {
+  const workspace = (latest?.change === change && latest.workspace.deref()) ||
+    new Workspace(ProjectTexts.listedBy(context.root, request), check.packages);
+  latest = { change, workspace: new WeakRef(workspace) };
+  workspace.texts.deadline = performance.now() + MAX_MILLISECONDS;
+  try {
+    return await choose(context, request, workspace, check, edits);
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    return { kind: "whole", why: "choosing its tests took too long", distance: 0 };
+  }
+}
+
+async function choose(
+  context: EngineContext,
+  request: IndexRequest,
+  workspace: Workspace,
+  check: CheckFacts,
   edits: Edit[],
 ): Promise<Selection> {
-  const workspace = new Workspace(ProjectTexts.listedBy(context.root, request), check.packages);
   const record = recordOf(context, check.command).read();
   const failures = failuresOf(context, check.command).read();
   const inputs = inputsOf(workspace, check, edits, filesRead(record));

@@ -44,6 +44,6 @@ function purpose(path: string) {
 
 /** The word by which other files import a module. */
 export function moduleName(path: string): string {
-  const stem = posix.basename(path).replace(/(?<=.)\..*/, "");
+  const stem = posix.basename(path).replace(/(?<=.)(?:\.d)?\.\w+$/, "");
   return NAMED_BY_FOLDER.test(stem) ? posix.basename(posix.dirname(path)) : stem;
 }

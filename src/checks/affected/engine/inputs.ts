@@ -50,37 +50,40 @@ export function inputsOf(
     }
   };
 
-  for (const edit of edits) {
+  const addProse = (edit: Edit) => {
     const { path } = edit;
-    if (isProse(path) && commandsRead(check, texts, path)) {
+    if (commandsRead(check, texts, path)) {
       inputs.distance = Math.min(inputs.distance, isInside(check.folder, path) ? 0 : 1);
       inputs.doubt ??= `its command may read ${path}`;
-    } else if (isProse(path)) {
-      if (!check.isStatic) addReaders(readersOf(texts, path));
-      else {for (const reader of readersOf(texts, path).filter((other) => !isSelectable(other))) {
-          reaches(reader);
-        }}
-      if (!wasRead.has(path)) continue;
-      inputs.data.push(edit);
-      inputs.distance = 0;
-    } else if (!reaches(path)) continue;
-    else if (edit.spills) {
-      inputs.doubt ??= `${path} now does more as it loads, which other tests may see`;
-    } else if (isSelectable(path)) {
-      inputs.code.push(edit);
-      // A program among the tests may be run by its path.
-      if (servesTests(path) && !isTestPath(path)) {
-        addReaders(readersOf(texts, path).filter(servesTests));
-      }
-    } else {
-      const isFixture = servesTests(path) && !familyOf(path) && !SETTINGS.test(path);
-      const readers = isFixture
-        ? [...readersOf(texts, path), ...snapshotted(texts.paths, path)]
-        : [];
-      if (readers.length === 0) doubt(path);
-      addReaders(readers);
-      inputs.data.push(edit);
+      return;
     }
+    // A linter runs its config, but none of the code.
+    addReaders(readersOf(texts, path).filter((other) => !check.isStatic || !isSelectable(other)));
+    if (!wasRead.has(path)) return;
+    inputs.data.push(edit);
+    inputs.distance = 0;
+  };
+  const addModule = (edit: Edit) => {
+    const { path, spills } = edit;
+    if (spills) inputs.doubt ??= `${path} now does more as it loads, which other tests may see`;
+    inputs.code.push(edit);
+    // A program among the tests may be run by its path.
+    if (servesTests(path) && !isTestPath(path)) {
+      addReaders(readersOf(texts, path).filter(servesTests));
+    }
+  };
+  const addOther = (edit: Edit) => {
+    const { path } = edit;
+    const isFixture = servesTests(path) && !familyOf(path) && !SETTINGS.test(path);
+    const readers = isFixture ? [...readersOf(texts, path), ...snapshotted(texts.paths, path)] : [];
+    if (readers.length === 0) doubt(path);
+    addReaders(readers);
+    inputs.data.push(edit);
+  };
+
+  for (const edit of edits) {
+    if (isProse(edit.path)) addProse(edit);
+    else if (reaches(edit.path)) (isSelectable(edit.path) ? addModule : addOther)(edit);
   }
   inputs.readers = [...new Set(inputs.readers)];
   return inputs;

@@ -7,8 +7,13 @@ import { shortHash } from "./units/unit.ts";
 /** Larger files are data or bundles, which name no other file. */
 const MAX_BYTES = 1_000_000;
 
+/** Thrown when a project is so large that choosing its tests would save no time. */
+export class OutOfTime extends Error {}
+
 /** The files of a project, each read at most once. */
 export class ProjectTexts {
+  /** On the clock of `performance`. */
+  deadline = Infinity;
   readonly #texts = new Map<string, string>();
   readonly #hashes = new Map<string, string>();
 
@@ -33,6 +38,7 @@ export class ProjectTexts {
 
   /** A file's text, or "" if it is absent, huge, or of a kind that the index skips too. */
   of(path: string): string {
+    if (performance.now() > this.deadline) throw new OutOfTime();
     return this.#texts.getOrInsertComputed(path, () =>
       ifReadable(() => {
         const size = statIfPresent(`${this.root}/${path}`)?.size ?? Infinity;

@@ -10,7 +10,7 @@ const GIVEN_GLOBS = /\*\.(?:\w|\{)/;
 /** These list files to pack, ignore or show, and no check reads the files for that. */
 const ONLY_LISTS =
   /(?:^|\/)(?:\.[\w.-]*(?:ignore|attributes)|\.editorconfig|MANIFEST\.in|package\.json|jsr\.json|\.readthedocs\.ya?ml|\.pre-commit-config\.yaml|mkdocs\.yml|\.graphyloop\/config\.json)$|^docs?\/conf\.py$/;
-const COMMENT_OR_LINK = /^\s*(?:\/\/|\/?\*|#(?![![])).*|https?:\/\/\S+/gm;
+const COMMENT_OR_LINK = /^\s*(?:\/\/(?!go:)|\/?\*|#(?![![])).*|https?:\/\/\S+/gm;
 const TESTS_FOLDER =
   /^(?:.*?\/)?(?:_*(?:tests?|specs?)_*(?:\/|$)|(?=_*(?:testdata|fixtures?|snapshots)_*(?:\/|$)))/;
 const PACKAGING = /^\s*(?:readme|license[\w-]*|long_description\w*)\s*=.*/gim;
@@ -69,6 +69,7 @@ function namesOf(path: string): RegExp {
     `(?<![\\w.-])${RegExp.escape(posix.basename(path))}(?![\\w-])`,
     // `*.md`, `*.{js,md}`, `".md"`, `/\.md$/` and `${name}.md`.
     ...ending ? [`(?:[*"'\`\\\\}]\\.|\\*\\.\\{(?:\\w+,)*)${ending}\\b`] : [],
+    ...folders.map((name) => `go:embed .*\\b${name}\\b`),
     ...folders.map((name) =>
       isFixture ? `["'\`/]${name}["'\`/]` : `["'\`](?:\\.\\.?/)*${name}(?:/?["'\`]|/[*$])`
     ),

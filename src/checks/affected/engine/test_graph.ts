@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type CodeGraph, familyOf, isNamedAsTest, isTestPath } from "../../../code/engine/mod.ts";
-import { isModule, isProse, isSample, moduleName, servesTests } from "./file_roles.ts";
-import { anyWord } from "./project_texts.ts";
+import { isModule, isSample, moduleName, servesTests } from "./file_roles.ts";
+import { anyWord, type ProjectTexts } from "./project_texts.ts";
 import type { CheckFacts } from "./selection.ts";
 import { isInside, type Workspace } from "./workspace.ts";
 
@@ -33,10 +33,7 @@ export class TestGraph {
     const { texts } = workspace;
     this.#modules = texts.paths.filter((path) => isModule(path) && texts.of(path));
     this.tests = new Set(
-      this.#modules.filter((path) =>
-        isInside(check.folder, path) && isTestPath(path) && familyOf(path) !== "rust" &&
-        (isNamedAsTest(path) || DECLARES_TESTS.test(texts.of(path)))
-      ),
+      this.#modules.filter((path) => isInside(check.folder, path) && holdsTests(texts, path)),
     );
     this.#usersOf = userFinder(graph, workspace, this.#modules);
   }
@@ -82,9 +79,12 @@ export class TestGraph {
       workspace.texts.matching(RUNS_UNNAMED_CODE, this.#modules.filter(servesTests)),
     );
     // A test that imports none of the code runs a build of it, or talks to it from outside.
-    const sighted = this.spread(this.#modules.filter((path) => !servesTests(path)));
+    const sighted = this.spread(
+      this.#modules.filter((path) => isInterpreted(path) && !servesTests(path)),
+    );
     return [...this.tests].filter((test) =>
-      homes.has(workspace.ownerOf(test)) && (blind.has(test) || !sighted.has(test))
+      homes.has(workspace.ownerOf(test)) &&
+      (blind.has(test) || (isInterpreted(test) && !sighted.has(test)))
     );
   }
 
@@ -112,7 +112,7 @@ export class TestGraph {
     const isNoTest = (path: string) => !this.tests.has(path);
     return [...this.spread(paths, isNoTest).keys()].filter(isNoTest).filter((path) =>
       configs.includes(path) || check.scripts.includes(path) ||
-      (isInside(check.folder, path) && /script|python/.test(familyOf(path) ?? "") &&
+      (isInside(check.folder, path) && isInterpreted(path) &&
         (/(?:^|\/)__mocks__\//.test(path) || anyWord([nameInConfig(path)]).test(settings)))
     );
   }
@@ -122,12 +122,22 @@ export class TestGraph {
 function userFinder(graph: CodeGraph, workspace: Workspace, modules: string[]) {
   const { texts } = workspace;
   const byFolder = Map.groupBy(modules, (path) => posix.dirname(path));
-  const scripts = texts.paths.filter((path) => /script|python/.test(familyOf(path) ?? ""));
+  const scripts = texts.paths.filter((path) => isInterpreted(path));
   const loaders = texts.matching(LOADS_BY_NAME, scripts.filter(isModule));
   const naming = new Map<string, string[]>();
   for (const path of scripts) {
     const strings = texts.of(path).replace(IMPORT_LINE, "").match(NAME_IN_A_STRING) ?? [];
-    for (const name of new Set(strings.flatMap((text) => lastNames(text.slice(1, -1))))) {
+    for (
+      const name of new Set(
+        strings.flatMap((text) => modulesNamedBy(text.slice(1, -1), path.endsWith(".py"))),
+      )
+    ) {
+      naming.getOrInsert(name, []).push(path);
+    }
+  }
+
+  for (const path of modules.filter((path) => familyOf(path) === "jvm")) {
+    for (const name of new Set(texts.of(path).match(/\b[A-Z]\w*/g))) {
       naming.getOrInsert(name, []).push(path);
     }
   }
@@ -139,9 +149,7 @@ function userFinder(graph: CodeGraph, workspace: Workspace, modules: string[]) {
         familyOf(other) === "go" && (isTestPath(other) || !isTestPath(path))
       );
     }
-    if (family === "jvm") {
-      return texts.matching(anyWord([moduleName(path)]), modules.filter(isJvm));
-    }
+    if (family === "jvm") return naming.get(moduleName(path)) ?? [];
     // Python runs a package's `__init__.py`, and pytest a folder's `conftest.py`, for all below.
     const below = /(?:^|\/)(?:conftest|__init__)\.py$/.test(path)
       ? modules.filter((other) =>
@@ -149,7 +157,7 @@ function userFinder(graph: CodeGraph, workspace: Workspace, modules: string[]) {
         (path.endsWith("__init__.py") || servesTests(other))
       )
       : [];
-    if (isTestPath(path) && isNamedAsTest(path)) return below;
+    if (holdsTests(texts, path)) return below;
     const name = moduleName(path);
     const near = (other: string) =>
       familyOf(other) === family && workspace.ownerOf(other) === workspace.ownerOf(path);
@@ -166,26 +174,34 @@ function userFinder(graph: CodeGraph, workspace: Workspace, modules: string[]) {
   const acrossPackages = (path: string) => {
     const owner = workspace.ownerOf(path);
     // An import of a package leads to its build, of which the graph knows nothing.
-    return owner === "." || servesTests(path) || isSample(path) || familyOf(path) === "go"
+    return owner === "." || servesTests(path) || isSample(path) || !isInterpreted(path)
       ? []
-      : workspace.usersOf(owner).filter((user) => isModule(user) && !isProse(user));
+      : workspace.usersOf(owner).filter((user) => isModule(user));
   };
   const users = new Map<string, string[]>();
   return (path: string) =>
     users.getOrInsertComputed(path, () => [
-      ...graph.importersOf(path).map((edge) => edge.path),
+      // Java cannot use a class without naming it, and names are quicker to find.
+      ...path.endsWith(".java") ? [] : graph.importersOf(path).map((edge) => edge.path),
       ...byRule(path),
       ...acrossPackages(path),
     ]);
 }
 
-function isJvm(path: string): boolean {
-  return familyOf(path) === "jvm";
+function holdsTests(texts: ProjectTexts, path: string): boolean {
+  return isTestPath(path) && familyOf(path) !== "rust" &&
+    (isNamedAsTest(path) || DECLARES_TESTS.test(texts.of(path)));
 }
 
-/** The modules that `a/b.js`, `a.b` or `a.b.Name` may stand for. */
-function lastNames(text: string): string[] {
-  return text.split(/[./:]/).filter(Boolean).slice(-2);
+function isInterpreted(path: string): boolean {
+  return familyOf(path) === "script" || familyOf(path) === "python";
+}
+
+/** The modules that a string may stand for: `a/b.c.js`, or in Python `a.b` and `a.b.Name`. */
+function modulesNamedBy(text: string, isPython: boolean): string[] {
+  const last = posix.basename(text);
+  if (isPython) return last.split(/[.:]/).slice(-2);
+  return /\/|\.[cm]?[jt]sx?$/.test(text) ? [last, last.replace(/\.\w+$/, "")] : [];
 }
 
 /** The end of a module's path, as a config would spell it. */

@@ -39,10 +39,13 @@ export class Workspace {
   /** The files of other packages that name a package, or a path into it. */
   usersOf(folder: string): string[] {
     return this.#users.getOrInsertComputed(folder, () => {
-      const { inCode, inManifest } = this.#mentionsOf(folder);
+      const { inCode, inManifest, words } = this.#mentionsOf(folder);
       return this.texts.paths.filter((path) =>
         this.ownerOf(path) !== folder && !isProse(path) &&
-        (LISTS_PACKAGES.test(path) ? inManifest : inCode).test(this.texts.of(path))
+        (LISTS_PACKAGES.test(path)
+          ? inManifest.test(this.texts.of(path))
+          : words.some((word) => this.texts.of(path).includes(word)) &&
+            inCode.test(this.texts.of(path)))
       );
     });
   }
@@ -76,7 +79,8 @@ export class Workspace {
       .test(this.texts.of(user));
   }
 
-  #mentionsOf(folder: string): { inCode: RegExp; inManifest: RegExp } {
+  /** Code that matches has one of `words`, which is far quicker to rule out. */
+  #mentionsOf(folder: string): { inCode: RegExp; inManifest: RegExp; words: string[] } {
     const read = (name: string) => this.texts.of(`${folder}/${name}`);
     const declared = [
       ...["package.json", "deno.json", "composer.json"].map((name) =>
@@ -105,6 +109,7 @@ export class Workspace {
     const inManifest = [...declared.map(loosely), base]
       .map((name) => `(?<![\\w-])${name}(?![\\w-])`);
     return {
+      words: [posix.basename(folder), ...declared, ...modules],
       inCode: new RegExp(inCode.join("|"), "m"),
       inManifest: new RegExp([...inCode, ...inManifest].join("|"), "im"),
     };
