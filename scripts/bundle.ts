@@ -1,13 +1,16 @@
 import { build, type BuildResult, type Plugin } from "esbuild";
 import { builtinModules } from "node:module";
+import { join } from "node:path";
 import { ASSET_ROOT, bundledName } from "../embedded.ts";
 import { freeBarrels } from "./free_barrels.ts";
+
+const HOOK_ENTRY = "src/hooks/main";
 
 /**
  * The modules that the program starts by URL. No thread loads two of these groups, so each is split
  * by itself, into fewer chunks.
  */
-const ENTRIES = [["main"], ["src/hooks/main"], [
+const ENTRIES = [["main"], [HOOK_ENTRY], [
   "src/core/engine/worker",
   "src/code/engine/parsing/worker",
 ], ["src/embeddings/engine/inference/worker"]];
@@ -38,6 +41,29 @@ const lazyModules: Plugin = {
   },
 };
 
+/**
+ * Keeps all that a hook always loads in one chunk. esbuild makes a chunk for each set of `import()`s
+ * that share some files, and Deno takes a third of a millisecond for each. If every `import()` needs
+ * the whole entry, that is one set.
+ */
+const wholeHookEntry: Plugin = {
+  name: "whole-hook-entry",
+  setup({ onResolve, onLoad }) {
+    onResolve(
+      { filter: /^\..*\.ts$/ },
+      ({ path, resolveDir, kind }) =>
+        kind === "dynamic-import" ? { path: join(resolveDir, path), suffix: "?late" } : undefined,
+    );
+    onLoad({ filter: /\.ts$/ }, ({ path, suffix }) => {
+      if (suffix !== "?late") return;
+      const [entry, module] = [join(ASSET_ROOT, `${HOOK_ENTRY}.ts`), path].map((one) =>
+        JSON.stringify(one)
+      );
+      return { contents: `import ${entry}; export * from ${module};` };
+    });
+  },
+};
+
 /** What the bundler made of one group of entries, and from which files. */
 export type Bundle = BuildResult<{ write: false; metafile: true }>;
 
@@ -63,7 +89,7 @@ export function bundle(outdir: string): Promise<Bundle[]> {
       mainFields: ["module", "main"],
       alias: Object.fromEntries(BARE_BUILTINS.map((name) => [name, `node:${name}`])),
       banner: { js: REQUIRE },
-      plugins: [freeBarrels, lazyModules],
+      plugins: [...entries.includes(HOOK_ENTRY) ? [wholeHookEntry] : [], freeBarrels, lazyModules],
     })
   );
   const entryPoints = { "templates/map/page.bundle": "./templates/map/page.js" };

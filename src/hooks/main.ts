@@ -70,7 +70,7 @@ async function answer(name: EventName, event: HookEvent): Promise<HookAnswer> {
     // A journal that cannot be written must not let a forbidden edit through.
     await observe(name, event, location).catch((error) => complain(name, error));
   }
-  if (!startsLoop && !(hasState && await concernsState(name, event, location))) return {};
+  if (!startsLoop && !(hasState && concernsState(name, event, location))) return {};
   return await (await import("./respond.ts")).respond(name, event, location);
 }
 

@@ -11,8 +11,8 @@ await stop();
 const chunks = Object.assign({}, ...bundles.map(({ metafile }) => metafile.outputs));
 const packageOf = (path: string) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1];
 
-/** The packages that load with a module, before any `import()` of its own. */
-function packagesWith(module: string): string[] {
+/** The chunks that load with a module, before any `import()` of its own. */
+function chunksWith(module: string): string[] {
   const loaded = new Set(Object.keys(chunks).filter((name) => chunks[name].entryPoint === module));
   assert(loaded.size > 0, `Nothing starts or imports "${module}"`);
   for (const name of loaded) {
@@ -20,7 +20,11 @@ function packagesWith(module: string): string[] {
       if (kind === "import-statement" && !external) loaded.add(path);
     }
   }
-  return [...loaded].flatMap((name) => Object.keys(chunks[name].inputs))
+  return [...loaded];
+}
+
+function packagesWith(module: string): string[] {
+  return chunksWith(module).flatMap((name) => Object.keys(chunks[name].inputs))
     .flatMap((path) => packageOf(path) ?? []);
 }
 
@@ -37,9 +41,18 @@ Deno.test("the build holds the bundler's output byte for byte", () => {
 });
 
 Deno.test("a hook loads no package but the one that tells an encoding by its mark", () => {
-  const host = ["main.ts", "src/hooks/main.ts", "src/hooks/respond.ts", "src/hooks/approve.ts"];
+  const host = [
+    "main.ts",
+    "src/hooks/main.ts",
+    "src/hooks/respond.ts?late",
+    "src/hooks/approve.ts?late",
+  ];
   const engine = ["src/core/engine/worker.ts", "src/hooks/engine/calls.ts"];
   assertEquals(new Set([...host, ...engine].flatMap(packagesWith)), new Set(["@exodus/bytes"]));
+});
+
+Deno.test("the hook around an edit loads its entry, one chunk and the bundler's helpers", () => {
+  assertEquals(chunksWith("src/hooks/main.ts").length, 3);
 });
 
 Deno.test("a heavy package loads only with the modules that are there to use it", () => {
