@@ -41,7 +41,7 @@ export function meaningOf(resolver: Resolver, path: string, reference: Reference
     : names.lookUp({ path, line, from }, name, role);
   const args = reference.args && routes.argumentsOf(path, reference.args);
   const chosen = chosenOverloads(resolver, passedOn(resolver, found, name, path, kind), args);
-  if (!args || !resolver.modules.ruleOf(path).overloads) return chosen;
+  if (!args) return chosen;
   // Building a class calls one of its constructors.
   const constructors = symbolsIn(chosen).flatMap((type) =>
     isCallable(type.symbol) ? [] : resolver.members.declaredIn(type, type.symbol.name)

@@ -29,13 +29,13 @@ export class Overrides {
   /** The methods that a method overrides or implements. */
   overriddenBy(method: Definition): Definition[] {
     if (method.symbol.kind !== "method" || this.classBuiltBy(method)) return [];
-    const { overloads, structural } = this.resolver.modules.ruleOf(method.path);
+    const { structural } = this.resolver.modules.ruleOf(method.path);
     return this.#overridden.getOrInsertComputed(
       keyOf(method),
       () =>
         (structural ? this.#fittedBy(method) : this.#declaredAbove(method)).filter((other) =>
           other.symbol.kind === "method" && !isBeside(other, method) &&
-          (!overloads || method.symbol.owner || hasSameParameters(this.resolver, method, other))
+          (method.symbol.owner || hasSameParameters(this.resolver, method, other))
         ),
     );
   }
@@ -101,12 +101,9 @@ export class Overrides {
 
   /** The methods of the same name in the interfaces that a method's type fits. */
   #fittedBy(method: Definition): Definition[] {
-    const { definitions } = this.resolver;
     if (!method.symbol.owner) return [];
-    return definitions.named(method.symbol.name, method.path).filter((other) => {
-      const declarer = definitions.of(other.path)[other.symbol.parent ?? -1];
-      return declarer?.symbol.kind === "interface" && this.standsIn(method, declarer);
-    });
+    return this.resolver.extensions.inInterfaces(method.symbol.name, method.path)
+      .filter(({ declarer }) => this.standsIn(method, declarer)).map(({ method }) => method);
   }
 
   #fits(type: Definition, wanted: Definition): boolean {

@@ -4,6 +4,7 @@ import type { Route } from "../languages/routes.ts";
 import type { Definition } from "./definitions.ts";
 import type { Overrides } from "./overrides.ts";
 import { folderOf } from "./project_files.ts";
+import { hasOverloads } from "./resolving/overloads.ts";
 import {
   type Declared,
   nameOfType,
@@ -18,17 +19,21 @@ export type Verdict = "this" | "other" | "unknown";
 
 /** Judges whether what a reference leads to is, or runs, a given symbol. */
 export class Verdicts {
+  readonly #identities = new Map<string, string>();
+
   constructor(private readonly resolver: Resolver, private readonly overrides: Overrides) {}
 
   /** Signatures of one function, and the variants of a conditional build, are one symbol. */
   identityOf(definition: Definition): string {
-    const { definitions, modules } = this.resolver;
     const { path, index, symbol } = definition;
-    const { overloads, traits } = modules.ruleOf(path);
-    if (symbol.visible || (overloads && !traits && symbol.kind === "method")) {
-      return `${path}\0${index}`;
-    }
-    return `${path}\0${definitions.fullName(definition)}\0${symbol.implemented}\0${symbol.macro}`;
+    const place = `${path}\0${index}`;
+    if (symbol.visible || (path.endsWith(".java") && symbol.kind === "method")) return place;
+    return this.#identities.getOrInsertComputed(
+      place,
+      () =>
+        [path, this.resolver.definitions.fullName(definition), symbol.implemented, symbol.macro]
+          .join("\0"),
+    );
   }
 
   /** The verdict on a reference in the file at `path`, given what it leads to. */
@@ -41,7 +46,7 @@ export class Verdicts {
         ? "unknown"
         : "other";
       // One of several overloads is a guess, but no other symbol can be meant.
-      const isOverload = option.kind === "symbol" && this.resolver.modules.ruleOf(path).overloads;
+      const isOverload = option.kind === "symbol" && hasOverloads(option.path);
       return option.guessed && !(isOverload && verdict === "other") ? "unknown" : verdict;
     });
     return verdicts.includes("this") ? "this" : verdicts.includes("unknown") ? "unknown" : "other";
@@ -53,7 +58,10 @@ export class Verdicts {
     if (is(wanted)) return "this";
     const built = overrides.classBuiltBy(wanted);
     if (built) {
-      return is(built) && !args && (kind === "call" || kind === "inherit") ? "this" : "other";
+      return is(built) && !(args && hasOverloads(wanted.path)) &&
+          (kind === "call" || kind === "inherit")
+        ? "this"
+        : "other";
     }
     if (found.symbol.kind !== "method" || wanted.symbol.kind !== "method") return "other";
     if (overrides.overriddenBy(wanted).some(is)) {
@@ -103,7 +111,7 @@ export class Verdicts {
     if (traits && kind === "call" && macro !== symbol.macro) return false;
     if (!this.#isVisible(wanted, path)) return false;
     if (symbol.kind === "method") {
-      const isCountRight = !args || symbol.variadic ||
+      const isCountRight = !args || symbol.variadic || !hasOverloads(wanted.path) ||
         args.length === (symbol.parameters?.length ?? 0);
       return isCountRight && (!!receiver || !!implicitThis || !!reference.inMacro);
     }

@@ -79,8 +79,6 @@ export interface ReferenceFact {
   macro?: true;
   /** Whether it is a bare word among a macro's arguments, which the macro may put anywhere. */
   inMacro?: true;
-  /** Whether it only names a type, and runs nothing. */
-  typeOnly?: true;
   /** The first line, if the same definition makes this reference more than once. */
   line: number;
   /** The later lines on which it does. */

@@ -13,7 +13,7 @@ interface Mention extends Pick<ReferenceFact, "kind" | "name" | "receiver" | "ar
 }
 
 const KINDS = ["inherit", "call", "use"] as const;
-const SELF = /^(?:self|Self|cls|static|\$this|this)$/;
+const CALLED = /(?:\?\.|!|<[^\n;]{1,200}>)?[(`]/y;
 const PATH = /^[\w$]+(?:(?:::|\.)[\w$]+)*$/;
 
 /** A file's references, in order, each once for the definition that makes it. */
@@ -24,7 +24,7 @@ export function referencesIn(reader: FileReader, variables: Variables): Referenc
     const { kind, at, receiver, args, captures } = mention;
     const region = outline.regionAt(at);
     // `cls()` and `Self(..)` build the type that they are written in.
-    const isSelf = !receiver && SELF.test(mention.name);
+    const isSelf = !receiver && reader.isSelf(mention.name, at);
     const name = isSelf ? kind === "call" && typeAround(reader, region?.symbol) : mention.name;
     if (!name) continue;
     const local = receiver || isSelf ? undefined : scopes.lookUp(name, at)[0];
@@ -41,7 +41,6 @@ export function referencesIn(reader: FileReader, variables: Variables): Referenc
     const key = `${from} ${kind} ${receiver} ${name} ${args} ${meant} ${isMacro}`;
     const [line, first] = [source.lineAt(at), found.get(key)];
     if (first && line !== (first.again?.at(-1) ?? first.line)) (first.again ??= []).push(line);
-    if (first && !captures.typeOnly) delete first.typeOnly;
     if (first) continue;
     const reference: ReferenceFact = { kind, name, line };
     if (receiver !== undefined) reference.receiver = receiver;
@@ -49,7 +48,6 @@ export function referencesIn(reader: FileReader, variables: Variables): Referenc
     if (args) reference.args = args;
     if (captures.tokens && !receiver) reference.inMacro = true;
     if (isMacro) reference.macro = true;
-    if (captures.typeOnly) reference.typeOnly = true;
     found.set(key, reference);
   }
   return [...found.values()];
@@ -73,7 +71,8 @@ function mentionsIn(reader: FileReader, variables: Variables): Mention[] {
     const text = source.of(name);
     if (captures.verbatim && /[./]/.test(text)) return;
     claimed.add(name.start);
-    const receiver = before && receiverAt(reader, before);
+    // A comment after the dot hides what stands before it.
+    const receiver = before ? receiverAt(reader, before) : captures.member && UNKNOWN;
     const args = captures.arguments && reader.arguments(captures.arguments);
     mentions.push({ kind, at: name.start, name: text, receiver, args, captures });
     // What a path starts from is used too, though no query says so.
@@ -97,6 +96,10 @@ function mentionsIn(reader: FileReader, variables: Variables): Mention[] {
       else bare.push(captures);
     }
     for (const captures of bare) add(kind, captures[kind]!, captures);
+  }
+  for (const { captures } of reader.having("member")) {
+    CALLED.lastIndex = captures.member!.end;
+    add(CALLED.test(reader.text) ? "call" : "use", captures.member!, captures);
   }
   for (const [span, captures] of qualifiers) add("use", span, captures);
   for (const { start, end, from } of variables.taken) {

@@ -11,6 +11,7 @@ export interface Binding {
   at: number;
   /** For a variable that outlives the block in which it is set, that block. */
   setIn?: Span;
+  isParameter?: boolean;
   route(): Route;
 }
 

@@ -55,11 +55,13 @@ export function fieldsIn(reader: FileReader): FieldFact[] {
     if (entry.isSet) continue;
     const typed = captures.typed ?? reader.docs.before(field!.start, "type");
     const type = captures.constant
-      ? reader.name("this", field!.start)
+      ? reader.self(field!.start)
       : reader.given({ ...captures, typed });
     // A declared type stands, whatever is assigned.
     if (typed && type !== UNKNOWN) Object.assign(entry, { types: [type], isSet: true });
     else if (type) entry.types.push(type);
+    // What a Python class sets may be a descriptor, or be set again by a derived class.
+    if (!typed && reader.family === "python" && region?.defines === of) entry.types.push(UNKNOWN);
     entry.isSet ||= entry.types.length >= MOST_ASSIGNMENTS;
   }
   return [...fields.values()].map(({ of, name, types }) => ({

@@ -147,6 +147,7 @@ export class Variables {
       const hasValue = origin || parameter || (pattern && !captures.variable);
       const binding: Binding = {
         kind: "variable",
+        isParameter: !!parameter,
         bound: variable.start,
         at: within && within.start > variable.start ? Math.min(at, within.start) : at,
         setIn: outlives && family === "python" ? block : undefined,
@@ -178,12 +179,15 @@ export class Variables {
     const known = this.parameters.getOrInsertComputed(region, () => []);
     const position = known.length;
     const type = once(() => reader.given({ typed: declared, many: captures.many }) ?? UNKNOWN);
-    if (!/^(self|cls|this)$/.test(source.of(captures.target!))) known.push(type);
+    const name = source.of(captures.target!);
+    const isReceiver = name === "this" ||
+      (/^(self|cls)$/.test(name) && /^(python|rust)$/.test(reader.family));
+    if (!isReceiver) known.push(type);
     if (declared) return type;
     return once(() => {
       if (this.#isInjected(region)) {
         const providers = table.add(["providers", region.symbol ?? -1]);
-        const provider = table.add([".", providers, source.of(captures.target!)]);
+        const provider = table.add([".", providers, name]);
         return table.add(["provided", table.add(["()", provider])]);
       }
       const given = table.add(["parameter", this.#expectedOf(region), position]);

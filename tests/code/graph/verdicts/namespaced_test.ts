@@ -83,3 +83,12 @@ void draw(Mesh& mesh, std::unique_ptr<Point> point) {
   Make()->Upload(); // Upload: Mesh.Upload
 }`,
   }));
+
+Deno.test("where overloads are not told apart, a call means them all", () =>
+  assertMarks({
+    "Log.kt": "class Log {\n  fun put(a: Int) {}\n  fun put(a: String, b: Int) {}\n}",
+    "use.kt": "fun use(log: Log) {\n  log.put(1) // put: Log.put@2 Log.put@3\n}",
+    "Use.java": "class Use { void go(Log log) { log.put(1); } } // put: Log.put@2 Log.put@3",
+    "Car.cs": "class Car { public void Go() {} }",
+    "Use.cs": "class Use { void F(IEnumerable<Car> cars) { cars.First().Go(); } } // Go: Car.Go?",
+  }));

@@ -92,3 +92,18 @@ class Child(Mixin, Base):
         ", ".join([]) # join:
         os.environ.get("a").join() # join: Base.join?`,
   }));
+
+Deno.test("what a library's object holds or stands for is not ruled out", () =>
+  assertMarks({
+    "jobs.py": JOBS,
+    "use.py": `from web import g, Key, Proxy, Timer
+from jobs import Job
+class Row:
+    job = Key("Job")
+    def use(self, classes):
+        self.job.run() # run: Job.run? Car.run?
+        g.job.run() # run: Job.run? Car.run?
+        Proxy(Job).run() # run: Job.run? Car.run?
+        for cls in classes: cls.run() # run: Job.run? Car.run?
+        Timer(1).run() # run:`,
+  }));

@@ -183,3 +183,17 @@ Deno.test("bundlers' aliases are read from their settings, and patterns import a
     "vite.config.js -> src/lib/index.js",
   ]);
 });
+
+Deno.test("`this` is the class's in an arrow function, and unknown in any other", () =>
+  assertMarks({
+    "a.js": `class Job {
+  run() {}
+  all() {
+    const self = this;
+    listen({ done: () => this.run() }); // run: Job.run
+    listen(function () { this.run(); }); // run: Job.run? run?
+    listen(function () { self.run(); }); // run: Job.run
+  }
+}
+export default { run() {}, go() { this.run(); } }; // run: run`,
+  }));

@@ -1,3 +1,4 @@
+import { familyOf } from "../../languages/languages.ts";
 import type { Definition } from "../definitions.ts";
 import {
   type Declared,
@@ -19,6 +20,8 @@ const ALIASES: Record<string, string[] | undefined> = {
 
 /** Finds the methods that a type gets from elsewhere: from traits, and from extensions. */
 export class Extensions {
+  readonly #declared = new Map<string, { method: Definition; declarer: Definition }[]>();
+
   constructor(private readonly resolver: Resolver) {}
 
   /** The method of a name that the project adds to a type, for a caller in the file `from`. */
@@ -32,11 +35,24 @@ export class Extensions {
       );
     if (added && added.length > 0) return either(added);
     if (!rule.traits) return this.#takingFirst(type, name, from);
-    const declared = [...definitions.methodsNamed(name, from).values()].flat().find((method) => {
-      const trait = definitions.of(method.path)[method.symbol.parent ?? -1];
-      return trait?.symbol.kind === "interface" && this.#implements(type, trait, from);
-    });
-    return declared && { ...declared, bindings: new Map([["this", type]]) };
+    const { method } =
+      this.inInterfaces(name, from).find(({ declarer }) =>
+        this.#implements(type, declarer, from)
+      ) ?? {};
+    return method && { ...method, bindings: new Map([["this", type]]) };
+  }
+
+  /** The methods of a name that interfaces or traits declare, in the family of the file `from`. */
+  inInterfaces(name: string, from: string): { method: Definition; declarer: Definition }[] {
+    const { definitions } = this.resolver;
+    return this.#declared.getOrInsertComputed(
+      `${familyOf(from)} ${name}`,
+      () =>
+        definitions.named(name, from).flatMap((method) => {
+          const declarer = definitions.of(method.path)[method.symbol.parent ?? -1];
+          return declarer?.symbol.kind === "interface" ? { method, declarer } : [];
+        }),
+    );
   }
 
   /** C#'s extension methods, which are in scope where their class is. */

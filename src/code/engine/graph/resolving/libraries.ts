@@ -1,6 +1,6 @@
 // As much of each language's own library as it takes to follow the project's values through it.
 
-import { type Family, familyOf } from "../../languages/languages.ts";
+import { familyOf, type LanguageName, languageOf } from "../../languages/languages.ts";
 
 /** What a call returns, in terms of its receiver or, for a function, of its first argument. */
 export type Outcome =
@@ -176,7 +176,7 @@ const RUST: Library = {
   returnsItself: words("clone to_owned default as_ref as_mut get_mut borrow borrow_mut by_ref"),
 };
 
-const JVM: Library = {
+const JAVA: Library = {
   isDynamic: false,
   hasMoreGlobals: true,
   isGlobal: among(`Object String Class Number Integer Long Double Float Short Byte Boolean Character
@@ -212,17 +212,16 @@ const OTHER: Library = {
   seesThrough: words("shared_ptr unique_ptr Optional"),
 };
 
-const LIBRARIES: Partial<Record<Family, Library>> = {
-  script: SCRIPT,
+const LIBRARIES: Partial<Record<LanguageName, Library>> = {
   python: PYTHON,
   go: GO,
   rust: RUST,
-  jvm: JVM,
+  java: JAVA,
 };
 
 /** The library of a source file's language. */
 export function libraryOf(path: string): Library {
-  return LIBRARIES[familyOf(path)!] ?? OTHER;
+  return familyOf(path) === "script" ? SCRIPT : LIBRARIES[languageOf(path)!] ?? OTHER;
 }
 
 /** Methods of the languages' own strings, collections, promises and streams. */

@@ -42,7 +42,7 @@ export function memberOfExternal(
   }
   // What an object of a library has in a property may well have been put there by the project.
   const isProperty = of && !isCapitalised(type) &&
-    (of.isInstance || of.args || isCapitalised(of.name));
+    (of.isInstance || of.args || of.of || isCapitalised(of.name));
   if (isProperty && (isDynamic || of.args) && type !== "prototype") return undefined;
   const added = resolver.extensions.of(holder, name, from);
   if (added) return added;
@@ -82,9 +82,11 @@ export function resultOfExternal(
   if (asMethod && (of.args || isDynamic || asMethod === "String" || asMethod === "unknown")) {
     return outcomeOf(resolver, asMethod, of, args, from);
   }
-  if (isNew || (isCapitalised(name) && familyOf(from) !== "go" && (!of || !of.isInstance))) {
-    return { kind: "external", name, args: callee.args, isInstance: true };
-  }
+  // What is built around a class or a function, as a mock or a proxy is, may stand for it.
+  const isBuilt = isCapitalised(name) && !/^(go|csharp)$/.test(familyOf(from)!) &&
+    !of?.isInstance &&
+    !(isDynamic && args.some((arg) => /^(symbol|function)$/.test(arg()?.kind ?? "")));
+  if (isNew || isBuilt) return { kind: "external", name, args: callee.args, isInstance: true };
   if (isDynamic) return undefined;
   if (/^(new|default|with_capacity|from)$/.test(name) && of && isCapitalised(of.name)) {
     const isContainer = /Vec|Map|Set|Heap|List|Cell|Lock/.test(of.name!);

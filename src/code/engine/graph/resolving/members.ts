@@ -4,6 +4,7 @@ import { firstOf } from "../memo.ts";
 import { fits } from "./exports.ts";
 import { libraryOf } from "./libraries.ts";
 import { memberOfExternal } from "./library_calls.ts";
+import { hasOverloads } from "./overloads.ts";
 import {
   type Bindings,
   type Declared,
@@ -48,7 +49,11 @@ export class Members {
     if (symbol.ownerType) return routes.evaluate(path, symbol.ownerType);
     const site = { path, line: symbol.startLine, from: symbol.parent };
     if (symbol.owner) return names.lookUp(site, symbol.owner, "qualifier");
-    return symbol.implemented ? undefined : definitions.of(path)[symbol.parent ?? -1];
+    if (symbol.implemented) return undefined;
+    if (symbol.parent !== undefined) return definitions.of(path)[symbol.parent];
+    const [exported] = this.resolver.scope(path).fields().get("-1 default") ?? [];
+    const main = exported && routes.evaluate(path, exported.type);
+    return main?.kind === "object" ? main : undefined;
   }
 
   /** The types that a type's own file says that it extends or implements. */
@@ -167,7 +172,7 @@ export class Members {
     const own = this.declaredIn(type, name)
       .map((it): Declared => ({ ...it, bindings: this.#bindingsFor(type, it, self) }));
     const inherent = own.filter(({ symbol }) => !symbol.implemented);
-    const found = rule.overloads && own[0]?.symbol.kind === "method"
+    const found = hasOverloads(type.path) && own[0]?.symbol.kind === "method"
       ? either(
         rule.traits
           ? inherent.length > 0 ? [inherent[0]] : own
@@ -200,12 +205,12 @@ export class Members {
       const embedded = bases.find((base) => symbolsIn(base)[0]?.symbol.name === wanted.name);
       if (embedded) return embedded;
     }
-    const { overloads, traits } = this.resolver.modules.ruleOf(type.path);
+    const { traits } = this.resolver.modules.ruleOf(type.path);
     const found: Value[] = [];
     for (const base of bases) {
       const member = base?.kind === "external" ? undefined : this.#in(base, wanted);
       if (member && member.kind !== "external") found.push(member);
-      if (found.length > 0 && (!overloads || traits)) break;
+      if (found.length > 0 && (!hasOverloads(type.path) || traits)) break;
     }
     if (found.length > 0) return either(found);
     // In Python the member is as likely to be a derived class's, and `Generic` or `ABC` has none.

@@ -25,13 +25,18 @@ const BOXES = new Map([
 const FINAL = new Set([...BOXES.keys(), ...BOXES.values(), "String", "Class", "list"]);
 const ABOVE_FINAL = /^(Comparable|Serializable|CharSequence|Number|Type|AnnotatedElement)$/;
 
+/** Whether a file's methods of one name are told apart. Elsewhere they count as one. */
+export function hasOverloads(path: string): boolean {
+  return path.endsWith(".java") || path.endsWith(".rs");
+}
+
 /** Of the overloads that a name leads to, those that a call may mean. Several are each a guess. */
 export function chosenOverloads(resolver: Resolver, callee: Value, args?: Arguments): Value {
   if (callee?.kind !== "either") return callee;
   const all = optionsOf(callee);
   const methods = all.filter((it): it is Declared =>
     it?.kind === "symbol" && it.symbol.kind === "method" &&
-    !!resolver.modules.ruleOf(it.path).overloads
+    hasOverloads(it.path)
   );
   if (methods.length < all.length) return callee;
   // A method that is overridden comes after the one that overrides it.
@@ -64,6 +69,7 @@ export function hasSameParameters(
   const namesOf = ({ path, symbol }: Definition) =>
     symbol.parameters?.map((route) => typeNameAt(definitions.facts(path), route)) ?? [];
   const [own, others] = [namesOf(method), namesOf(other)];
+  if (!hasOverloads(method.path) || !hasOverloads(other.path)) return true;
   const isSibling = method.path === other.path && method.symbol.parent === other.symbol.parent &&
     method.symbol.owner === other.symbol.owner;
   return own.length === others.length &&

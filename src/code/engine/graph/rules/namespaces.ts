@@ -5,13 +5,8 @@ import type { ImportRule, Located, Module } from "./rule.ts";
 const namespace = (name = ""): Module => ({ kind: "namespace", name });
 const fromTheTop = (specifier: string): Located => ({ ...namespace(), rest: specifier.split(".") });
 
-/** Java, Kotlin and Scala. Only Java's query records what chooses between overloads. */
+/** Java, Kotlin and Scala: a file is in the package that it declares, whatever its folder. */
 export function jvmRule(): ImportRule {
-  return { ...namespaceRule(), overloads: true };
-}
-
-/** A file is in the package that it declares, whatever its folder. */
-function namespaceRule(): ImportRule {
   return {
     implicitThis: true,
     implicitDependencies: true,
@@ -29,7 +24,7 @@ export function csharpRule(layout: ProjectFiles): ImportRule {
     );
   let globalUsings: Map<string | undefined, { path: string; specifier: string }[]> | undefined;
   return {
-    ...namespaceRule(),
+    ...jvmRule(),
     reopens: true,
     ambient(from, facts, imports) {
       globalUsings ??= Map.groupBy(
@@ -50,7 +45,7 @@ export function csharpRule(layout: ProjectFiles): ImportRule {
 /** PHP: namespaces, which fall back to the global one, and files that are required by path. */
 export function phpRule(layout: ProjectFiles): ImportRule {
   return {
-    ...namespaceRule(),
+    ...jvmRule(),
     implicitThis: false,
     initialiser: "__construct",
     locate: (from, specifier) =>

@@ -45,8 +45,6 @@ export interface ImportRule {
   implicitDependencies?: boolean;
   /** Whether a type fits an interface just by having its methods. */
   structural?: boolean;
-  /** Whether methods of one name are told apart by their parameters. */
-  overloads?: boolean;
   /** Whether a type gets methods from blocks that implement a trait for it, in any file. */
   traits?: boolean;
   /** Whether several files can each hold a part of one class. */

@@ -55,7 +55,6 @@ export function rustRule(layout: ProjectFiles): ImportRule {
   return {
     implicitDependencies: true,
     traits: true,
-    overloads: true,
     isOutside: (_from, specifier) => /^[a-z]/.test(specifier),
     isWithin,
     locate(from, specifier) {

@@ -42,9 +42,8 @@
 (import_spec name: [(package_identifier) @whole (dot) @everything (blank_identifier)] path: (_) @from)
 
 (interface_type (type_elem . (_) @inherit .))
-(call_expression function: (selector_expression operand: (_) @receiver field: (_) @call))
 (call_expression function: (identifier) @call)
-(selector_expression) @use
+(selector_expression) @member
 (qualified_type) @use
 (type_identifier) @use @unshadowed
 (argument_list (identifier) @use)

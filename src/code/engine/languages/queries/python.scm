@@ -62,11 +62,10 @@
 (import_from_statement module_name: (_) @from (wildcard_import) @everything)
 
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @inherit))
-(call function: (attribute object: (_) @receiver attribute: (_) @call))
 (call function: (identifier) @call (#not-eq? @call "super"))
 (decorator [(identifier) (attribute)] @call)
-(attribute) @use
-(type [(identifier) (attribute)] @use @typeOnly)
+(attribute) @member
+(type (identifier) @use)
 (argument_list (identifier) @use)
 (keyword_argument value: (identifier) @use)
 (pair value: (identifier) @use)

@@ -28,7 +28,7 @@
 (parameter pattern: (_) @pattern type: (_) @typed) @parameter
 (closure_parameters (_pattern) @pattern @parameter)
 (closure_expression body: (_) @returned)
-(_ arguments: (arguments (closure_expression) @callback) @passed) @callee
+(call_expression arguments: (arguments (closure_expression) @callback) @passed) @callee
 (let_declaration pattern: (_) @pattern type: (_)? @typed value: (_)? @valued)
 (for_expression pattern: (_) @pattern value: (_) @iterated body: (_) @within)
 (if_expression

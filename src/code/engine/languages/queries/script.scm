@@ -27,7 +27,8 @@
 (if_statement
   condition: (_ (unary_expression "!" (_ (binary_expression left: (identifier) @local @narrowed "instanceof" right: (_) @typed))))
   consequence: [(return_statement) (throw_statement) (_ [(return_statement) (throw_statement)] .)] @guard)
-(_ arguments: (arguments [(arrow_function) (function_expression)] @callback) @passed) @callee
+(call_expression arguments: (arguments [(arrow_function) (function_expression)] @callback) @passed) @callee
+(new_expression arguments: (arguments [(arrow_function) (function_expression)] @callback) @passed) @callee
 
 (import_statement source: (string) @from)
 (import_statement
@@ -45,7 +46,7 @@
 (call_expression
   function: [(import) @deferred (identifier)] @_load arguments: (_ . [(string) (template_string)] @from)
   (#any-of? @_load "require" "import"))
-(_
+(call_expression
   function: (_ object: (meta_property) property: (_) @_glob)
   arguments: (_ . [(string) @from (array (string) @from)])
   (#match? @_glob "^glob"))
@@ -73,9 +74,9 @@
 (export_statement "default" @field @ofModule @main value: (_) @valued)
 (export_statement (export_clause (export_specifier name: (_) @exported alias: (_)? @exportedAs)) !source)
 
-(call_expression function: [(identifier) @call (_ object: (_) @receiver property: (_) @call)])
+(call_expression function: (identifier) @call)
 (new_expression constructor: [(identifier) (member_expression)] @call)
-(member_expression) @use
+(member_expression) @member
 (arguments (identifier) @use)
 (array (identifier) @use)
 (pair value: (identifier) @use)

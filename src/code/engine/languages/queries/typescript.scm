@@ -41,5 +41,5 @@
 (extends_type_clause type: (_) @inherit)
 ; The grammar reads `await f<T>()` as a call of `await f`.
 (_ function: (await_expression [(identifier) @call (_ object: (_) @receiver property: (_) @call)]))
-(type_query (identifier) @use @typeOnly)
-[(nested_type_identifier) (type_identifier)] @use @typeOnly
+(type_query (identifier) @use)
+[(nested_type_identifier) (type_identifier)] @use

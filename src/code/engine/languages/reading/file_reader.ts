@@ -16,6 +16,15 @@ type Captures = Match["captures"];
 /** A function's first few results tell its type. */
 const MOST_OUTCOMES = 4;
 
+const SELVES: Partial<Record<Family, string[]>> = {
+  script: ["this"],
+  python: ["self", "cls", "Self"],
+  go: [],
+  rust: ["self", "Self"],
+  jvm: ["this"],
+};
+const USUAL_SELVES = ["self", "Self", "static", "$this", "this"];
+
 /** A route that is made when it is first needed. If that needs the route itself, it is unknown. */
 export function once(make: () => Route): () => Route {
   let route: Route | undefined;
@@ -71,18 +80,34 @@ export class FileReader implements Surroundings {
   }
 
   name(word: string, at: number, skipsVariables = false): Route {
-    const bindings = word === "this" ? [] : this.scopes.lookUp(word, at);
+    const isModule = skipsVariables && word === "self" && this.family === "rust";
+    if (!isModule && this.isSelf(word, at)) return this.self(at);
+    const bindings = this.scopes.lookUp(word, at);
     if (bindings.length > 0 && !(skipsVariables && bindings[0]!.kind === "variable")) {
       return nested(this, () => this.table.either(bindings.map(({ route }) => route())));
     }
     // Rust's constants are in capitals, so this is a variable that a macro has bound.
     const isVariable = this.family === "rust" && this.text[at + word.length] === ".";
-    if (isVariable && word !== "this" && !/^[A-Z]/.test(word)) return UNKNOWN;
+    if (isVariable && !/^[A-Z]/.test(word)) return UNKNOWN;
     const [from, line] = [this.outline.regionAt(at)?.symbol ?? -1, this.source.lineAt(at)];
     const key = `${word} ${from} ${
       this.#imports.get(word)! > 1 || from < 0 && this.family === "python" ? line : ""
     }`;
     return this.table.add(["name", word, from, line], key);
+  }
+
+  /** The object, or the type, that the code at an offset belongs to. */
+  self(at: number): Route {
+    if (this.family === "script") return this.#thisAt(at);
+    return this.table.add(["name", "this", this.outline.regionAt(at)?.symbol ?? -1, 0]);
+  }
+
+  /** Whether a word means the object, or the type, that the code around it belongs to. */
+  isSelf(word: string, at: number): boolean {
+    if (!(SELVES[this.family] ?? USUAL_SELVES).includes(word)) return false;
+    // To Python these are ordinary names.
+    return this.family !== "python" || word === "Self" ||
+      !!this.scopes.lookUp(word, at)[0]?.isParameter;
   }
 
   construct(at: number): { end: number; route(): Route } | undefined {
@@ -129,6 +154,24 @@ export class FileReader implements Surroundings {
         many ? this.table.builtin("Generator", this.value(returned!)) : this.value(returned!)
       ),
     );
+  }
+
+  /** JavaScript's arrow functions have the `this` around them, and its other functions their own. */
+  #thisAt(at: number): Route {
+    const { symbols } = this.outline;
+    for (let region = this.outline.regionAt(at); region; region = region.outer) {
+      const symbol = symbols[region.defines ?? -1];
+      const { value, scope } = region.captures;
+      const start = (value ?? scope)?.start;
+      const isArrow = start !== undefined &&
+        !/^(async\s+)?function\b/.test(this.text.slice(start, start + 20));
+      const isInClass = symbols[region.outer?.defines ?? -1]?.kind === "class";
+      if ((isArrow && !isInClass) || symbol?.kind === "variable") continue;
+      if (!symbol) return UNKNOWN;
+      if (symbol.kind === "function" && !/^[A-Z]/.test(symbol.name)) return UNKNOWN;
+      return this.table.add(["name", "this", region.defines!, 0]);
+    }
+    return UNKNOWN;
   }
 
   /** The function whose result an expression is. The expression may itself be a function. */

@@ -7,7 +7,6 @@ const QUALIFIERS = new Set(
 );
 const NULLS = new Set(["None", "null", "nil", "undefined", "void", "never", "nullptr"]);
 const SAYS_NOTHING = new Set(["any", "Any", "unknown", "object", "dynamic", "_"]);
-const SELVES = new Set(["self", "Self", "cls", "static", "$this", "this"]);
 const CLOSURE_TRAITS = new Set(["Fn", "FnMut", "FnOnce", "fn"]);
 const ENDS_A_TYPE = /^[,;)\]}>={"`]|^$/;
 
@@ -17,8 +16,6 @@ export function readName(cursor: Cursor): Route {
   const isQualifier = cursor.peek() === "::";
   const word = cursor.next();
   if (NULLS.has(word)) return around.table.builtin("null");
-  const isModule = word === "self" && isQualifier && around.family === "rust";
-  if (SELVES.has(word)) return around.name(isModule ? word : "this", start);
   if (word[0] === "@") return around.table.add([".", around.name("this", start), word.slice(1)]);
   return around.name(word === "$crate" ? "crate" : word, start, isQualifier);
 }
@@ -61,7 +58,9 @@ function readOne(cursor: Cursor): Route {
     const { token } = cursor;
     if (token === "." || token === "::" || token === "\\") {
       cursor.next();
-      if (cursor.isWord) route = table.add([".", route, cursor.next()]);
+      // Python's `typing.Self`.
+      if (family === "python" && cursor.token === "Self") route = readName(cursor);
+      else if (cursor.isWord) route = table.add([".", route, cursor.next()]);
     } else if (token === "<") route = readTypeArguments(cursor, route);
     else if (token === "[" && cursor.isAttached) route = readBrackets(cursor, route);
     else if (token === "..." && cursor.next()) route = table.builtin("list", route);
