@@ -12,6 +12,8 @@ const CACHED_OUTLINES = 500;
 
 /** One worktree's index at one moment. */
 export class CodeIndex {
+  /** The worktree that it is of. */
+  readonly root: string;
   /** Differs whenever a file was added, changed or removed. */
   readonly generation: number;
   /** Whether time ran out before every file was read. */
@@ -28,6 +30,7 @@ export class CodeIndex {
   #imports?: Map<string, ImportFact[]>;
 
   private constructor(readonly database: IndexDatabase, tree: Tree, all: Iterable<IndexedFile>) {
+    this.root = tree.root;
     this.generation = tree.generation;
     this.partial = !tree.complete;
     const [records, files] = [new Map<string, IndexedFile>(), [] as IndexedFile[]];

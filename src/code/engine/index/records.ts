@@ -22,6 +22,7 @@ type Row = [string, number, number, SkipReason | null, string | null, number, nu
 /** A worktree's row. `generation` changes when one of its files comes, goes or has new content. */
 export interface Tree {
   id: number;
+  root: string;
   generation: number;
   complete: number;
 }

@@ -36,14 +36,23 @@ const PURPOSES: Record<FilePurpose, { prior: number; askedFor?: RegExp }> = {
   },
 };
 
+/** A report's sample resembles tests and tutorials, and it speaks of them without asking for them. */
+const IN_A_REPORT = { power: 1.3, named: 0.6 };
+
 /** What lives with tests without being one. */
 const TEST_SUPPORT =
   /(^|[/._-])_*(tests?|testdata|e2e|mocks|fixtures?|snapshots)_*\/|(^|\/)(specs?\/|conftest\.py$)/;
 
 const BY_PATH: [FilePurpose, RegExp][] = [
-  ["vendored", /(^|\/)(_?vendor(ed)?|third[-_]?party|bower_components|\.yarn)\//i],
+  [
+    "vendored",
+    /(^|\/)(_?vendor(ed)?|third[-_]?party|c?extern|externals|bower_components|\.yarn)\//i,
+  ],
   ["test", TEST_SUPPORT],
-  ["example", /^((?!src\/)[^/]+\/){0,3}(_?examples?|samples?|demos?|playground)\//i],
+  [
+    "example",
+    /^((?!src\/)[^/]+\/){0,3}(_?examples?|samples?|demos?|tutorials?|galleries|playground)\//i,
+  ],
   ["benchmark", /(^|\/)bench(marks?|es)?\//i],
   [
     "changelog",
@@ -51,7 +60,7 @@ const BY_PATH: [FilePurpose, RegExp][] = [
   ],
   [
     "generated",
-    /\.pb(\.gw)?\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._](gen|generated|g|designer)\.\w+$|(^|\/)(dist|_*generated_*|locales?)\/|\.d\.[cm]?ts$|\.pot?$/i,
+    /\.pb(\.gw)?\.(go|cc|h)$|_pb2(_grpc)?\.pyi?$|[._](gen|generated|g|designer)\.\w+$|(^|\/)((\w+-)?dist|_*generated_*|locales?)\/|\.d\.[cm]?ts$|\.pot?$/i,
   ],
 ];
 
@@ -68,9 +77,11 @@ export function purposeOf({ path, language }: Pick<IndexedFile, "path" | "langua
 const UNPARSED_SOURCE = /\.(exs?|erl|hs|ml|lua|zig|nim|jl|r|pl|pm|mm?|clj|groovy|fs|sol|pyx|tf)$/i;
 
 /** The factor that each purpose's scores get for a query. */
-export function priorsFor(query: string): Record<FilePurpose, number> {
-  const entries = Object.entries(PURPOSES)
-    .map(([purpose, { prior, askedFor }]) => [purpose, askedFor?.test(query) ? 1 : prior]);
+export function priorsFor(query: string, isReport = false): Record<FilePurpose, number> {
+  const entries = Object.entries(PURPOSES).map(([purpose, { prior, askedFor }]) => {
+    if (askedFor?.test(query)) return [purpose, isReport ? Math.max(prior, IN_A_REPORT.named) : 1];
+    return [purpose, isReport ? prior ** IN_A_REPORT.power : prior];
+  });
   return Object.fromEntries(entries);
 }
 

@@ -1,7 +1,8 @@
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
 import { FIELD, foldName, keyOf } from "../index/term_keys.ts";
 import { priorsFor, purposesOf } from "./file_purposes.ts";
-import { namedFiles, type PathMatch, pathMatcher } from "./path_matches.ts";
+import { namedFiles } from "./named_files.ts";
+import { type PathMatch, pathMatcher } from "./path_matches.ts";
 import type { Query } from "./query.ts";
 
 /** The evidence that postings and paths give, without opening a file's terms. */
@@ -20,8 +21,12 @@ export interface FileSignals {
   fileName: number;
   /** More code is more often the code to change. */
   size: number;
-  /** The query gives its path. */
+  /** The query gives its path or its module's name. */
   named: number;
+  /** A stack trace leads through it. */
+  frame: number;
+  /** BM25F of a report's title alone. */
+  title: number;
 }
 
 /**
@@ -88,7 +93,7 @@ class Occurrences {
 
 /** Every file that holds a term of the query, with its evidence. */
 export function matchFiles(index: CodeIndex, query: Query): FileMatches {
-  const byPurpose = priorsFor(query.text);
+  const byPurpose = priorsFor(query.text, query.report !== undefined);
   const purposes = purposesOf(index);
   // Thousands of small fixtures must not decide what is rare or long, so they count for less.
   const votes = new Float64Array(index.files.length);
@@ -106,6 +111,8 @@ export function matchFiles(index: CodeIndex, query: Query): FileMatches {
     const holders = files.reduce((sum, file) => sum + votes[file.position]!, 0);
     return rarity(holders) / Math.max(1, holders) ** 0.5;
   });
+  const named = namedFiles(index, query);
+  for (const file of named.keys()) found.rowOf(file);
   const { files, counts, paths } = found;
   const holders = new Float64Array(width * 3);
   for (let row = 0; row < files.length; row++) {
@@ -122,12 +129,16 @@ export function matchFiles(index: CodeIndex, query: Query): FileMatches {
   );
   const pathWorth = query.terms.map(({ weight }, at) => weight * rarity(holders[2 * width + at]!));
 
-  const named = namedFiles(index.files, query);
-  const signals = signalsOf(found, worth, pathWorth, totalTerms / population || 1);
+  const signals = signalsOf(found, query, worth, pathWorth, totalTerms / population || 1);
   const priors = new Float64Array(files.length);
   files.forEach((file, row) => {
-    const certainty = signals.named[row] = named.get(file)?.certainty ?? 0;
-    priors[row] = certainty === 1 ? 1 : byPurpose[purposes[file.position]!];
+    const naming = named.get(file);
+    if (naming) {
+      signals.named[row] = naming.named;
+      signals.frame[row] = naming.frame;
+    }
+    // A report also names the script that shows the fault.
+    priors[row] = naming?.named === 1 && !query.report ? 1 : byPurpose[purposes[file.position]!];
   });
   return { files, priors, signals, lines: named, worth };
 }
@@ -150,12 +161,12 @@ function occurrencesOf(
     const path = matchPath(file.path);
     if (path) found.paths[found.rowOf(file)] = path;
   }
-  const names = [...query.identifiers, ...query.guesses];
+  const names = [...query.identifiers.keys(), ...query.guesses];
   const definers = names.map((): IndexedFile[] => []);
   const nameKeys = names.map((name) => keyOf(foldName(name)) | FIELD.defines);
   index.visit(nameKeys, (at, file) => definers[at]!.push(file));
   definers.forEach((files, at) => {
-    const worth = worthOfDefining(files) * (at < query.identifiers.length ? 1 : GUESS_SHARE);
+    const worth = worthOfDefining(files) * (query.identifiers.get(names[at]!) ?? GUESS_SHARE);
     for (const file of files) found.defines[found.rowOf(file)]! += worth;
   });
   return found;
@@ -163,6 +174,7 @@ function occurrencesOf(
 
 function signalsOf(
   { files, counts, paths, defines, width }: Occurrences,
+  { terms }: Query,
   worth: number[],
   pathWorth: number[],
   averageTerms: number,
@@ -177,6 +189,8 @@ function signalsOf(
     fileName: column(),
     size: column(),
     named: column(),
+    frame: column(),
+    title: column(),
   };
   for (let row = 0; row < files.length; row++) {
     const file = files[row]!;
@@ -189,7 +203,9 @@ function signalsOf(
       const count = (inText + NAME_BOOST * counts[(2 * row + 1) * width + at]!) / length +
         PATH_BOOST * inPath;
       if (count === 0) continue;
-      signals.text[row]! += worth[at]! * count / (count + SATURATION);
+      const match = worth[at]! * count / (count + SATURATION);
+      signals.text[row]! += match;
+      if (terms[at]!.inTitle) signals.title[row]! += match;
       signals.density[row]! += worth[at]! *
         Math.log(1 + inText * SMALL_FILE / (file.terms + SMALL_FILE));
       signals.coverage[row]! += worth[at]! * Math.min(1, inText + inPath);

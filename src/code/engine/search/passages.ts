@@ -53,7 +53,7 @@ export class PassageFinder {
   constructor(private readonly index: CodeIndex, query: Query, private readonly worth: number[]) {
     this.#termOfKey = new Map(query.spellings.map(({ key, term }) => [key >>> 2, term]));
     this.#termOfText = new Map(query.spellings.map(({ text, term }) => [text, term]));
-    this.#identifiers = new Set([...query.identifiers, ...query.guesses].map(foldName));
+    this.#identifiers = new Set([...query.identifiers.keys(), ...query.guesses].map(foldName));
     for (const { key } of query.spellings) this.#mayMatch[key >>> 2 & 4095] = 1;
     this.#pairWorth = new Float32Array(worth.length ** 2);
     for (const [first, second] of query.pairs) {

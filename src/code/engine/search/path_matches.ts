@@ -1,5 +1,4 @@
 import { terms } from "../../../lib/text/analyser.ts";
-import type { IndexedFile } from "../index/code_index.ts";
 import type { Query, Spelling } from "./query.ts";
 
 /** The terms of a query that a path holds. */
@@ -68,18 +67,4 @@ export function pathMatcher({ spellings }: Query): (path: string) => PathMatch |
     const length = folder.length + name.length;
     return { anywhere, inName: name.found, length, nameLength: name.length };
   };
-}
-
-/** The files that a query names by a path, or by an end or a longer form of it. */
-export function namedFiles(files: readonly IndexedFile[], { paths }: Query) {
-  const named = new Map<IndexedFile, { certainty: number; line?: number }>();
-  for (const { path, line } of paths.toReversed()) {
-    const name = path.slice(path.lastIndexOf("/") + 1);
-    const alike = files.filter((file) =>
-      file.path.endsWith(name) &&
-      (`/${file.path}`.endsWith(`/${path}`) || path.endsWith(`/${file.path}`))
-    );
-    for (const file of alike) named.set(file, { certainty: 1 / alike.length, line });
-  }
-  return named;
 }
