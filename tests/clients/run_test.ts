@@ -156,6 +156,6 @@ Deno.test("opencode, while it keeps running, is sent back to work after stopping
   ], { prompt: "/grind", args: ["--attach", /http:\S+/.exec(printed)[0]] });
   assertStringIncludes(
     await sentBack.promise.finally(() => clearTimeout(patience)),
-    'is not verified: claim "answer"',
+    'is not verified: finish "answer"',
   );
 });
