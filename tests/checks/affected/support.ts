@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { RUNNERS_FOLDER } from "../../../scripts/install_script_runners.ts";
 import { selectTests } from "../../../src/checks/affected/select.ts";
@@ -16,7 +17,8 @@ export async function noting(test: string, files: Record<string, string>) {
     "../home/ran": "",
     ...files,
   });
-  Deno.symlinkSync(join(RUNNERS_FOLDER, "node_modules"), join(project.root, "node_modules"));
+  const packages = join(RUNNERS_FOLDER, "node_modules");
+  if (existsSync(packages)) Deno.symlinkSync(packages, join(project.root, "node_modules"));
   const tools = [
     join(RUNNERS_FOLDER, "node_modules", ".bin"),
     join(RUNNERS_FOLDER, "python", "bin"),
