@@ -3,8 +3,9 @@ import { gitListing } from "../core/project/listing.ts";
 import type { Project } from "../core/project/project.ts";
 import { sandboxOf } from "../core/sandbox/pool.ts";
 import type { Sandbox } from "../core/sandbox/sandbox.ts";
+import { nulEnded } from "../lib/text/nul_separated.ts";
 import type { IndexRequest } from "./engine/index/index_request.ts";
-import { clonesIn, ignoredFolders, withClones } from "./listing/clones.ts";
+import { clonesIn, ignoredFolders, trackedInSubmodules, withClones } from "./listing/clones.ts";
 import type { Survey } from "./listing/survey.ts";
 
 const surveys = new WeakMap<Sandbox, Survey>();
@@ -15,7 +16,8 @@ export async function indexRequest(project: Project): Promise<IndexRequest> {
   // The engine boots while git lists the files.
   sandbox.start();
   const { exclude, timeLimitSeconds } = project.config.index;
-  const files = project.git && await (surveys.get(sandbox)?.files() ?? listOnce(project));
+  const files = project.git &&
+    await (surveys.get(sandbox)?.files() ?? listOnce(project.root, project.git.top));
   return { ...files, exclude, timeLimitMs: timeLimitSeconds * 1000 };
 }
 
@@ -30,7 +32,11 @@ export async function requestFor({ project, surface }: Call): Promise<IndexReque
   return await indexRequest(project);
 }
 
-async function listOnce({ root }: Project) {
-  const [paths, folders] = await Promise.all([gitListing({ root }), ignoredFolders(root)]);
-  return withClones(paths, clonesIn(root, folders));
+async function listOnce(root: string, top: string) {
+  const [paths, nested, folders] = await Promise.all([
+    gitListing({ root }),
+    trackedInSubmodules(root, top),
+    ignoredFolders(root),
+  ]);
+  return withClones(paths + nulEnded(nested), clonesIn(root, folders));
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { isPassing } from "../../core/project/inputs/names.ts";
-import { ifReadable } from "../../lib/files.ts";
-import { git } from "../../lib/git.ts";
+import { ifReadable, statIfPresent } from "../../lib/files.ts";
+import { git, NO_FETCHING, tryGit } from "../../lib/git.ts";
 import type { DependOn } from "../../lib/kept_result.ts";
-import { nulSeparated } from "../../lib/text/nul_separated.ts";
+import { nulEnded, nulSeparated } from "../../lib/text/nul_separated.ts";
 import { isNeverListed } from "../engine/index/skips.ts";
 
 /** The repositories inside folders that git ignores. */
@@ -26,6 +26,17 @@ export async function ignoredFolders(root: string): Promise<string[]> {
   const list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
   return nulSeparated(await git(root, list)).filter((path) => path.endsWith("/"))
     .map((path) => path.slice(0, -1)).filter(mayHoldClones);
+}
+
+/** The files that submodules track. A walk would pass over those that they also ignore. */
+export async function trackedInSubmodules(root: string, top: string): Promise<string[]> {
+  if (!statIfPresent(join(top, ".gitmodules"))) return [];
+  const list = async (...flags: string[]) => {
+    const { stdout } = await tryGit(root, ["ls-files", "-z", ...flags], { env: NO_FETCHING });
+    return new Set(nulSeparated(stdout));
+  };
+  const [own, all] = await Promise.all([list(), list("--recurse-submodules")]);
+  return [...all.difference(own)];
 }
 
 /** Looks for clones in some folders. It runs no git there. */
@@ -61,7 +72,7 @@ export function clonesIn(root: string, folders: string[], dependOn?: DependOn): 
 /** Git's list with the clones that are followed, and the others, as the engine is told them. */
 export function withClones(paths: string, { followed, ignored }: Clones) {
   // As bytes, it crosses whole. The engine then leaves out the files whose names hold a secret.
-  const listing = new TextEncoder().encode(paths + followed.map((path) => `${path}/\0`).join(""));
+  const listing = new TextEncoder().encode(paths + nulEnded(followed.map((path) => `${path}/`)));
   return { listing, ignoredClones: ignored };
 }
 

@@ -9,11 +9,11 @@ import type { Location } from "../../core/project/location.ts";
 import { entriesIfPresent, ifReadable, isWithin, statIfPresent } from "../../lib/files.ts";
 import { git, NO_FETCHING, tryGit } from "../../lib/git.ts";
 import { type DependOn, KeptResult } from "../../lib/kept_result.ts";
-import { nulSeparated } from "../../lib/text/nul_separated.ts";
+import { nulEnded, nulSeparated } from "../../lib/text/nul_separated.ts";
 import { redactorFor } from "../../secrets/mod.ts";
 import type { IndexRequest } from "../engine/index/index_request.ts";
 import { isNeverListed } from "../engine/index/skips.ts";
-import { clonesIn, ignoredFolders, withClones } from "./clones.ts";
+import { clonesIn, ignoredFolders, trackedInSubmodules, withClones } from "./clones.ts";
 
 type Repository = Location & Required<Pick<Location, "git">>;
 
@@ -49,7 +49,7 @@ export class Survey {
     // A file that is as git knows it again may not be as the code index does.
     for (const path of edited ?? []) epoch.edited.add(path);
     const suspects = edited && new TextEncoder().encode(
-      [...listed.overlooked, ...epoch.edited].map((path) => `${path}\0`).join(""),
+      nulEnded([...listed.overlooked, ...epoch.edited]),
     );
     const files = await listed.clones.get((dependOn) =>
       withClones(listed.paths, clonesIn(place.root, listed.ignored, dependOn))
@@ -60,10 +60,11 @@ export class Survey {
 
 async function list(place: Repository, dependOn: DependOn) {
   const { root } = place;
-  const [tagged, untracked, ignored, rules] = await Promise.all([
+  const [tagged, untracked, ignored, nested, rules] = await Promise.all([
     git(root, [...LIST, "--cached", "-v"]).then(nulSeparated),
     git(root, [...LIST, "--directory"]).then(nulSeparated),
     ignoredFolders(root),
+    trackedInSubmodules(root, place.git.top),
     ruleFiles(place),
   ]);
   const paths = tagged.map((line) => line.slice("H ".length));
@@ -74,10 +75,10 @@ async function list(place: Repository, dependOn: DependOn) {
     if (ifReadable(() => statIfPresent(own))) dependOn(own);
   }
   return {
-    paths: paths.map((path) => `${path}\0`).join(""),
+    paths: nulEnded([...paths, ...nested]),
     count: paths.length,
     /** The files of which git would report no edit. */
-    overlooked: paths.filter((_, at) => tagged[at]![0] !== WATCHED),
+    overlooked: [...paths.filter((_, at) => tagged[at]![0] !== WATCHED), ...nested],
     ignored,
     clones: new KeptResult<ReturnType<typeof withClones>>(),
   };

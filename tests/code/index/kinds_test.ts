@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { languageByFirstLine, languageOf } from "../../../src/code/engine/languages/languages.ts";
 import { notebookText } from "../../../src/code/engine/parsing/notebooks.ts";
+import { scratch } from "../../support/scratch.ts";
 import { graphOf } from "../graph/project_graph.ts";
 import { indexed, spansOf } from "./support.ts";
 
@@ -92,4 +93,15 @@ Deno.test("a name is found in text of any kind, even in what is not searched", a
   const index = await project.index();
   assertEquals(index.filesMentioning("as_euro"), ["huge.c", "lib.js", "lib.min.js", "view.erb"]);
   assert(!index.file("huge.c") && !index.file("lib.min.js"));
+});
+
+Deno.test("impact lists what an extension or an implicit class adds to a library's type", async () => {
+  await using project = await scratch({
+    "lib/text.dart": "extension Loud on String { String shout() => this; }",
+    "lib/app.dart": "import 'text.dart';\nvoid run(String name) { name.shout(); }",
+    "Text.scala": "package a\nobject Text { implicit class Loud(s: String) { def shout = s } }",
+    "App.scala": "package a\nimport Text._\nobject App { def run(name: String) = name.shout }",
+  });
+  const { files } = await project.json(["impact", "shout"]);
+  assertEquals(files.map(({ path }) => path).sort(), ["App.scala", "lib/app.dart"]);
 });

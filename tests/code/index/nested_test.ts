@@ -52,3 +52,13 @@ Deno.test("a submodule that is not checked out is named", async () => {
   await project.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},rates`);
   assertEquals((await project.json(["index"])).skipped, [{ path: "rates/", reason: "absent" }]);
 });
+
+Deno.test("a file that a submodule tracks although it ignores it is indexed", async () => {
+  await using project = await scratch({ "price.test.ts": TEST });
+  await makeClone(project, "rates", { "vat.ts": vat(20) });
+  await project.write({ "rates/.gitignore": "*.ts\n", "rates/built.ts": vat(20) });
+  await project.git("submodule", "add", "-q", "./rates", "rates");
+  assertEquals((await project.json(["context", "vat()"])).spans.map(({ path }) => path), [
+    "rates/vat.ts",
+  ]);
+});

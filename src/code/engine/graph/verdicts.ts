@@ -1,5 +1,5 @@
 import type { ReferenceFact } from "../languages/file_facts.ts";
-import { familyOf } from "../languages/languages.ts";
+import { familyOf, languageOf } from "../languages/languages.ts";
 import type { Route } from "../languages/routes.ts";
 import type { Definition } from "./definitions.ts";
 import type { Overrides } from "./overrides.ts";
@@ -39,7 +39,9 @@ export class Verdicts {
   /** The verdict on a reference in the file at `path`, given what it leads to. */
   on(path: string, reference: ReferenceFact, meaning: Value, wanted: Definition): Verdict {
     const verdicts = optionsOf(meaning).map((option) => {
-      if (!option) return this.#mayBe(path, reference, wanted) ? "unknown" : "other";
+      if (!option || mayBeExtended(path, option, wanted)) {
+        return this.#mayBe(path, reference, wanted) ? "unknown" : "other";
+      }
       const verdict = option.kind === "symbol"
         ? this.#onSymbol(option, reference, wanted)
         : this.#mayRun(option, wanted)
@@ -143,4 +145,11 @@ export class Verdicts {
     if (step?.[0] === "." || step?.[0] === "await") return this.#startsFromName(path, step[1]);
     return step?.[0] === "module" || (step?.[0] === "name" && step[1] !== "this");
   }
+}
+
+/** Scala's implicit conversions and Dart's extensions give a library's types the project's members. */
+function mayBeExtended(path: string, { kind }: Referent, wanted: Definition): boolean {
+  if (kind !== "external" && kind !== "namespace") return false;
+  const language = languageOf(path);
+  return language === "scala" || language === "dart" && !!wanted.symbol.owner;
 }

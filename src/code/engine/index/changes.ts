@@ -33,15 +33,17 @@ export async function findChanges(
 ): Promise<WorktreeChanges> {
   const result: WorktreeChanges = { changed: [], removed: [], skipped: [] };
   const records = index?.records ?? new Map<string, IndexedFile>();
-  const present = new Set<string>();
+  const [seen, present] = [new Set<string>(), new Set<string>()];
   const folders: string[] = [];
   const look = ({ path, skip }: ListedFile): void => {
+    // A submodule's files are both listed and walked.
+    if (seen.size === seen.add(path).size) return;
     const info = skip ?? lstat(root + sep + path);
     if (typeof info === "string") return void result.skipped.push({ path, skip: info });
     if (info?.isDirectory) return void folders.push(path);
     // Deno can neither spell nor open a name that is not UTF-8.
     if (!info && path.includes("\ufffd")) result.skipped.push({ path, skip: "misnamed" });
-    if (!info || present.has(path)) return;
+    if (!info) return;
     const reason = skipByMetadata(path, info);
     if (reason) return void result.skipped.push({ path, skip: reason });
     present.add(path);

@@ -2,7 +2,7 @@ import type { FileFacts } from "./file_facts.ts";
 import { languageByFirstLine, languageByName } from "./languages.ts";
 
 /** Rises whenever the same bytes would give other facts, so that stored ones are dropped. */
-export const FACTS_VERSION = 23;
+export const FACTS_VERSION = 24;
 
 let extractor: Promise<typeof import("./extract.ts")> | undefined;
 

@@ -23,7 +23,7 @@ export const dart: Dialect = {
         captures[kind] = { start: captures[kind].start, end: body.end };
       }
       if (head) captures.typed = returnedType(text, { start: head.start, end: name!.start });
-      if (initialised) captures.typed = valueOf(text, (local ?? field)!.end, initialised.end);
+      if (initialised) captures.valued = valueOf(text, (local ?? field)!.end, initialised.end);
     }
     const ordinary = matches.filter(({ captures: { word, link, arguments: list, inert, body } }) =>
       !(word ?? link ?? list ?? inert ?? body)

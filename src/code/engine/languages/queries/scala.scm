@@ -11,6 +11,7 @@
 (type_definition name: (_) @name) @type
 (given_definition name: (_) @name) @variable
 (compilation_unit (val_definition pattern: (identifier) @name) @variable)
+(package_clause body: (_ (val_definition pattern: (identifier) @name type: (_)? @typed) @variable))
 (object_definition body: (_ (val_definition pattern: (identifier) @name type: (_)? @typed) @variable))
 (extension_definition parameters: (parameters . (parameter type: (type_identifier) @owner))) @extension
 [(lambda_expression) (case_clause) (for_expression)] @scope
@@ -24,9 +25,9 @@
 (tuple_pattern (identifier) @local)
 (class_parameter name: (_) @field type: (_) @typed)
 (val_definition pattern: (identifier) @local @field type: (_) @typed)
-(val_definition pattern: (identifier) @local @field !type value: (_) @typed)
+(val_definition pattern: (identifier) @local @field !type value: (_) @valued)
 (var_definition pattern: (identifier) @local @field type: (_) @typed)
-(var_definition pattern: (identifier) @local @field !type value: (_) @typed)
+(var_definition pattern: (identifier) @local @field !type value: (_) @valued)
 
 (import_declaration) @qualified
 
