@@ -75,7 +75,12 @@ async function answersOf(system: string, project: Project, cases: Case[]): Promi
   await Deno.mkdir(home);
   await runIn(project, "git", "clone", "--quiet", "--shared", ".", root);
   const functions = cases.map(({ path, line, name }) => ({ path, line, name }));
-  return await SYSTEMS[system]!({ project, root, home }, functions);
+  const answers = await SYSTEMS[system]!({ project, root, home }, functions);
+  if (answers.some(({ failure }) => !failure)) return answers;
+  // That is a fault of the setup, which must not pass for a score.
+  throw new Error(
+    `Cannot get any answer from ${system} on ${project.name}: ${answers[0]?.failure}`,
+  );
 }
 
 const runs: { project: Project; system: string; asked: Asked[] }[] = [];

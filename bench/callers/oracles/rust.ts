@@ -5,7 +5,8 @@ import { idAt, languageServer, type Spot } from "./language_server.ts";
 
 /** Nothing is built, so an attribute macro leaves its item as it is written. */
 const OPTIONS = {
-  cargo: { features: "all", buildScripts: { enable: false } },
+  // By default the tool also sets `miri`, which switches off tests that use the system.
+  cargo: { features: "all", cfgs: ["debug_assertions"], buildScripts: { enable: false } },
   procMacro: { enable: false },
   cachePriming: { enable: false },
   checkOnSave: false,
