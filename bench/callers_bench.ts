@@ -88,6 +88,7 @@ for (const project of projects) {
   if (values.only && !namesOf(project).some((name) => values.only!.includes(name))) continue;
   const sample = (await cached(project, "truth", () => truthOf(project)))[values.sample]!;
   for (const system of values.system) {
+    if (system === "serena" && !project.serena) continue;
     const cases = system === "serena" ? sample.slice(0, SERENA_FUNCTIONS) : sample;
     const ask = () => answersOf(system, project, cases);
     const answers =

@@ -24,8 +24,8 @@ const PROJECT = z.strictObject({
   entries: z.record(z.string(), z.string()).default({}),
   /** The environment of the language's tool, such as `PATH` or `CLASSPATH`. */
   env: z.record(z.string(), z.string()).default({}),
-  /** Serena's `ls_specific_settings` for the language, which say where its server is. */
-  serena: z.record(z.string(), z.unknown()).default({}),
+  /** Serena's `ls_specific_settings` for the language. Without them, Serena is not asked. */
+  serena: z.record(z.string(), z.unknown()).optional(),
 });
 
 /** An entry of the `--projects` file. */
