@@ -1,3 +1,4 @@
+import { extname, join } from "node:path";
 import { z } from "zod";
 
 /** The languages that have an oracle, and the names of their source files. */
@@ -8,6 +9,12 @@ export const SOURCE_FILES = {
   Go: /\.go$/,
   Rust: /\.rs$/,
   Java: /\.java$/,
+};
+
+const FIRST_LINES: Record<string, RegExp> = {
+  TypeScript: /^#!.*node/,
+  JavaScript: /^#!.*node/,
+  Python: /^#!.*python/,
 };
 
 const pattern = z.string().transform((source) => new RegExp(source));
@@ -46,8 +53,21 @@ export async function runIn(project: Project, program: string, ...args: string[]
   return new TextDecoder().decode(stdout);
 }
 
+async function trackedFiles(project: Project): Promise<string[]> {
+  return (await runIn(project, "git", "ls-files", "-z")).split("\0").filter(Boolean);
+}
+
 /** The tracked files in a project's language. */
 export async function sourceFiles(project: Project): Promise<string[]> {
-  const tracked = (await runIn(project, "git", "ls-files", "-z")).split("\0");
-  return tracked.filter((path) => SOURCE_FILES[project.language].test(path));
+  return (await trackedFiles(project)).filter((path) => SOURCE_FILES[project.language].test(path));
+}
+
+/** The files with no extension whose first line says that they are in a project's language. */
+export async function scripts(project: Project): Promise<string[]> {
+  const firstLine = FIRST_LINES[project.language];
+  return (await trackedFiles(project)).filter((path) => {
+    const file = join(project.path, path);
+    return !extname(path) && Deno.lstatSync(file).isFile &&
+      firstLine?.test(Deno.readTextFileSync(file));
+  });
 }

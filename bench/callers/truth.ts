@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { Census, Declared, Draw, Mention, Place } from "./oracles/census.ts";
 import { ORACLES } from "./oracles/oracles.ts";
-import { type Project, sourceFiles } from "./projects.ts";
+import { type Project, scripts, sourceFiles } from "./projects.ts";
 
 const SEED = "callers 1";
 const SAMPLE_SIZE = 150;
@@ -26,9 +26,8 @@ export async function truthOf(project: Project): Promise<Record<string, Case[]>>
   const paths = await sourceFiles(project);
   const census = await ORACLES[project.language](project, paths, drawIn(project));
   const compiled = new Set(census.compiled);
-  const unread = paths.filter((path) => !compiled.has(path)).flatMap((path) =>
-    wordsOf(path, Deno.readTextFileSync(join(project.path, path)))
-  );
+  const unread = [...paths.filter((path) => !compiled.has(path)), ...await scripts(project)]
+    .flatMap((path) => wordsOf(path, Deno.readTextFileSync(join(project.path, path))));
   const mentions = [...census.mentions, ...unread.map((word) => ({ ...word, targets: [] }))];
   const cases = census.drawn.map((drawn) => caseOf(drawn, { ...census, mentions }));
   return Object.fromEntries(

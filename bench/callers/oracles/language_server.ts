@@ -18,9 +18,9 @@ interface Message {
   error?: { message: string };
 }
 
-/** The id of what is defined at a line. */
-export function idAt({ path, line }: Omit<Place, "name">): string {
-  return `${path.startsWith("..") ? "library:" : ""}${path}:${line}`;
+/** The id of what is defined at a spot. A line would not do: parameters share their function's. */
+export function idAt({ path, line, column }: Omit<Spot, "name">): string {
+  return `${path.startsWith("..") ? "library:" : ""}${path}:${line}:${column}`;
 }
 
 /** Starts a language server in a project. */
@@ -99,10 +99,14 @@ export async function languageServer(project: Project, command: string[], option
     loaded: () => Promise.race([loaded.promise, stopped]),
     /** The ids of what a name is bound to. */
     async definitionsOf({ path, line, column }: Spot, about = "definition"): Promise<string[]> {
-      type Location = { uri: string; range: { start: { line: number } } };
+      type Location = { uri: string; range: { start: { line: number; character: number } } };
       const position = { line: line - 1, character: column };
       return (await ask<Location[]>(about, path, { position }) ?? []).map(({ uri, range }) =>
-        idAt({ path: relative(project.path, fileURLToPath(uri)), line: range.start.line + 1 })
+        idAt({
+          path: relative(project.path, fileURLToPath(uri)),
+          line: range.start.line + 1,
+          column: range.start.character,
+        })
       );
     },
     [Symbol.dispose]: () => void child.kill(),

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { installPeer } from "../../measure.ts";
 import { type Project, runIn } from "../projects.ts";
-import type { Census, Draw, Mention, Place } from "./census.ts";
+import type { Census, Draw, Mention } from "./census.ts";
 import { idAt, languageServer, type Spot } from "./language_server.ts";
 
 const PYRIGHT = "pyright@1.1.414";
@@ -9,7 +9,7 @@ const PYRIGHT = "pyright@1.1.414";
 /** What python_names.py prints. */
 interface Syntax {
   classes: { id: string; bases: Spot[] }[];
-  functions: (Place & { owner: string; isLocal: boolean })[];
+  functions: (Spot & { owner: string; isLocal: boolean })[];
   names: (Spot & Omit<Mention, "targets"> & { alias?: string })[];
 }
 

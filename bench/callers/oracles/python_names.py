@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -24,14 +25,21 @@ def name_of(node):
     return None
 
 
+def defined(node):
+    """Where the name of a class or function is, and the id that goes with that."""
+    end = re.search(rb"(class|def)\s+" + node.name.encode(), lines[node.lineno - 1]).end()
+    place = spot(node.lineno, end, node.name)
+    return place, "{path}:{line}:{column}".format(**place)
+
+
 def visit(node, owner, within=None, is_local=False):
     if isinstance(node, ast.ClassDef):
-        owner = within = f"{path}:{node.lineno}"
+        owner = within = defined(node)[1]
         found["classes"].append({"id": owner, "bases": list(filter(None, map(name_of, node.bases)))})
     elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-        place = {"path": path, "line": node.lineno, "name": node.name}
+        place, own_id = defined(node)
         found["functions"].append({**place, "owner": owner, "isLocal": is_local})
-        owner, is_local = f"{path}:{node.lineno}", True
+        owner, is_local = own_id, True
         # The name in `@name.setter` is part of the definition.
         node.decorator_list = [
             it for it in node.decorator_list if not ast.unparse(it).startswith(f"{node.name}.")

@@ -59,16 +59,16 @@ function declaresFunction(node: ts.Node): boolean {
 }
 
 /** Whether a name only brings its function into a file, or hands it out. */
-function isImportOrExport({ parent }: ts.Node): boolean {
+function isImportOrExport({ parent, text }: ts.MemberName): boolean {
+  if (text === "exports" || text === "module") return true;
   if (ts.findAncestor(parent, (it) => ts.isImportDeclaration(it) || ts.isExportDeclaration(it))) {
     return true;
   }
   const holder = ts.isObjectLiteralElement(parent) ? parent.parent.parent : parent;
   if (ts.isExportAssignment(holder)) return true;
   if (isAssignment(holder)) return /^(module\.)?exports\b/.test(holder.left.getText());
-  const variable = ts.isBindingElement(parent) ? parent.parent.parent : parent.parent;
-  return ts.isVariableDeclaration(variable) &&
-    /^require\([^()]*\)(\.\w+)?$/.test(variable.initializer?.getText() ?? "");
+  const variable = ts.findAncestor(parent, ts.isVariableDeclaration);
+  return /^require\([^()]*\)(\.\w+)?$/.test(variable?.initializer?.getText() ?? "");
 }
 
 /** The functions of a project and their uses, according to the TypeScript compiler. */
@@ -110,7 +110,13 @@ export function checkScripts(project: Project, paths: string[]): WholeProgram {
 
   function declarationsOf(symbol?: ts.Symbol): ts.Declaration[] {
     const isAlias = symbol && symbol.flags & ts.SymbolFlags.Alias;
-    return (isAlias ? checker.getAliasedSymbol(symbol) : symbol)?.declarations ?? [];
+    const declarations = (isAlias ? checker.getAliasedSymbol(symbol) : symbol)?.declarations ?? [];
+    // An alias stops at `module.exports = require(…)`, but its type goes on to the function.
+    return declarations.flatMap((it) => {
+      const exported = isAlias && isAssignment(it) &&
+        checker.getTypeAtLocation(it.right).getSymbol();
+      return [it, ...exported && exported.declarations?.filter(ts.isFunctionLike) || []];
+    });
   }
 
   /** The name whose value a declaration only hands on, as `{ a }` and `const b = x.a` do. */
