@@ -104,7 +104,9 @@ function printScores(
   reading: Reading,
   { by = "language" as "language" | "name", first = Infinity } = {},
 ): void {
-  const shown = runs.filter(({ system }) => system !== "serena" || first <= SERENA_FUNCTIONS);
+  const shown = runs.filter(({ project, system }) =>
+    first === SERENA_FUNCTIONS ? project.serena : system !== "serena"
+  );
   const groups = Map.groupBy(shown, ({ project, system }) => `${project[by]} ${system}`);
   const rows = [...groups.values()].map((group) => {
     const asked = group.flatMap(({ asked }) => asked.slice(0, first));
