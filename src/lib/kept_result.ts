@@ -28,7 +28,8 @@ export class KeptResult<Result> {
   }
 }
 
-function stampAt(path: string, marginMs?: number): number {
+/** The stamp of what is at a path, links followed. */
+export function stampAt(path: string, marginMs?: number): number {
   const info = ifReadable(() => Deno.statSync(path));
   return info ? stampOf(info, marginMs) : ABSENT;
 }

@@ -1,6 +1,6 @@
-import { ifReadable } from "../../lib/files.ts";
 import type { Location } from "../../core/project/location.ts";
-import { isUnchanged, stampOf } from "../../lib/stamp.ts";
+import { stampAt } from "../../lib/kept_result.ts";
+import { isUnchanged } from "../../lib/stamp.ts";
 import { redactCredentials } from "../../lib/text/credentials.ts";
 import { isWordLike } from "../classify.ts";
 import { findSecretFiles, type SearchTime } from "../env/search.ts";
@@ -20,7 +20,6 @@ interface Cached {
   stamps: Map<string, number>;
 }
 
-const ABSENT = -1;
 const cache = new Map<string, Cached>();
 
 /** The project's redactor as of now, for its known values and for credential shapes. */
@@ -55,9 +54,4 @@ export function accountOf(location: Location, time: SearchTime = "due"): Account
 export function redactorOf(secrets: Secret[]): (text: string) => string {
   const matcher = new ValueMatcher(secrets);
   return (text) => redactCredentials(matcher.redact(text));
-}
-
-function stampAt(path: string): number {
-  const info = ifReadable(() => Deno.statSync(path));
-  return info ? stampOf(info) : ABSENT;
 }
