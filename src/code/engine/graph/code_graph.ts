@@ -71,17 +71,18 @@ export class CodeGraph {
   importersOf(path: string, limit = new TimeLimit()): FileEdge[] {
     const importers = this.#table().importersOf(path, limit);
     if (!this.#isImplicit(path)) return importers;
-    const seen = new Set(importers.map((edge) => edge.path));
-    for (const { name, visible } of this.definitions.facts(path).symbols) {
-      for (const file of visible ? [] : this.definitions.filesReferencing(name)) {
-        if (seen.has(file)) continue;
-        if (limit.isUp()) return importers;
-        seen.add(file);
-        const edge = this.#dependencies(file).get(path);
-        if (edge) importers.push({ ...edge, path: file });
+    const edges = new Map(importers.map((edge) => [edge.path, edge]));
+    const shared = this.definitions.facts(path).symbols.filter(({ visible }) => !visible);
+    for (const name of new Set(shared.map(({ name }) => name))) {
+      for (const file of this.definitions.filesReferencing(name)) {
+        if (edges.get(file)?.resolved || familyOf(file) !== familyOf(path)) continue;
+        if (limit.isUp()) return [...edges.values()];
+        for (const edge of this.#edgesBy(file, this.referencesIn(file, name))) {
+          if (edge.path === path) keepBest(edges, { ...edge, path: file });
+        }
       }
     }
-    return importers;
+    return [...edges.values()];
   }
 
   /** What calls or extends a symbol. */
@@ -239,17 +240,28 @@ export class CodeGraph {
   readonly #dependencies = memoized((path) => {
     if (!this.#isImplicit(path)) return this.#named(path);
     const edges = new Map(this.#named(path));
-    for (const reference of this.definitions.facts(path).references) {
-      const { line, name, receiver } = reference;
-      for (const target of this.#meaningsOf(path, reference)) {
-        // A method guessed from its name alone is too weak to tie two files.
-        const isWeak = target.guessed && receiver && target.symbol.kind !== "function";
-        if (target.path === path || isWeak) continue;
-        keepBest(edges, { path: target.path, line, resolved: !target.guessed, uses: name });
-      }
+    for (const edge of this.#edgesBy(path, this.definitions.facts(path).references)) {
+      keepBest(edges, edge);
     }
     return edges;
   });
+
+  /** The other files that some of a file's references lead to. */
+  #edgesBy(path: string, references: ReferenceFact[]): FileEdge[] {
+    return references.flatMap((reference) =>
+      this.#meaningsOf(path, reference).flatMap((target) => {
+        // A method guessed from its name alone is too weak to tie two files.
+        const isWeak = target.guessed && reference.receiver && target.symbol.kind !== "function";
+        if (target.path === path || isWeak) return [];
+        return {
+          path: target.path,
+          line: reference.line,
+          resolved: !target.guessed,
+          uses: reference.name,
+        };
+      })
+    );
+  }
 }
 
 function isCall({ kind }: Pick<ReferenceFact, "kind">): boolean {

@@ -21,6 +21,11 @@ export function isTopLevel({ kind, parent, owner, visible }: SymbolFact): boolea
   return parent === undefined && !owner && !visible && kind !== "method";
 }
 
+/** What tells a symbol from all others, to key a cache by. */
+export function keyOf({ path, index }: Definition): string {
+  return `${path}\0${index}`;
+}
+
 /** Looks symbols up by name, and reads each file's facts from the index at most once. */
 export class Definitions {
   #imports?: ReadonlyMap<string, ImportFact[]>;
@@ -57,6 +62,8 @@ export class Definitions {
     Map.groupBy(this.of(path), ({ symbol }) => symbol.owner ?? symbol.parent)
   );
 
+  readonly #byFamily = memoized((name) => Map.groupBy(this.filesDefining(name), familyOf));
+
   /** A file's symbols of one name. */
   inFile(path: string, name: string): Definition[] {
     return this.#byName(path).get(name) ?? [];
@@ -64,9 +71,8 @@ export class Definitions {
 
   /** The symbols of one name in the files of `from`'s family that pass a test. */
   named(name: string, from: string, accepts = (_path: string) => true): Definition[] {
-    const family = familyOf(from);
-    return this.filesDefining(name).filter((path) => accepts(path) && familyOf(path) === family)
-      .flatMap((path) => this.inFile(path, name));
+    const files = this.#byFamily(name).get(familyOf(from)) ?? [];
+    return files.filter(accepts).flatMap((path) => this.inFile(path, name));
   }
 
   /** The symbols of one name that belong to any type or module called `holder`. */

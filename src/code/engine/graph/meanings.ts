@@ -71,8 +71,8 @@ function passedOn(
       const held = passedOn(resolver, routes.unfold(it), name, from, "use");
       const isIt = ({ symbol, isInstance }: Declared) =>
         isCallable(symbol)
-          ? !it.isOfClass
-          : !isInstance && (!name || symbol.name === name) && !it.isOfClass;
+          ? !it.isOfClass || symbol.name === name
+          : !isInstance && !it.isOfClass && (!name || symbol.name === name);
       return held?.kind === "external" || symbolsIn(held).some(isIt) ? held : it;
     })
   );

@@ -1,7 +1,5 @@
-import { familyOf } from "../languages/languages.ts";
 import { UNKNOWN } from "../languages/routes.ts";
-import type { Definition } from "./definitions.ts";
-import { memoized } from "./memo.ts";
+import { type Definition, keyOf } from "./definitions.ts";
 import { folderOf } from "./project_files.ts";
 import { hasSameParameters } from "./resolving/overloads.ts";
 import { type Declared, isSameSymbol, symbolsIn, type Value } from "./resolving/referents.ts";
@@ -13,6 +11,7 @@ const MOST_EMBEDDERS = 20;
 /** Which methods stand in for which: a call of one that is overridden may run the other. */
 export class Overrides {
   readonly #overridden = new Map<string, Definition[]>();
+  readonly #embedders = new Map<string, Definition[]>();
   readonly #fitting = new Map<string, boolean>();
 
   constructor(readonly resolver: Resolver) {}
@@ -34,7 +33,7 @@ export class Overrides {
       keyOf(method),
       () =>
         (structural ? this.#fittedBy(method) : this.#declaredAbove(method)).filter((other) =>
-          other.symbol.kind === "method" && !isBeside(other, method) &&
+          other.symbol.kind === "method" && !other.symbol.hidden && !isBeside(other, method) &&
           (method.symbol.owner || hasSameParameters(this.resolver, method, other))
         ),
     );
@@ -74,7 +73,7 @@ export class Overrides {
     const hasIt = (type: Definition) =>
       isSameSymbol(this.resolver.members.of(type, method.symbol.name, type.path, "call"), method);
     return this.#fits(holder, wanted) ||
-      this.#embeddersOf(keyOf(holder)).some((type) => hasIt(type) && this.#fits(type, wanted));
+      this.#embeddersOf(holder).some((type) => hasIt(type) && this.#fits(type, wanted));
   }
 
   #declaredAbove(method: Definition): Definition[] {
@@ -142,26 +141,22 @@ export class Overrides {
     return isSeen && areSame(typesOf(method), typesOf(declared));
   }
 
-  readonly #embeddersOf = memoized((key) => {
+  #embeddersOf(type: Definition): Definition[] {
     const { definitions, members, modules } = this.resolver;
-    const [index, path] = [Number(key.split(" ", 1)[0]), key.slice(key.indexOf(" ") + 1)];
-    const type = definitions.of(path)[index]!;
-    if (!modules.ruleOf(path).structural) return [];
-    return definitions.filesReferencing(type.symbol.name)
-      .filter((file) => familyOf(file) === familyOf(path))
-      .flatMap((file) =>
-        definitions.facts(file).references.flatMap(({ kind, name, from }) =>
-          kind === "inherit" && name === type.symbol.name
-            ? definitions.of(file)[from ?? -1] ?? []
-            : []
-        )
-      ).filter((it) => members.basesOf(it).some((base) => isSameSymbol(base, type)))
-      .slice(0, MOST_EMBEDDERS);
-  });
-}
-
-function keyOf({ path, index }: Definition): string {
-  return `${index} ${path}`;
+    if (!modules.ruleOf(type.path).structural) return [];
+    const { name } = type.symbol;
+    return this.#embedders.getOrInsertComputed(
+      keyOf(type),
+      () =>
+        definitions.filesReferencing(name).flatMap((path) =>
+          definitions.facts(path).references.filter((it) =>
+            it.kind === "inherit" && it.name === name
+          )
+            .flatMap(({ from = -1 }) => definitions.of(path)[from] ?? [])
+        ).filter((outer) => members.basesOf(outer).some((base) => isSameSymbol(base, type)))
+          .slice(0, MOST_EMBEDDERS),
+    );
+  }
 }
 
 /** Whether two methods are written in one type. */

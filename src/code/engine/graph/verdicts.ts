@@ -1,7 +1,7 @@
 import type { ReferenceFact } from "../languages/file_facts.ts";
 import { familyOf, languageOf } from "../languages/languages.ts";
 import type { Route } from "../languages/routes.ts";
-import type { Definition } from "./definitions.ts";
+import { type Definition, keyOf } from "./definitions.ts";
 import type { Overrides } from "./overrides.ts";
 import { folderOf } from "./project_files.ts";
 import { hasOverloads } from "./resolving/overloads.ts";
@@ -25,8 +25,8 @@ export class Verdicts {
 
   /** Signatures of one function, and the variants of a conditional build, are one symbol. */
   identityOf(definition: Definition): string {
-    const { path, index, symbol } = definition;
-    const place = `${path}\0${index}`;
+    const { path, symbol } = definition;
+    const place = keyOf(definition);
     if (symbol.visible || (path.endsWith(".java") && symbol.kind === "method")) return place;
     return this.#identities.getOrInsertComputed(
       place,

@@ -45,6 +45,7 @@ class Use<J extends Job> {
     ((Car) x).go(); // go: Car.go
     Car.RED.go(); // go: Car.go
     each(it -> it.go()); // go: Car.go
+    Step<Job> step = it -> it.go(); // go: Job.go
     each(Car::go); // go: Car.go
     each(new Step<Car>() { public void take(Car it) {} });
     new Job(1); // Job: Job Job.Job@2

@@ -31,6 +31,8 @@ from jobs import Car, Job, parked
 T = t.TypeVar("T")
 class Box(t.Generic[T]):
     def open(self) -> T: ...
+Maker = t.Callable[[str], t.Optional[Car]]
+def made(make: Maker): make("a").run() # run: Car.run
 class Till:
     def __init__(self, job: t.Optional["Job"] = None):
         self.job = job or Job()

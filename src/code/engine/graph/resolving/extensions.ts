@@ -1,5 +1,7 @@
 import { familyOf } from "../../languages/languages.ts";
-import type { Definition } from "../definitions.ts";
+import type { Route } from "../../languages/routes.ts";
+import { type Definition, keyOf } from "../definitions.ts";
+import { typeNameAt } from "./file_scope.ts";
 import {
   type Declared,
   doubted,
@@ -18,8 +20,14 @@ const ALIASES: Record<string, string[] | undefined> = {
   list: ["Vec", "Array"],
 };
 
+interface Implementers {
+  owners: Map<string, Value[]>;
+  blankets: Route[];
+}
+
 /** Finds the methods that a type gets from elsewhere: from traits, and from extensions. */
 export class Extensions {
+  readonly #implementers = new Map<string, Implementers>();
   readonly #declared = new Map<string, { method: Definition; declarer: Definition }[]>();
 
   constructor(private readonly resolver: Resolver) {}
@@ -87,32 +95,40 @@ export class Extensions {
 
   /** Whether an `impl`, for the type itself or for all types within some bounds, gives it a trait. */
   #implements(type: Value, trait: Definition, from?: string): boolean {
-    const { definitions, routes, members } = this.resolver;
-    return this.resolver.step(() => {
-      const lineage = [type, ...symbolsIn(type).flatMap((it) => members.ancestorsOf(it))];
-      if (lineage.some((it) => isSameSymbol(it, trait))) return true;
-      const names = namesOf(type);
-      const mentioning = new Set(names.flatMap((name) => definitions.filesReferencing(name)));
-      const files = definitions.filesReferencing(trait.symbol.name).filter((it) =>
-        mentioning.has(it)
+    const { routes, members } = this.resolver;
+    const { owners, blankets } = this.#implementersOf(trait);
+    const isOwner = (owner: Value) =>
+      isSameSymbol(owner, type) || (owner?.kind === "external" && type?.kind === "external");
+    if (namesOf(type).some((name) => owners.get(name)?.some(isOwner))) return true;
+    const isTrait = type?.kind === "symbol" && type.symbol.kind === "interface";
+    if (isTrait && [type, ...members.ancestorsOf(type)].some((it) => isSameSymbol(it, trait))) {
+      return true;
+    }
+    const isWithin = (of: Route) =>
+      symbolsIn(routes.evaluate(trait.path, of)).every((bound) =>
+        this.resolver.step(() => this.#implements(type, bound))
       );
-      const implsIn = (path: string, owner: string) =>
-        (this.resolver.scope(path).bases().get(owner) ?? [])
-          .filter(({ base }) => isSameSymbol(routes.evaluate(path, base), trait));
-      const isDirect = [trait.path, ...files].some((path) =>
-        names.flatMap((name) => implsIn(path, name)).some(({ of }) => {
-          const owner = routes.evaluate(path, of);
-          return isSameSymbol(owner, type) ||
-            (owner?.kind === "external" && type?.kind === "external");
-        })
-      );
-      if (isDirect) return true;
-      const blankets = implsIn(trait.path, "");
-      return blankets.length > 0 && (!from || this.#isInScope(trait, from)) &&
-        blankets.some(({ of }) =>
-          symbolsIn(routes.evaluate(trait.path, of)).every((bound) => this.#implements(type, bound))
-        );
-    }) ?? false;
+    return blankets.some(isWithin) && (!from || this.#isInScope(trait, from));
+  }
+
+  /** The types that a trait is implemented for, by name, and the bounds of its blanket blocks. */
+  #implementersOf(trait: Definition): Implementers {
+    const { definitions, routes } = this.resolver;
+    return this.#implementers.getOrInsertComputed(keyOf(trait), () => {
+      const found: Implementers = { owners: new Map(), blankets: [] };
+      for (const path of definitions.filesReferencing(trait.symbol.name)) {
+        const facts = definitions.facts(path);
+        for (const { of, base } of facts.bases ?? []) {
+          if (typeNameAt(facts, base) !== trait.symbol.name) continue;
+          if (!isSameSymbol(routes.evaluate(path, base), trait)) continue;
+          const name = typeNameAt(facts, of);
+          if (name) {
+            found.owners.getOrInsertComputed(name, () => []).push(routes.evaluate(path, of));
+          } else if (path === trait.path && routes.genericAt(path, of)) found.blankets.push(of);
+        }
+      }
+      return found;
+    });
   }
 }
 

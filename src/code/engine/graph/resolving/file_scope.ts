@@ -36,8 +36,8 @@ export function fileScope(definitions: Definitions, modules: Modules, path: stri
     exports: lazy(() => new Map(facts().exports?.map(({ exported, local }) => [exported, local]))),
     /** Its fields, by the position of their type and their name. */
     fields: lazy(() => Map.groupBy(facts().fields ?? [], ({ of, name }) => `${of} ${name}`)),
-    /** What its types derive from, by their name. What holds for any type is under "". */
-    bases: lazy(() => Map.groupBy(facts().bases ?? [], ({ of }) => typeNameAt(facts(), of) ?? "")),
+    /** What its types derive from, by their name. */
+    bases: lazy(() => Map.groupBy(facts().bases ?? [], ({ of }) => typeNameAt(facts(), of))),
   };
 }
 

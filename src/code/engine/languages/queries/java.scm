@@ -20,6 +20,9 @@
 (lambda_expression parameters: [(identifier) @local @parameter (inferred_parameters (identifier) @local @parameter)])
 (lambda_expression body: (expression) @returned)
 (_ arguments: (argument_list (lambda_expression) @callback) @passed) @callee
+(local_variable_declaration type: (_) @expected declarator: (_ value: (lambda_expression) @callback))
+(field_declaration type: (_) @expected declarator: (_ value: (lambda_expression) @callback))
+(cast_expression type: (_) @expected value: (lambda_expression) @callback)
 (enhanced_for_statement type: (_) @typed name: (identifier) @local (#not-eq? @typed "var"))
 (enhanced_for_statement name: (identifier) @local value: (_) @iterated)
 (instanceof_expression right: (_) @typed name: (identifier) @local)

@@ -29,6 +29,7 @@
 
 (formal_parameters (_) @pattern @parameter)
 (field_definition property: (_) @field value: (_)? @valued)
+(field_definition value: (identifier) @use)
 
 (variable_declarator
   name: (identifier) @alias

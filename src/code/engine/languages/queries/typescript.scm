@@ -42,4 +42,6 @@
 ; The grammar reads `await f<T>()` as a call of `await f`.
 (_ function: (await_expression [(identifier) @call (_ object: (_) @receiver property: (_) @call)]))
 (type_query (identifier) @use)
+(as_expression . (identifier) @use)
+(public_field_definition value: (identifier) @use)
 [(nested_type_identifier) (type_identifier)] @use

@@ -155,6 +155,10 @@ function readTypeGiven(cursor: Cursor): Route {
 
 function readIndex(cursor: Cursor, of: Route): Route {
   const { table, text, family } = cursor.around;
+  // Python's `Optional[Job]` is a type, wherever it stands.
+  const isType = family === "python" &&
+    /^([A-Z][a-z]|(list|dict|set|tuple|type)$)/.test(table.nameAt(of) ?? "");
+  if (isType) return readTypeArguments(cursor, of);
   const { start } = cursor;
   cursor.skip();
   const inside = text.slice(start + 1, cursor.previousEnd - 1);
