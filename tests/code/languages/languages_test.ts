@@ -123,3 +123,11 @@ Deno.test("very deep nesting and very long chains are parsed without overflowing
   const { symbols } = await parseSource("a.js", `${deep}\nfunction after() {}`);
   assertEquals(symbols.map(({ name }) => name), ["after"]);
 });
+
+Deno.test("a table of data adds little to a file's facts, and none of its strings", async () => {
+  const rows = Array.from({ length: 500 }, (_, at) => `{ "token${at}": 1, key${at}: [${at}] },`);
+  const text = `export const rows = [\n${rows.join("\n")}\n];\nrequire("./token").load();`;
+  const { steps } = await parseSource("a.js", text);
+  assert(steps.length < 30, `${steps.length} steps`);
+  assert(!JSON.stringify(steps).includes("token"));
+});

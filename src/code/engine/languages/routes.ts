@@ -13,8 +13,8 @@ export type Step =
   /** A name to look up, in the definition at `from` or, if that is -1, at the top level. */
   | [kind: "name", name: string, from: number, line: number]
   | [kind: "symbol", index: number]
-  /** What `require` gives. */
-  | [kind: "module", specifier: string]
+  /** What `require` gives, by its position among the file's imports. */
+  | [kind: "module", position: number]
   /** A type that has syntax of its own: a literal's, a "list", a "map" or a "tuple". */
   | [kind: "builtin", name: string, ...args: Route[]]
   | [kind: ".", of: Route, name: string]

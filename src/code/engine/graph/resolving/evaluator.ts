@@ -131,7 +131,7 @@ export class Evaluator {
       case "symbol":
         return definitions.of(path)[step[1]];
       case "module":
-        return exports.located(path, { specifier: step[1], line: 0 });
+        return exports.located(path, definitions.facts(path).imports[step[1]]!);
       case "builtin":
         return { ...external(step[1], ...all(2)), isInstance: true };
       case ".":

@@ -101,7 +101,7 @@ export class Exports {
   }
 
   /** The module that an import names. One that is not found may still be the project's. */
-  located(path: string, { specifier, line, from }: Omit<ImportFact, "names">): Value {
+  located(path: string, { specifier, line, from }: ImportFact): Value {
     const { modules, members, names } = this.resolver;
     const rule = modules.ruleOf(path);
     const module = modules.locate(path, specifier);

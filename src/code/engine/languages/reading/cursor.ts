@@ -12,6 +12,8 @@ export interface Surroundings {
   table: RouteTable;
   /** What a name means at an offset. With `skipsVariables`, only types and modules can be meant. */
   name(word: string, at: number, skipsVariables?: boolean): Route;
+  /** What importing a specifier gives. */
+  module(specifier: string): Route;
   /** The closure, definition or branching expression that starts at an offset. */
   construct(at: number): { end: number; route(): Route } | undefined;
   /** How far the chain that starts at each offset has been read, so that none is read twice. */
@@ -106,6 +108,12 @@ export class Cursor {
   /** Moves past the token if it is the one expected. */
   take(expected: string): boolean {
     return this.token === expected && this.next() !== "";
+  }
+
+  /** Moves past a key or a keyword argument's name, and the mark after it. */
+  passLabel(): void {
+    this.next();
+    this.next();
   }
 
   /** Moves past the token, or past all that it opens. */

@@ -53,7 +53,7 @@ export class FileReader implements Surroundings {
     readonly family: Family,
     readonly outline: Outline,
     private readonly matches: Captured,
-    imports: ImportFact[],
+    private readonly imports: ImportFact[],
   ) {
     for (const { local } of imports.flatMap(({ names }) => names)) {
       this.#imports.set(local, (this.#imports.get(local) ?? 0) + 1);
@@ -108,6 +108,10 @@ export class FileReader implements Surroundings {
     // To Python these are ordinary names.
     return this.family !== "python" || word === "Self" ||
       !!this.scopes.lookUp(word, at)[0]?.isParameter;
+  }
+
+  module(specifier: string): Route {
+    return this.table.add(["module", this.imports.findIndex((it) => it.specifier === specifier)]);
   }
 
   construct(at: number): { end: number; route(): Route } | undefined {

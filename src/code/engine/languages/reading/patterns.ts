@@ -38,7 +38,12 @@ export function readPattern(
   const here = (): Span => ({ start: cursor.start, end: cursor.start + cursor.token.length });
   const each = (read: (at: number) => void) => {
     let at = 0;
-    cursor.list(() => nested(around, () => (read(at++), UNKNOWN)));
+    cursor.list(() =>
+      nested(around, () => {
+        read(at++);
+        return UNKNOWN;
+      })
+    );
   };
 
   function one(of: Source): void {
@@ -62,7 +67,10 @@ export function readPattern(
     const name = cursor.token;
     if (cursor.isWord) pattern.taken.push({ ...here(), from: of });
     const value = cursor.isWord ? after(of, (of) => [".", of, name]) : () => UNKNOWN;
-    if (cursor.peek() === ":" || cursor.token === "[") cursor.skip(), cursor.take(":");
+    if (cursor.peek() === ":" || cursor.token === "[") {
+      cursor.skip();
+      cursor.take(":");
+    }
     one(value);
   }
 
@@ -78,7 +86,7 @@ export function readPattern(
       each(() => {
         while (IGNORED.has(cursor.token)) cursor.next();
         const key = cursor.token;
-        if (cursor.peek() === ":") cursor.next(), cursor.next();
+        if (cursor.peek() === ":") cursor.passLabel();
         one(field(key));
       });
     }

@@ -20,6 +20,14 @@ export function readName(cursor: Cursor): Route {
   return around.name(word === "$crate" ? "crate" : word, start, isQualifier);
 }
 
+/** Reads `require("…")` or `import("…")`. */
+export function readModule(cursor: Cursor): Route {
+  cursor.next();
+  const specifier = () =>
+    cursor.isString ? cursor.around.module(cursor.next().slice(1, -1)) : UNKNOWN;
+  return cursor.list(specifier)[0] ?? UNKNOWN;
+}
+
 /** Reads a type, with its unions, intersections or bounds. */
 export function readType(cursor: Cursor): Route {
   return nested(cursor.around, () => {
@@ -37,7 +45,7 @@ export function readTypeArguments(cursor: Cursor, of: Route): Route {
   const lifetime = table.builtin("null");
   const args = cursor.list(() => {
     // Rust's `Iterator<Item = T>` holds a T.
-    if (cursor.peek() === "=") cursor.next(), cursor.next();
+    if (cursor.peek() === "=") cursor.passLabel();
     return readType(cursor);
   }, true).filter((arg) => arg !== lifetime || cursor.around.family !== "rust");
   return args.length > 0 ? table.add(["<>", of, ...args]) : of;
@@ -47,10 +55,14 @@ function readOne(cursor: Cursor): Route {
   const { table, family } = cursor.around;
   for (;;) {
     const isLifetime = family === "rust" && cursor.token[0] === "'";
-    if (isLifetime && /^[,>+)]?$/.test(cursor.peek())) return cursor.next(), table.builtin("null");
+    if (isLifetime && /^[,>+)]?$/.test(cursor.peek()) && cursor.next()) {
+      return table.builtin("null");
+    }
     if (family === "jvm" && cursor.take("@")) cursor.next();
-    else if (cursor.token === "pub" && cursor.peek() === "(") cursor.next(), cursor.skip();
-    else if (isLifetime || MARKS.has(cursor.token) || isQualifier(cursor)) cursor.next();
+    else if (cursor.token === "pub" && cursor.peek() === "(") {
+      cursor.next();
+      cursor.skip();
+    } else if (isLifetime || MARKS.has(cursor.token) || isQualifier(cursor)) cursor.next();
     else break;
   }
   let route = (family === "go" ? readGoType(cursor) : undefined) ?? readHead(cursor);
@@ -63,7 +75,7 @@ function readOne(cursor: Cursor): Route {
       else if (cursor.isWord) route = table.add([".", route, cursor.next()]);
     } else if (token === "<") route = readTypeArguments(cursor, route);
     else if (token === "[" && cursor.isAttached) route = readBrackets(cursor, route);
-    else if (token === "..." && cursor.next()) route = table.builtin("list", route);
+    else if (cursor.take("...")) route = table.builtin("list", route);
     else if (family !== "go" && /^[?!*]$/.test(token) && cursor.isAttached) cursor.next();
     else return route;
   }
@@ -95,16 +107,13 @@ function readHead(cursor: Cursor): Route {
   }
   if (!cursor.isWord) return UNKNOWN;
   // Go's `any` has no members, whereas that of other languages has all.
-  if (SAYS_NOTHING.has(token) && family !== "go") return cursor.next(), UNKNOWN;
+  if (SAYS_NOTHING.has(token) && family !== "go" && cursor.next()) return UNKNOWN;
   if (CLOSURE_TRAITS.has(token) && cursor.peek() === "(") {
     cursor.next();
     const parameters = cursor.list(() => readLabelled(cursor), true);
     return table.add(["=>", cursor.take("->") ? readType(cursor) : UNKNOWN, ...parameters]);
   }
-  if (token === "import" && cursor.peek() === "(") {
-    cursor.next();
-    return cursor.list(() => table.add(["module", cursor.next().slice(1, -1)]))[0] ?? UNKNOWN;
-  }
+  if (token === "import" && cursor.peek() === "(") return readModule(cursor);
   return readName(cursor);
 }
 
@@ -125,7 +134,9 @@ function readBrackets(cursor: Cursor, of: Route): Route {
   }
   cursor.skip();
   if (inside === "]") return table.builtin("list", of);
-  return table.add(/^["']/.test(inside) ? [".", of, inside.slice(1, -1)] : ["[]", of]);
+  return table.add(
+    /^["'][a-zA-Z]\w*["']$/.test(inside) ? [".", of, inside.slice(1, -1)] : ["[]", of],
+  );
 }
 
 function readLabelled(cursor: Cursor): Route {
@@ -158,7 +169,8 @@ function readShape(cursor: Cursor): Route {
     while (family === "go" && cursor.take(",")) own.push(cursor.next());
     if (own.length > 0 && !startsALine()) {
       const type = readType(cursor);
-      for (const name of own) names.push(name), types.push(type);
+      names.push(...own);
+      types.push(...own.map(() => type));
     } else if (own.length === 0) cursor.skip();
     while (cursor.token && cursor.token !== "}" && !startsALine()) {
       if (cursor.take(";") || cursor.take(",")) break;
@@ -171,12 +183,16 @@ function readShape(cursor: Cursor): Route {
 /** The types that Go writes with a prefix, if one is at the cursor. */
 export function readGoType(cursor: Cursor): Route | undefined {
   const { table } = cursor.around;
-  if (cursor.token === "[") return cursor.skip(), table.builtin("list", readType(cursor));
+  if (cursor.token === "[") {
+    cursor.skip();
+    return table.builtin("list", readType(cursor));
+  }
   if (cursor.take("chan")) return table.builtin("chan", readType(cursor));
   if (cursor.take("struct")) return readShape(cursor);
   if (cursor.take("interface")) {
     const isEmpty = cursor.peek() === "}";
-    return cursor.skip(), isEmpty ? table.builtin("any") : UNKNOWN;
+    cursor.skip();
+    return isEmpty ? table.builtin("any") : UNKNOWN;
   }
   if (cursor.take("map")) {
     const [key = UNKNOWN] = cursor.list(() => readType(cursor));

@@ -1,15 +1,12 @@
 import { type Route, UNKNOWN } from "../routes.ts";
 import { Cursor, nested } from "./cursor.ts";
-import { readGoType, readName, readType, readTypeArguments } from "./types.ts";
+import { readLiteral } from "./literals.ts";
+import { readModule, readName, readType, readTypeArguments } from "./types.ts";
 
 const COMPARES = new Set("== === != !== < > instanceof in is not".split(" "));
 const COMPUTES = new Set("+ - * / % ^ | & ..".split(" "));
 const SEPARATORS = new Set([".", "::", "->", "?->", "\\"]);
 const PASSES_ON = new Set(["&", "&&", "*", "\\", "::", "-"]);
-const REGEX = /\/(?:\[(?:[^\]\\\n]|\\.)*\]|[^/\\\n[]|\\.)+\/\w*/y;
-/** More members than this are a table of data. */
-const MOST_MEMBERS = 200;
-const MOST_IN_A_TUPLE = 6;
 
 /** Reads an expression, or a tuple of them that has no brackets. */
 export function readValues(cursor: Cursor): Route {
@@ -24,8 +21,9 @@ export function readArguments(cursor: Cursor): Route[] {
   const whole = readConstruct(cursor);
   if (whole !== undefined) return [whole];
   return cursor.list(() => {
-    if (cursor.peek() === "=" && cursor.isWord) cursor.next(), cursor.next();
-    return cursor.token === "{" ? (cursor.skip(), UNKNOWN) : readValue(cursor);
+    if (cursor.peek() === "=" && cursor.isWord) cursor.passLabel();
+    // What an object of options holds never tells what a call returns.
+    return cursor.token === "{" ? UNKNOWN : readValue(cursor);
   });
 }
 
@@ -70,9 +68,12 @@ function readOperand(cursor: Cursor): Route {
   while (PASSES_ON.has(cursor.token) || isKeyword(cursor, "mut") || isKeyword(cursor, "try")) {
     cursor.next();
   }
-  if (cursor.take("!") || cursor.take("not")) return operand(), table.builtin("boolean");
+  if (cursor.take("!") || cursor.take("not")) {
+    operand();
+    return table.builtin("boolean");
+  }
   if (cursor.take("<-")) return table.add(["[]", operand()]);
-  if (isKeyword(cursor, "await")) return cursor.next(), table.add(["await", operand()]);
+  if (isKeyword(cursor, "await") && cursor.next()) return table.add(["await", operand()]);
   return readConstruct(cursor) ?? readChain(cursor);
 }
 
@@ -111,22 +112,24 @@ function readChain(cursor: Cursor): Route {
 function readLink(cursor: Cursor, of: Route): Route | undefined {
   const { table, family } = cursor.around;
   const { token } = cursor;
-  if (SEPARATORS.has(token)) return cursor.next(), readMember(cursor, of);
+  if (SEPARATORS.has(token) && cursor.next()) return readMember(cursor, of);
   if (token === "(" && family === "python" && table.nameAt(of) === "cast") {
     return readTypeGiven(cursor);
   }
   if (token === "(") return table.add(["()", of, ...readArguments(cursor)]);
   if (token === "[") return readIndex(cursor, of);
   // The fields of a struct, or a closure that follows a call.
-  if (token === "{") return cursor.skip(), of;
-  if (token === "?" && family === "rust") return cursor.next(), table.add(["try", of]);
-  if (token === "?" && cursor.peek() === ".") return cursor.next(), of;
+  if (token === "{") {
+    cursor.skip();
+    return of;
+  }
+  if (token === "?" && family === "rust" && cursor.next()) return table.add(["try", of]);
+  if (token === "?" && cursor.peek() === "." && cursor.next()) return of;
   if (!cursor.isAttached) return undefined;
   if (token === "<") return readTypeArguments(cursor, of);
-  if (token === "!" && family === "rust") return cursor.next(), readMacro(cursor, of);
-  return token === "!" || (token === "&" && cursor.peek() === ".")
-    ? (cursor.next(), of)
-    : undefined;
+  if (token === "!" && family === "rust" && cursor.next()) return readMacro(cursor, of);
+  const isMark = token === "!" || (token === "&" && cursor.peek() === ".");
+  return isMark && cursor.next() ? of : undefined;
 }
 
 function readMember(cursor: Cursor, of: Route): Route {
@@ -180,42 +183,13 @@ function readMacro(cursor: Cursor, macro: Route): Route {
 }
 
 function readHead(cursor: Cursor): Route {
-  const { around, token } = cursor;
-  const { table, family } = around;
-  if (cursor.isString) {
-    while (cursor.isString) cursor.next();
-    return table.builtin(family === "jvm" && token[0] === "'" ? "char" : "String");
-  }
-  if (/^\d/.test(token)) return table.builtin(numberType(cursor.next()));
-  if (/^([tT]rue|[fF]alse)$/.test(token)) return cursor.next(), table.builtin("boolean");
-  const literal = family === "go" ? readGoType(cursor) : undefined;
+  const literal = readLiteral(cursor, () => readValue(cursor));
   if (literal !== undefined) return literal;
-  if (token === "(") return readGroup(cursor);
-  if (token === "{") return readObject(cursor);
-  if (token === "<") return readType(cursor);
-  if (token === "[") {
-    const items = cursor.list(() =>
-      cursor.take("...") ? table.add(["each", readValue(cursor)]) : readValue(cursor)
-    );
-    const isTuple = family === "script" && items.length > 1 && items.length <= MOST_IN_A_TUPLE &&
-      !items.some((item) => table.at(item)?.[0] === "each");
-    return isTuple
-      ? table.builtin("tuple", ...items)
-      : table.builtin("list", table.either(items.slice(0, 3)));
-  }
-  REGEX.lastIndex = cursor.start;
-  if (token === "/" && REGEX.test(around.text)) {
-    return cursor.moveTo(REGEX.lastIndex), table.builtin("RegExp");
-  }
+  if (cursor.token === "(") return readGroup(cursor);
+  if (cursor.token === "<") return readType(cursor);
   if (!cursor.isWord) return UNKNOWN;
-  if (isKeyword(cursor, "new")) return cursor.next(), readConstruction(cursor);
+  if (isKeyword(cursor, "new") && cursor.next()) return readConstruction(cursor);
   return (cursor.peek() === "(" ? readSpecialCall(cursor) : undefined) ?? readName(cursor);
-}
-
-function numberType(written: string): string {
-  if (/l$/i.test(written)) return "long";
-  if (/^0x/i.test(written) || !/[.def]/i.test(written)) return "int";
-  return /f$/i.test(written) ? "float" : "double";
 }
 
 function readConstruction(cursor: Cursor): Route {
@@ -231,16 +205,14 @@ function readConstruction(cursor: Cursor): Route {
 
 /** The functions whose argument is a type or a module, and no value. */
 function readSpecialCall(cursor: Cursor): Route | undefined {
-  const { table, family } = cursor.around;
+  const { family } = cursor.around;
   const { token } = cursor;
   if (family === "go" && (token === "new" || token === "make")) {
-    return cursor.next(), readTypeGiven(cursor);
+    cursor.next();
+    return readTypeGiven(cursor);
   }
   if (family !== "script" || (token !== "require" && token !== "import")) return undefined;
-  cursor.next();
-  const specifier = () =>
-    cursor.isString ? table.add(["module", cursor.next().slice(1, -1)]) : UNKNOWN;
-  return cursor.list(specifier)[0] ?? UNKNOWN;
+  return readModule(cursor);
 }
 
 /** A group, a tuple, or a cast. */
@@ -250,33 +222,11 @@ function readGroup(cursor: Cursor): Route {
     cursor.skip();
     const inner = new Cursor(around, { start: start + 1, end: cursor.previousEnd - 1 });
     if (/^(?!instanceof$|is$|as$)[\w$("']/.test(cursor.token)) {
-      return nested(around, () => readOperand(cursor)), readType(inner);
+      nested(around, () => readOperand(cursor));
+      return readType(inner);
     }
     cursor.moveTo(start);
   }
   const items = cursor.list(() => readValue(cursor));
   return items.length === 1 ? items[0]! : around.table.builtin("tuple", ...items);
-}
-
-function readObject(cursor: Cursor): Route {
-  const { table, family } = cursor.around;
-  if (family !== "script") {
-    return cursor.skip(), family === "python" ? table.builtin("map", UNKNOWN, UNKNOWN) : UNKNOWN;
-  }
-  const names: string[] = [];
-  const values = cursor.list(() => {
-    if (names.length >= MOST_MEMBERS) return UNKNOWN;
-    const isSpread = cursor.token === "...";
-    const { start } = cursor;
-    while (/^(async|get|set|\*)$/.test(cursor.token) && /^[\w$*]/.test(cursor.peek())) {
-      cursor.next();
-    }
-    names.push(cursor.token.replace(/^["']|["']$/g, ""));
-    const method = cursor.around.construct(start);
-    if (method) return cursor.moveTo(method.end), method.route();
-    if (cursor.peek() === ":") cursor.next(), cursor.next();
-    else if (isSpread) cursor.next();
-    return readValue(cursor);
-  });
-  return table.add(["{}", names, ...values.slice(0, names.length)]);
 }
