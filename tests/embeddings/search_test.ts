@@ -131,7 +131,7 @@ Deno.test("a search does not wait for a backlog, which a server then works off",
 });
 
 Deno.test("an endpoint that fails or changes its model never stops a search", async () => {
-  await using project = await projectWith(NOTES);
+  await using project = await projectWith([...NOTES, "A photo is cropped. ".repeat(99)]);
   await using endpoint = await mockEndpoint(project);
   const search = (query) => project.json(["memory", "search", query]);
   const faults = [
@@ -144,7 +144,9 @@ Deno.test("an endpoint that fails or changes its model never stops a search", as
     assertEquals(idsOf(result), ["n0"]);
     assertStringIncludes(result.note, reason);
   }
-  endpoint.reply = undefined;
+  endpoint.reply = ({ input }) =>
+    input.some(({ length }) => length > 500) ? new Response("{}", { status: 413 }) : undefined;
+  assertEquals(idsOf(await search("picture")), ["n3"]);
   assertEquals(idsOf(await project.json(["call", "memory_search", '{"query":"car"}'])), ["n0"]);
   endpoint.vectorOf = (text) => [0, 0, 0, ...tinyVector(text)];
   assertStringIncludes((await search("car")).note, "another size");

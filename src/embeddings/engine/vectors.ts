@@ -9,7 +9,8 @@ import { type Likeness, quantized, VectorSet } from "./vector_set.ts";
 
 /** Batches start small, so that a command which ends soon has still stored some. */
 const FIRST_BATCH = 4;
-const LARGEST_BATCH = 64;
+/** Some endpoints take no more. */
+const LARGEST_BATCH = 32;
 
 /** Options of {@linkcode Vectors.make}. */
 export interface MakeOptions {
@@ -18,6 +19,9 @@ export interface MakeOptions {
   /** Told how many are left, if this call is the one that starts the work. */
   onProgress?: (left: number) => void;
 }
+
+/** Gives the text that has a key, or `undefined` if it has gone. */
+type TextOf = (key: string) => string | undefined;
 
 const open = new Map<string, Vectors>();
 
@@ -54,12 +58,9 @@ export class Vectors {
     for (const key of keys) this.#wanted.push(key);
   }
 
-  /**
-   * Makes the vectors that are wanted and not stored, and says how many are still to come.
-   * `textOf` gives `undefined` for a text that has gone.
-   */
+  /** Makes the vectors that are wanted and not stored, and says how many are still to come. */
   async make(
-    textOf: (key: string) => string | undefined,
+    textOf: TextOf,
     { patienceMs = Infinity, onProgress }: MakeOptions = {},
   ): Promise<number> {
     if (this.#wanted.length > 0) this.#readNew(await this.#loaded());
@@ -80,38 +81,37 @@ export class Vectors {
     return vector!.some(Boolean) ? set.likenessTo(vector!) : undefined;
   }
 
-  async #makeAll(textOf: (key: string) => string | undefined, onProgress?: (left: number) => void) {
+  async #makeAll(textOf: TextOf, onProgress?: (left: number) => void) {
     // Two servers would otherwise each make all of them.
     using _alone = await lock(`${vectorFile(this.place, this.collection)}.lock`);
     const set = await this.#loaded();
     this.#readNew(set);
-    for (
-      let size = FIRST_BATCH;
-      this.#wanted.length > 0;
-      size = Math.min(2 * size, LARGEST_BATCH)
-    ) {
+    for (let size = FIRST_BATCH; this.#wanted.length > 0; size *= 2) {
       onProgress?.(this.#wanted.length);
-      const batch = new Set(this.#wanted.slice(-size));
-      const texts = [...batch].flatMap((key) => {
-        const text = textOf(key);
-        return text ? { key, text } : [];
-      });
-      const vectors = texts.length > 0
-        ? await this.embedder.embed(texts.map(({ text }) => text))
-        : [];
-      for (const vector of vectors) this.#check(set, vector);
-      // One may have been deleted meanwhile, and must then leave no trace.
-      const made = texts.map(({ key }, at) => ({ key, vector: quantized(vectors[at]!) }))
-        .filter(({ key }) => textOf(key));
-      this.#inFile((file) =>
-        file.transaction("write", () => {
-          const insert = "INSERT OR IGNORE INTO vectors (key, model, vector) VALUES (?, ?, ?)";
-          for (const { key, vector } of made) file.run(insert, key, this.embedder.id, vector);
-        })
-      );
-      for (const { key, vector } of made) set.add(key, vector);
+      const batch = new Set(this.#wanted.slice(-Math.min(size, LARGEST_BATCH)));
+      await this.#makeBatch([...batch], textOf, set);
       this.#wanted = this.#wanted.filter((key) => !batch.has(key));
     }
+  }
+
+  async #makeBatch(keys: string[], textOf: TextOf, set: VectorSet): Promise<void> {
+    const texts = keys.flatMap((key) => {
+      const text = textOf(key);
+      return text ? { key, text } : [];
+    });
+    if (texts.length === 0) return;
+    const vectors = await this.embedder.embed(texts.map(({ text }) => text));
+    for (const vector of vectors) this.#check(set, vector);
+    // One may have been deleted meanwhile, and must then leave no trace.
+    const made = texts.map(({ key }, at) => ({ key, vector: quantized(vectors[at]!) }))
+      .filter(({ key }) => textOf(key));
+    this.#inFile((file) =>
+      file.transaction("write", () => {
+        const insert = "INSERT OR IGNORE INTO vectors (key, model, vector) VALUES (?, ?, ?)";
+        for (const { key, vector } of made) file.run(insert, key, this.embedder.id, vector);
+      })
+    );
+    for (const { key, vector } of made) set.add(key, vector);
   }
 
   #loaded(): Promise<VectorSet> {

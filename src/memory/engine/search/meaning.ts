@@ -9,6 +9,8 @@ import { indexEdition, posting, totals } from "./term_index.ts";
 
 /** How long a question waits for vectors that are missing. */
 const PATIENCE_MS = 2000;
+/** A long task or issue names its subject first, and the model's time grows with each word. */
+const QUESTION_CHARACTERS = 300;
 
 /** The memories in use, as far as one process has read them. */
 interface Roll {
@@ -33,7 +35,7 @@ export async function meaningOf(
   const vectors = Vectors.of(context, COLLECTION);
   if (!vectors || totals(store).memories === 0) return {};
   try {
-    const likeness = await vectors.likenessTo(text);
+    const likeness = await vectors.likenessTo(text.slice(0, QUESTION_CHARACTERS));
     if (!likeness) return {};
     const roll = currentRoll(context, vectors);
     const missing = await vectors.make((key) => textOf(store, key), { patienceMs: PATIENCE_MS });
