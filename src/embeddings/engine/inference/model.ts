@@ -32,10 +32,9 @@ export async function loadModel(
   env.wasm.numThreads = 1;
   env.wasm.wasmBinary = Deno.readFileSync(join(ASSET_ROOT, "inference", "runtime.wasm"));
   env.logLevel = "fatal";
-  const session = await loading(
-    "weights",
-    () => InferenceSession.create(weights, { logSeverityLevel: ONLY_FATAL }),
-  );
+  // Optimising the graph adds half to the time of loading, and saves none afterwards.
+  const options = { graphOptimizationLevel: "disabled", logSeverityLevel: ONLY_FATAL } as const;
+  const session = await loading("weights", () => InferenceSession.create(weights, options));
   const onlyEnglish = tokenizer.token_to_id("the") === THE_IN_ENGLISH_BERT;
 
   return async (text) => {
