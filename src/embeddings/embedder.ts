@@ -5,7 +5,7 @@ import type { BareProject } from "../core/project/project.ts";
 import { readTextIfPresent } from "../lib/files.ts";
 import { installedModel, modelsFolder } from "./model/installed.ts";
 
-/** More than a small model reads, and less than any endpoint refuses. */
+/** More than a small model reads, and enough for a large one to tell the subject. */
 const MAX_CHARACTERS = 2000;
 /** How long a failure stands, so that an endpoint that is down delays one search and not each. */
 const REST_MS = 30_000;
