@@ -57,6 +57,33 @@ Deno.test("a symbol is found in templates, settings, strings and languages that 
   });
 });
 
+Deno.test("uses are found through extensions, export macros, aliases and every kind of source", async () => {
+  await assertUsers({
+    "Mail.cs":
+      "namespace M;\npublic static class Mail { public static void AddMail(this IHost host) {} }",
+    "App.cs": "using M;\nclass App { void Start(IHost host) { host.AddMail(); } }",
+    "pump.h": "class PUMP_EXPORT Pump { public: void Prime() {} };",
+    "sketch.ino": `#include "pump.h"\nvoid loop(Pump& pump) { pump.Prime(); }`,
+    "vite.config.js": `export default { resolve: { alias: { kit: "/web/parts" } } };`,
+    "web/parts/index.js": "export const gauge = () => 'a\0b';",
+    "web/home.astro": `---\nimport { gauge } from "kit";\n---\n<p>{gauge()}</p>`,
+    "web/Plot.svelte": "<svg></svg>",
+    "web/Page.svelte": `{#await import("./Plot.svelte") then it}{/await}`,
+    "pubspec.yaml": "name: shop",
+    "lib/rates.dart": "int vat() => 20;",
+    "test/bill_test.dart": "import 'package:shop/rates.dart';\nvoid main() { vat(); }",
+    "backup.py": "def dump_all(): ...",
+    "bin/nightly": "#!/usr/bin/env python3\nfrom backup import dump_all\ndump_all()",
+  }, {
+    "AddMail": ["App.cs"],
+    "Pump::Prime": ["sketch.ino"],
+    "gauge": ["web/home.astro"],
+    "web/Plot.svelte": ["web/Page.svelte"],
+    "lib/rates.dart": ["test/bill_test.dart"],
+    "dump_all": ["bin/nightly"],
+  });
+});
+
 Deno.test("a file is found by its path, its module's name, a tag or a pattern", async () => {
   await assertUsers({
     "components/BasketRow.vue": "<template><li /></template>",

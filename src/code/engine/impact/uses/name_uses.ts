@@ -9,7 +9,6 @@ import { findingsIn, type Sought } from "./findings.ts";
 import { isRare } from "./in_text.ts";
 import { type Extent, Ledger } from "./ledger.ts";
 import { isAfterDot, isMemberWithoutDot, mayMean } from "./syntax.ts";
-import { isPrivate } from "./unnamed.ts";
 import type { Account, Sources } from "./use.ts";
 
 /** Asking whether a use means each of more definitions than this costs more than it tells. */
@@ -28,7 +27,6 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
   const { name, visible, kind } = wanted.symbol;
   const home = familyOf(wanted.path);
   const mayCross = isRare(name) || LINKABLE.has(home) && kind === "function";
-  const isUnexported = home === "script" && isTopLevel(wanted.symbol) && isPrivate(sources, wanted);
   const sought: Sought = {
     name,
     isMethod: kind === "method",
@@ -39,7 +37,7 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
     ],
     definition: wanted,
     isFree: isTopLevel(wanted.symbol) && !CALLS_FUNCTIONS_AS_METHODS.test(wanted.path) &&
-      (isUnexported || !isRare(name) && (home === "go" || !/^\p{Lu}/u.test(name))),
+      !isRare(name) && (home === "go" || !/^\p{Lu}/u.test(name)),
     onReference: (path, reference) =>
       familyOf(path) === home || mayCross ? graph.verdictOn(path, reference, wanted) : "other",
     onWord({ path, family }, name, occurrence) {
@@ -47,7 +45,6 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
       if (isMemberWithoutDot(graph, wanted, path, occurrence)) return "unknown";
       if (!mayMean(wanted.symbol, path, occurrence)) return "other";
       if (isAfterDot(occurrence, family!)) return "unknown";
-      if (isUnexported && path !== wanted.path) return "other";
       return graph.verdictOnWord(path, occurrence.line, name, wanted);
     },
   };
