@@ -231,6 +231,16 @@ Deno.test("a walk that has searched enough goes on by imports, and loses nothing
   }
 });
 
+Deno.test("among thousands of dependants, counting stops but not before the tests are found", async () => {
+  const near = Array.from({ length: 3200 }, (_, at) => [`m${at + 1}.js`, `import "./m${at}.js";`]);
+  await using project = await indexed({ "m0.js": "", ...Object.fromEntries(near) });
+  const ask = () =>
+    impact(project.context, { exclude: [] }, { targets: ["m0.js"], changed: [], limit: 1 });
+  assertMatch((await ask()).coverage.join(), /the farthest were not counted/);
+  await project.write({ "far.test.js": `import "./m3200.js";` });
+  assertEquals((await ask()).tests, ["far.test.js"]);
+});
+
 /** Lines that hold NAME, by file type. Those marked true must be listed. */
 const LINES = {
   ts: [

@@ -61,6 +61,7 @@ export function coverageOf(sources: Sources, walk: Dependants, answer: Answer): 
     }`,
     walk.unsearched.length > 0 &&
     "Further out only imports were followed, so some of those files may be unaffected",
+    walk.isCut && "Thousands of files are affected, and the farthest were not counted",
     deepest < Infinity && `Only ${count(deepest, "step was", "steps were")} followed`,
     tests.length === 0 && "No test is known to reach this, so run the project's checks",
   ].filter((note) => note !== false);

@@ -59,7 +59,7 @@ export interface Impact {
   coverage: string[];
 }
 
-const MOST_EFFORT = 8000;
+const MOST_EFFORT = 6000;
 const MOST_CALLERS_FOLLOWED = 100;
 
 /** Traces the dependants, callees and tests of some files and symbols. */
@@ -79,6 +79,7 @@ export async function traceImpact(
   const walk = new Dependants(sources, subjects, {
     isThorough: false,
     mostEffort: MOST_EFFORT,
+    enough: limit,
     deepest,
   });
   const reached = withConventions(sources, [...walk.reached, ...importersOf(sources, edited)])

@@ -4,6 +4,7 @@ import { isTestPath } from "../../graph/test_paths.ts";
 import { purposeOf } from "../../search/file_purposes.ts";
 import type { Subject } from "../targets.ts";
 import { isSettings } from "../text/file_text.ts";
+import { EFFORT_OF_READING } from "../text/word_search.ts";
 import { usesOfFile } from "../uses/file_uses.ts";
 import { isRare } from "../uses/in_text.ts";
 import { usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
@@ -26,6 +27,8 @@ export interface Policy {
   /** After so much searching it follows imports, which is faster and lists more. */
   mostEffort: number;
   deepest: number;
+  /** How many of the nearest files and tests are wanted, if not all. */
+  enough?: number;
 }
 
 /** All that depends on some subjects, directly or not. */
@@ -41,6 +44,8 @@ export class Dependants {
   readonly unnamed: { definition: Definition; why: string }[] = [];
   /** What it went on from by imports, for having searched enough. */
   readonly unsearched: Reached[] = [];
+  /** Whether it left out far files, having found enough. */
+  readonly isCut: boolean;
 
   constructor(
     private readonly sources: Sources,
@@ -53,7 +58,13 @@ export class Dependants {
       this.steps.push(steps);
       return steps;
     });
-    const beyond = allImporters(sources, this.unsearched, deepest);
+    const { reached: beyond, isCut } = allImporters(
+      sources,
+      this.unsearched,
+      deepest,
+      policy.enough,
+    );
+    this.isCut = isCut;
     this.steps.push(beyond);
     this.reached = searched.concat(beyond);
   }
@@ -123,7 +134,7 @@ export class Dependants {
     const { path, depth } = from;
     const edges = graph.importersOf(path, time);
     if (edges.length === 0 && depth > 0 && isTestPath(path)) return [];
-    const isSpent = () => sources.words.effort++ > this.policy.mostEffort;
+    const isSpent = () => (sources.words.effort += EFFORT_OF_READING) > this.policy.mostEffort;
     const steps = edges.flatMap((edge) =>
       isThorough || isSpent() ? stepToImporter(path, edge) : intoImporter(sources, path, edge)
     );

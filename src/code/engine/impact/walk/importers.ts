@@ -7,6 +7,10 @@ import { usesOfName } from "../uses/name_uses.ts";
 import { type Sources, symbolAround } from "../uses/use.ts";
 import type { Reached, Step } from "./spread.ts";
 import { onlyImporting, stepBy, stepToImporter } from "./steps.ts";
+import { testsOf } from "./tests_to_run.ts";
+
+/** How many files are counted beyond those that are listed. */
+const FILES_COUNTED = 2000;
 
 /**
  * The steps into an importer of an affected file. What it takes that is a symbol of that file is
@@ -64,17 +68,24 @@ export function implicitUsers(sources: Sources, changed: string, last: boolean):
     .map((use) => stepBy(sources, use, name));
 }
 
-/** All that imports some files, directly or not. It reads no file, so it can cross a large project. */
+/**
+ * All that imports some files, directly or not. Given `enough`, it stops once it has that many
+ * tests and far more files, since only the nearest are listed.
+ */
 export function allImporters(
-  { graph, time }: Sources,
+  { graph, words, time }: Sources,
   start: Reached[],
   deepest: number,
-): Reached[] {
-  const reached: Reached[] = [];
+  enough = Infinity,
+) {
+  const found = { reached: [] as Reached[], isCut: false };
+  const tests = testsOf(words.index);
   const seen = new Set<string>();
   const doubtful = start.filter(({ guessed }) => guessed);
+  let testsWanted = Math.min(enough, tests.size);
   for (const seeds of [start.filter(({ guessed }) => !guessed), doubtful]) {
     const seedsAt = Map.groupBy(seeds, ({ depth }) => depth);
+    const most = found.reached.length + enough + FILES_COUNTED;
     let level: Reached[] = [];
     for (let depth = 0; depth < deepest && (level.length > 0 || seedsAt.size > 0); depth++) {
       const fresh = seedsAt.get(depth)?.filter(({ path }) => seen.size < seen.add(path).size);
@@ -82,25 +93,26 @@ export function allImporters(
       const current = level.concat(fresh ?? []);
       level = [];
       for (const { path, guessed } of current) {
-        if (reached.length > 0 && time.isUp()) return reached;
+        if (found.reached.length > 0 && time.isUp()) return found;
+        if (found.reached.length > most && testsWanted <= 0) {
+          found.isCut = true;
+          break;
+        }
         for (const edge of graph.importersOf(path, time)) {
           if (seen.has(edge.path)) continue;
-          const { reason } = stepToImporter(path, edge);
-          const next = {
-            path: edge.path,
-            reason,
-            guessed: guessed || !edge.resolved,
-            depth: depth + 1,
-          };
-          reached.push(next);
-          if (next.guessed && !guessed) doubtful.push(next);
-          else {
-            seen.add(next.path);
-            level.push(next);
+          const next = { ...stepToImporter(path, edge), depth: depth + 1 };
+          found.reached.push(next);
+          if (next.guessed && !guessed) {
+            doubtful.push(next);
+            continue;
           }
+          next.guessed = guessed;
+          seen.add(next.path);
+          level.push(next);
+          if (tests.has(next.path)) testsWanted--;
         }
       }
     }
   }
-  return reached;
+  return found;
 }
