@@ -101,6 +101,8 @@ Deno.test("a file is found by its path, its module's name, a tag or a pattern", 
     "src/routes.ts": `export const views = glob("./views/*.ts");`,
     "src/widgets/dial.js": "export function turn() {}",
     "src/panel.js": `import "@unmapped/dial";`,
+    "src/keys.js": `use(["dial", "/dial", "./fi"]);\nread("docs/index.html");`,
+    "site/index.html": "",
     "src/style.js": `load("./widgets/dial.css");`,
   }, {
     "components/BasketRow.vue": ["pages/basket.vue", "pages/list.html"],
@@ -108,6 +110,7 @@ Deno.test("a file is found by its path, its module's name, a tag or a pattern", 
     "lib/units.lua": ["lib/recipe.lua", "main.lua"],
     "src/locales/fi.ts": ["src/lazy.ts"],
     "src/widgets/dial.js": ["src/panel.js"],
+    "site/index.html": [],
   });
 });
 

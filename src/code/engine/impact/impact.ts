@@ -59,7 +59,7 @@ export interface Impact {
   coverage: string[];
 }
 
-const MOST_EFFORT = 6000;
+const MOST_EFFORT = 14_000;
 const MOST_CALLERS_FOLLOWED = 100;
 
 /** Traces the dependants, callees and tests of some files and symbols. */

@@ -36,7 +36,7 @@ export interface ReachedTests {
   partial?: true;
 }
 
-const MOST_EFFORT = 100_000;
+const MOST_EFFORT = 200_000;
 
 /** The tests that the changed symbols can reach. Every possible use is followed. */
 export async function traceTests(

@@ -13,9 +13,9 @@ import { FileText } from "./file_text.ts";
 /** A word in more files than this is too common to be looked for in all of them without cause. */
 export const CROWD = 300;
 /** What reading a file or its facts adds to {@linkcode WordSearch.effort}. */
-export const EFFORT_OF_READING = 8;
+export const EFFORT_OF_READING = 20;
 const MOST_COUNTED = 255;
-const POSTINGS_WORTH_A_SEARCH = 20;
+const POSTINGS_WORTH_A_SEARCH = 8;
 
 /** Finds the files that hold a word. It serves one question, and reads each file once. */
 export class WordSearch {

@@ -7,6 +7,7 @@ import { folderOf, foldersAbove, joinPath, nameOf, stemOf } from "../../graph/pr
 import { familyOf } from "../../languages/languages.ts";
 import type { FileText, Occurrence } from "../text/file_text.ts";
 import { CROWD } from "../text/word_search.ts";
+import { isRare } from "./in_text.ts";
 import { type Account, emptyAccount, type Sources, symbolAround } from "./use.ts";
 
 const STANDS_FOR_FOLDER = new Set(["index", "__init__", "mod", "lib"]);
@@ -14,6 +15,9 @@ const PATH_BEFORE = /[\p{L}\p{N}_@~./\\-]*$/u;
 const PATH_AFTER = /^[\p{L}\p{N}_./\\-]*/u;
 const QUOTED_BEFORE = /["'`]([^"'`\s]*)$/;
 const QUOTED_AFTER = /^([^"'`\s]*)["'`]/;
+/** Calls and keys that take the name of a module or a template. */
+const LOADS =
+  /(?:import|require|\buse|\bfrom|include(?!s)|extend|load|module|plugin|entry|main|handler|worker|render|template|view|layout|partial|script)\w*[\s(:="'`]+$/i;
 const PLACEHOLDER = /\$?\{[^{},]*\}|%s/g;
 
 /** Whether a file only gathers what others export, and goes by its folder's name. */
@@ -81,50 +85,55 @@ export function usesOfFile(sources: Sources, target: string, importers: Set<stri
 
 /** Whether a word, with the path or dotted name around it, may mean a file or a folder. */
 function namesFile(
-  { graph }: Sources,
+  sources: Sources,
   target: string,
   word: string,
   file: FileText,
-  { before, after, place, binding, line }: Occurrence,
+  at: Occurrence,
 ): boolean {
-  if (place === "code" && !binding) return false;
+  const { graph } = sources;
+  const { before, after, place, binding, line } = at;
   const head = PATH_BEFORE.exec(before)![0].replaceAll("\\", "/");
   const tail = PATH_AFTER.exec(after)![0].replace(/\.$/, "");
-  const ending = nameOf(target).slice(word.length);
-  const isWhole = tail !== "" &&
-    (tail === ending || !!familyOf(target) && familyOf(tail) === familyOf(target));
-  if (/[^/.@~]$/.test(head) || /^[^.]/.test(tail)) return false;
+  if (place === "code" && !binding || /[^/.@~]$/.test(head) || /^[^.]/.test(tail)) return false;
+  const family = familyOf(target);
+  const hasEnding = tail !== "" &&
+    (tail === nameOf(target).slice(word.length) || !!family && familyOf(tail) === family);
   // What follows the dot is either another extension or a member of the module.
-  if (
-    tail && !isWhole &&
-    (!/^(?:\w+\.)+$/.test(head) && !/^\.\w{5,}$/.test(tail) || !familyOf(target))
-  ) {
-    return false;
-  }
-  const isImport = binding ||
-    file.family &&
-      graph.definitions.importsOf(file.path).some((fact) =>
-        fact.line === line && fact.specifier.includes(word)
-      );
-  if (isImport && file.family) {
-    const isLocated = graph.importsOf(file.path).some((edge) => edge.line === line && !edge.uses);
+  const hasMember = !!family && (/^(?:\w+\.)+$/.test(head) || /^\.\w{5,}$/.test(tail));
+  if (tail && !hasEnding && !hasMember) return false;
+
+  const isImport = file.family && (binding ||
+    graph.definitions.importsOf(file.path).some((it) =>
+      it.line === line && it.specifier.includes(word)
+    ));
+  if (isImport) {
     // Only an alias that nothing maps could still lead here. A bare name is a package's.
-    return !isLocated && file.family === "script" && familyOf(target) === "script" &&
-      /^[^.].*\/$/.test(head) && !before.includes("node:");
+    return file.family === "script" && family === "script" && /^[^.].*\/$/.test(head) &&
+      !before.includes("node:") &&
+      !graph.importsOf(file.path).some((edge) => edge.line === line && !edge.uses);
   }
-  const written = head.split(/[/.]/).filter((name) => /\w/.test(name));
-  if (written.length === 0) return isWhole || head !== "" || standsAlone(file, before, after);
-  const isAnother = [joinPath(folderOf(file.path), head), joinPath(head)].some((folder) => {
-    const path = joinPath(folder, word + tail);
-    return path !== target && graph.layout.first(path);
-  });
-  return !isAnother && (isWhole || folderOf(target).split(/[/.]/).includes(written.at(-1)!));
+  const home = folderOf(target);
+  const bases = [joinPath(folderOf(file.path), head), joinPath(head)];
+  if (bases.includes(home) && (hasEnding || head.includes("./"))) return true;
+  if (bases.some((base) => graph.layout.first(joinPath(base, word + tail)))) return false;
+  const folder = head.split(/[/.]/).findLast((name) => /\w/.test(name));
+  if (folder !== undefined) return home.split(/[/.]/).at(-1) === folder;
+  if (hasEnding) {
+    return graph.layout.named(nameOf(target)).length === 1 ||
+      home !== "" && before.includes(nameOf(home));
+  }
+  return head === "" && !STANDS_FOR_FOLDER.has(word) && standsAlone(file, at) &&
+    // In JavaScript a bare name is a package's, unless it is too rare for that.
+    (family !== "script" || isRare(word));
 }
 
-/** Whether a bare word is a whole string or value, as in `render("invoice")`, or names a module. */
-function standsAlone(file: FileText, before: string, after: string): boolean {
-  if (/["'`]$/.test(before) && /^(?:["'`]|:\w)/.test(after)) return !/^["'`]\s*:/.test(after);
-  return !file.family && /(?:[:=-]|\b(?:import|require|use|from|include))\s+$/.test(before);
+/** Whether a bare word is a whole string or value that is likely a name, as in `render("invoice")`. */
+function standsAlone(file: FileText, { word, before, after }: Occurrence): boolean {
+  const isWhole = /["'`]$/.test(before)
+    ? /^(?:["'`](?!\s*:)|[:.]\w)/.test(after)
+    : !file.family && /(?:[:=-]|\b(?:import|require|use|from|include))\s+$/.test(before);
+  return isWhole && (isRare(word) || LOADS.test(before));
 }
 
 /** Whether a word is in a string of code that is a pattern for a file, or its very folder. */

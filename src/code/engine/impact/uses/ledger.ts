@@ -2,11 +2,13 @@ import type { Definition } from "../../graph/definitions.ts";
 import type { FileText } from "../text/file_text.ts";
 import { CROWD } from "../text/word_search.ts";
 import type { Finding } from "./findings.ts";
+import { isRare } from "./in_text.ts";
 import { type Account, emptyAccount, type Sources, symbolAround, type Use } from "./use.ts";
 
 /**
  * Where to look: in `all` files, in the `indexed` ones, which leaves out those too large to parse,
- * or for a common name only `near`, in the files that also name its type or import its file.
+ * or `near`: for a plain name only in code, and for a common one only where its type is named or
+ * its file imported.
  */
 export type Extent = "all" | "indexed" | "near";
 
@@ -26,7 +28,8 @@ export class Ledger {
     let paths: ReadonlySet<string>;
     if (!words.isCommon(name)) {
       // A reference need not spell its name, and an operator's name is in no posting of text.
-      paths = mentioning().union(new Set(graph.definitions.filesReferencing(name)));
+      paths = new Set(graph.definitions.filesReferencing(name));
+      if (extent !== "near" || isRare(name)) paths = mentioning().union(paths);
     } else if (wanted && extent === "near") {
       paths = filesNear(this.sources, wanted);
       if (paths.size > CROWD / 10) paths = paths.intersection(mentioning());

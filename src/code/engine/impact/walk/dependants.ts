@@ -31,6 +31,9 @@ export interface Policy {
   enough?: number;
 }
 
+/** A name that may be used in more files than this is a common one, as `toString` is. */
+const MOST_DOUBTFUL_FILES = 10;
+
 /** All that depends on some subjects, directly or not. */
 export class Dependants {
   /** The subjects included. A thing may be here more than once. */
@@ -136,7 +139,7 @@ export class Dependants {
     if (edges.length === 0 && depth > 0 && isTestPath(path)) return [];
     const isSpent = () => (sources.words.effort += EFFORT_OF_READING) > this.policy.mostEffort;
     const steps = edges.flatMap((edge) =>
-      isThorough || isSpent() ? stepToImporter(path, edge) : intoImporter(sources, path, edge)
+      isThorough || isSpent() ? stepToImporter(path, edge) : intoImporter(sources, from, edge)
     );
     // Loading a file runs it, so for tests every importer counts, and its symbols add nothing.
     for (const { index, symbol } of depth === 0 || !isThorough ? graph.definitions.of(path) : []) {
@@ -171,7 +174,7 @@ export class Dependants {
 
   /**
    * The uses worth following from something that is itself only affected. One guess does not lead
-   * to another, and a plain name counts only in code that also names its type or imports its file.
+   * to another, and a common name counts only in code that also names its type or imports its file.
    */
   #plausible({ guessed }: Reached, definition: Definition, uses: Use[]): Use[] {
     const isTelling = isRare(definition.symbol.name);
@@ -184,8 +187,10 @@ export class Dependants {
       !!holder && words.textOf(user).occurrencesOf(holder).length > 0
     );
     const importers = lazy(() => new Set(graph.importersOf(path, time).map((edge) => edge.path)));
+    const areFew = new Set(uses.filter((use) => !use.resolved).map((use) => use.path)).size <=
+      MOST_DOUBTFUL_FILES;
     return uses.filter((use) =>
-      use.resolved || !guessed && (isTelling || use.kind !== "text" && isTied(use.path))
+      use.resolved || !guessed && (isTelling && areFew || use.kind !== "text" && isTied(use.path))
     );
   }
 

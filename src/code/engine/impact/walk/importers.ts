@@ -16,12 +16,19 @@ const FILES_COUNTED = 2000;
  * The steps into an importer of an affected file. What it takes that is a symbol of that file is
  * followed as a symbol, and anything else by the lines that use it.
  */
-export function intoImporter(sources: Sources, imported: string, edge: FileEdge): Step[] {
+export function intoImporter(sources: Sources, from: Reached, edge: FileEdge): Step[] {
+  const imported = from.path;
   const { graph: { definitions }, words } = sources;
   const { path, line, resolved } = edge;
   const step = stepToImporter(imported, edge);
   if (edge.uses) return [{ ...step, last: true }];
   const fact = definitions.importsOf(path).find((it) => it.line === line);
+  const written = () => words.textOf(path).lines(line);
+  const isForTypes = familyOf(path) === "script" &&
+    (fact?.deferred
+      ? !/\b(?:import|require)\(/.test(written())
+      : fact?.reexport && /^export type\b/.test(written()));
+  if (isForTypes) return [onlyImporting(imported, edge)];
   if (!fact?.names.length || definitions.of(imported).length === 0 && fact.reexport) return [step];
   const { imports, exports } = definitions.facts(imported);
   const isSymbol = (name: string) =>
@@ -29,10 +36,14 @@ export function intoImporter(sources: Sources, imported: string, edge: FileEdge)
       .length > 0;
   const isScript = familyOf(path) === "script";
   const passesOn = isScript ? imports.some(({ reexport }) => reexport) : standsForFolder(imported);
+  // What a file only passes on is not affected by a use at its top level.
+  const isPassedOn = (name: string) =>
+    name !== "default" &&
+    imports.some(({ names }) => names.some(({ local }) => local === name || local === "*"));
   const isFollowed = ({ imported: name, local }: typeof fact.names[0]) =>
     name === "*" || !isScript && name === stemOf(imported)
       ? !passesOn && (local === "*" || !isScript) && definitions.of(imported).length > 0
-      : isSymbol(name);
+      : isSymbol(name) || !!from.use && isPassedOn(name);
   const rest = fact.names.filter((name) => !isFollowed(name));
   if (rest.length === 0) return [onlyImporting(imported, edge)];
   const uses = rest.flatMap(({ local }) =>
