@@ -107,6 +107,18 @@ test("with no record, what the graph cannot see selects more", async () => {
   assertEquals(await chosen("test/new.test.js", "beforeEach(() => {});\n"), "whole");
 });
 
+test("a file that a runner's config only leaves out is not its setup", async () => {
+  const settings =
+    '{ coverage: { exclude: [...(more ?? []), "src/a.js"] }, setupFiles: ["src/b.js"] }';
+  await using project = await choosing({
+    ...checks({ test: "vitest" }),
+    ...PARTS,
+    "vitest.config.js": `export default { test: ${settings} };\n`,
+  });
+  assertEquals((await project.choose({ "src/a.js": EDITED })).test, ["test/a.test.js"]);
+  assertEquals((await project.choose({ "src/b.js": EDITED })).test, "whole");
+});
+
 test("Go is chosen by packages, through an import that names nothing", async () => {
   const folder = (name: string, rest = "") => ({
     [`${name}/${name}.go`]: `package ${name}\n${rest}`,

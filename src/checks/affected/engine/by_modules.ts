@@ -43,7 +43,11 @@ export function divideTests(
     ...graph.blindTo(paths.filter((path) => edited.includes(path))),
   ];
   const isTest = (path: string) => graph.tests.has(path) || !!runs?.suites.has(path);
-  const ifUnrecorded = new Set(graph.unfoundAmong(edited) ? graph.tests : byGraph(changed));
+  const tests = new Set([...graph.tests, ...runs?.suites.keys() ?? []]);
+  // Of a test that only the record knows, such as a doctest, the graph says nothing.
+  const ifUnknown = graph.unfoundAmong(edited)
+    ? tests
+    : new Set([...byGraph(changed), ...tests.difference(graph.tests)]);
   const whole = new Set([
     ...failed,
     ...changed.filter(isTest),
@@ -52,18 +56,20 @@ export function divideTests(
     // A test may list what a module exports, and so name none of it.
     ...runs?.reshaped.filter((path) => familyOf(path) === "script")
       .flatMap((path) => graph.importersOf(path)) ?? [],
-    ...ifUnrecorded.values().filter((test) => !runs?.suites.has(test)),
     // One test is enough to show that a file still loads.
     ...runs?.untried.flatMap((path) => graph.testsOf([path]).slice(0, 1)) ?? [],
   ]);
 
-  const tests = new Set([...graph.tests, ...runs?.suites.keys() ?? []]);
   const division: Division = { due: [], nearest: [], spared: {} };
   for (const test of tests) {
-    const { due = [], spared = [""] } = runs?.suites.get(test) ?? {};
-    if (whole.has(test) || due.length > 0) division.due.push(test);
-    if (whole.has(test) || spared.length === 0) continue;
-    division.spared[test] = due.length === 0 || spared;
+    const own = runs?.suites.get(test) ?? [{ name: "", standing: "unknown" }];
+    const spared = whole.has(test)
+      ? []
+      : own.filter(({ standing }) =>
+        standing === "spared" || (standing === "unknown" && !ifUnknown.has(test))
+      ).map(({ name }) => name);
+    if (spared.length < own.length) division.due.push(test);
+    if (spared.length > 0) division.spared[test] = spared.length === own.length || spared;
   }
   const depthOf = (test: string) => failed.includes(test) ? -1 : depths.get(test) ?? depths.size;
   division.due.sort((a, b) => depthOf(a) - depthOf(b));

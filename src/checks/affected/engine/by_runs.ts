@@ -15,10 +15,13 @@ const ONLY_TYPES = /\.pyi$|\.d\.[cm]?ts$/;
 const CHOOSES_COMPILER =
   /(?:^|\/)(?:package\.json|tsconfig[\w.-]*\.json|jest\.config\.\w+|\.mocharc\.\w+)$/;
 
+/** A test is `unknown` if it was not recorded, or other changes may have altered what it runs. */
+type Standing = "due" | "spared" | "unknown";
+
 /** What earlier runs say of a change. */
 export interface RunsVerdict {
-  /** For each test file that they saw: the names of the tests that it cannot alter, and of the rest. */
-  suites: Map<string, { spared: string[]; due: string[] }>;
+  /** The tests of each file that they saw. A file as a whole is one test, named "". */
+  suites: Map<string, { name: string; standing: Standing }[]>;
   /** The files that some test loaded. */
   loaded: Set<string>;
   /** Edits to code that no test loaded: it may be built first, or run in another process. */
@@ -62,33 +65,34 @@ export async function judgeByRuns(
   }
   const changesCode = edits.some(({ path }) => !isTestPath(path));
   const drifts = new Map<string, Promise<Ripple>>();
-  const isAltered = new Map<string, (footprint: number) => boolean>();
+  const standings = new Map<string, (footprint: number) => Standing>();
   for (const [id, run] of runs) {
-    const all = new Map(edited.entries().map(([path, ripple]) => [partOf(path), ripple]));
-    // What a test runs now is beside the point if only other tests changed.
-    for (const [path, hash] of changesCode ? Object.entries(run.files) : []) {
+    const since = new Map<string, Ripple>();
+    for (const [path, hash] of Object.entries(run.files)) {
       if (texts.hashOf(path) === hash) continue;
-      const key = partOf(path, `was ${hash}`);
-      all.set(
-        key,
-        await drifts.getOrInsertComputed(key, () => ripples.from(path, record.units[hash])),
-      );
+      const drift = () => ripples.from(path, record.units[hash]);
+      since.set(path, await drifts.getOrInsertComputed(partOf(path, hash), drift));
     }
-    isAltered.set(id, alteredIn(run, all, record, changesCode));
+    const isDue = alteredIn(run, edited, record, changesCode);
+    const isStale = alteredIn(run, since, record, false);
+    standings.set(id, (at) => isDue(at) ? "due" : isStale(at) ? "unknown" : "spared");
   }
 
   const suites: RunsVerdict["suites"] = new Map();
   const tried = new Set<string>();
   for (const [suite, tests] of Object.entries(record.suites)) {
     if (!tests.some(([, run]) => runs.has(run!))) continue;
-    const verdict = suites.getOrInsert(suite, { spared: [], due: [] });
-    for (const [name, id, footprint] of tests) {
-      const run = runs.get(id!);
-      const isDue = !run || isAltered.get(id!)!(footprint!);
-      verdict[isDue ? "due" : "spared"].push(name);
-      if (!run || !isDue) continue;
-      for (const part of run.footprints[footprint!]!.parts) tried.add(fileOf(run.parts[part]!));
-    }
+    suites.set(
+      suite,
+      tests.map(([name, id, footprint]) => {
+        const standing = standings.get(id!)?.(footprint!) ?? "unknown";
+        if (standing === "due") {
+          const { parts, footprints } = runs.get(id!)!;
+          for (const part of footprints[footprint!]!.parts) tried.add(fileOf(parts[part]!));
+        }
+        return { name, standing };
+      }),
+    );
   }
   const reshaped = new Set(edited.values().flatMap((ripple) => ripple.reshaped));
   // A new module that only defines things is reached through the edit that imports it.
@@ -108,7 +112,7 @@ export async function judgeByRuns(
   };
 }
 
-/** Tells of a run's footprints whether any of these ripples, which are keyed by `partOf`, meets them. */
+/** Tells of a run's footprints whether the ripples of these files meet them. */
 function alteredIn(
   run: RecordedRun,
   ripples: Map<string, Ripple>,
@@ -116,9 +120,9 @@ function alteredIn(
   changesCode: boolean,
 ) {
   const parts = new Set(ripples.values().flatMap(({ parts }) => parts));
-  for (const path of ripples.keys().map(fileOf)) parts.add(partOf(path, READ));
+  for (const path of ripples.keys()) parts.add(partOf(path, READ));
   // A test file that changed may hold new tests, so all of it runs.
-  const changedSuites = new Set(ripples.keys().map(fileOf).filter((path) => path in record.suites));
+  const changedSuites = new Set(ripples.keys().filter((path) => path in record.suites));
   const isOfASuite = (part: string) =>
     part.endsWith("\n") && fileOf(part) in record.suites && servesTests(fileOf(part));
   const meets = run.parts.map((part) =>

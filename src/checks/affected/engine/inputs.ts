@@ -11,6 +11,12 @@ const SELECTABLE = /^(?:script|python|go|rust|jvm)$/;
 const SETTINGS =
   /(?:^|\/)(?:\.[^/]*|[^/]*\.(?:ini|opts|toml|lock|properties)|[tj]sconfig[^/]*|package[^/]*\.json|requirements[^/]*|go\.(?:mod|sum))$/;
 
+/** The settings of tools that run no test, and the commands that may run those tools. */
+const FOR_OTHER_TOOLS =
+  /(?:^|\/)\.?(?:eslint|prettier|stylelint|markdownlint|golangci|goreleaser|pre-commit|readthedocs|codecov)(?:rc|ignore|[.-]config)?(?:\.(?:json|ya?ml|toml))?$/;
+const RUNS_OTHER_TOOLS =
+  /lint|prettier|format|fmt|golangci|goreleaser|pre-commit|\b(?:xo|standard|gts|tox|nox)\b/;
+
 /** The edits that can reach a check, by the way in which they do. */
 export interface Inputs {
   /** Modules and tests. */
@@ -81,8 +87,9 @@ export function inputsOf(
     inputs.data.push(edit);
   };
 
+  const onlyTests = !check.isStatic && !RUNS_OTHER_TOOLS.test(check.commands.join());
   for (const edit of edits) {
-    if (isProse(edit.path)) addProse(edit);
+    if (isProse(edit.path) || (onlyTests && FOR_OTHER_TOOLS.test(edit.path))) addProse(edit);
     else if (reaches(edit.path)) (isSelectable(edit.path) ? addModule : addOther)(edit);
   }
   inputs.readers = [...new Set(inputs.readers)];

@@ -16,6 +16,9 @@ const NAME_IN_A_STRING = /["'`][\w@.<>/-]*[./][\w./:-]+["'`]/g;
 const RUNNER_CONFIG =
   /(?:^|\/)(?:\.?(?:jest|vitest|vite|mocha|babel|pytest|tox)[\w.-]*|manage\.py|setup\.cfg|pyproject\.toml)$/;
 const DECLARES_TESTS = /\b(?:describe|it|test|suite|assert)\b[.(]/;
+/** In a runner's config, the lists of files that are to be tested, measured or left out. */
+const ONLY_SORTS_FILES =
+  /\b(?:\w*(?:[eE]xclude|[iI]nclude|[iI]gnore)\w*|collectCoverageFrom|testMatch)["']?\s*:\s*\[(?:[^[\]]|\[[^[\]]*\])*\]/g;
 /** In a manifest, the sections that are no runner's. */
 const OTHER_SECTIONS = /^\[+(?![^\]\n]*pytest)[^\]\n]*\]+$[^]*?(?=^\[|(?![^]))/gm;
 
@@ -106,7 +109,7 @@ export class TestGraph {
     const named = configs.map((path) =>
       /(?:pyproject\.toml|setup\.cfg)$/.test(path)
         ? texts.of(path).replace(OTHER_SECTIONS, "")
-        : texts.of(path)
+        : texts.of(path).replace(ONLY_SORTS_FILES, "")
     );
     const settings = [...check.commands, ...named].join("\n");
     const isNoTest = (path: string) => !this.tests.has(path);
@@ -122,7 +125,8 @@ export class TestGraph {
 function userFinder(graph: CodeGraph, workspace: Workspace, modules: string[]) {
   const { texts } = workspace;
   const byFolder = Map.groupBy(modules, (path) => posix.dirname(path));
-  const scripts = texts.paths.filter((path) => isInterpreted(path));
+  // What a runner's config names is told apart in `setupReachedBy`.
+  const scripts = texts.paths.filter((path) => isInterpreted(path) && !RUNNER_CONFIG.test(path));
   const loaders = texts.matching(LOADS_BY_NAME, scripts.filter(isModule));
   const naming = new Map<string, string[]>();
   for (const path of scripts) {
