@@ -71,7 +71,7 @@ export async function runCheck(
       ? await startRecording(project, check, scratch, options.selection)
       : undefined;
     const job = { root, commands, scratch, env, junit, carryOn, original };
-    const observer = observe({ ...job, ...choice, recording });
+    const observer = observe({ ...job, ...choice, traces: recording?.traces });
     const start = performance.now();
     let held = "";
     const { exitCode, stopped } = await runProcessTree(

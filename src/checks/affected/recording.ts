@@ -18,8 +18,8 @@ export async function startRecording(
   const { isRecordDue, keepRun } = project.engine.affected;
   const folder = join(scratch, "traces");
   Deno.mkdirSync(folder);
-  // A selected run renews exactly the traces that the change has outdated.
-  const atAnyCost = selection !== undefined || await isRecordDue(command);
+  // Recording slows tests, so a whole run rarely does. A selected one renews what the change outdated.
+  const records = selection !== undefined || await isRecordDue(command);
   const startedAt = Date.now();
 
   async function keep(report: TestReport, { hasFailed = false, timedOut = false }): Promise<void> {
@@ -48,5 +48,5 @@ export async function startRecording(
     });
   }
 
-  return { folder, atAnyCost, keep };
+  return { traces: records ? folder : undefined, keep };
 }

@@ -18,8 +18,8 @@ export interface RunnerJob {
   spared?: Record<string, true | string[]>;
   /** Files to run before the others, where the runner has no such order of its own. */
   first?: string[];
-  /** Note in this empty folder what each test runs. Ways that slow tests down need `atAnyCost`. */
-  recording?: { folder: string; atAnyCost: boolean };
+  /** Note in this empty folder what each test runs. */
+  traces?: string;
   /** Go on past failed tests and end as if they had passed, so that `a && b` reaches `b`. */
   carryOn: boolean;
   /** In a copy: the root that it was made from, whose dependencies it borrows. */

@@ -8,7 +8,7 @@ const { around } = require("./patch.cjs");
 const { inProject, watchReach } = require("./reach.cjs");
 const { stringify } = JSON;
 
-const output = job.traces && join(job.traces, `${process.hrtime.bigint()}-${process.pid}`);
+const output = join(job.traces, `${process.hrtime.bigint()}-${process.pid}`);
 /** Each script's functions that V8 has listed, by where they start and end. */
 const scripts = new Map();
 const files = new Set();
@@ -31,11 +31,11 @@ function borrow() {
   isBorrowed = true;
 }
 
-/** Starts recording, if this run is to. With `once`, V8 only marks functions, which costs less. */
+/** Starts recording. With `once`, V8 only marks functions, which costs less. */
 function start({ once = false } = {}) {
   // Whoever set this reads the counters as the process ends, and would find them empty.
   const isTaken = process.env.NODE_V8_COVERAGE || !process.features.inspector;
-  if (isStarted || !output || isTaken || !(isBorrowed || once || job.recordsAtAnyCost)) return;
+  if (isStarted || isTaken) return;
   isStarted = true;
   readsOnce = once;
   watchReach({ onRead: (file) => trace.read.add(file), onProcess: () => trace.opaque = true });
@@ -97,7 +97,7 @@ function shareModules() {
 
 /** Says of test files that what they run cannot be seen. */
 function markUnseen(suites) {
-  if (output) write(suites.map((suite) => ({ suite: inProject(suite) ?? "", ran: {}, opaque: true })));
+  write(suites.map((suite) => ({ suite: inProject(suite) ?? "", ran: {}, opaque: true })));
 }
 
 /** Writes `Trace` of src/checks/affected/engine/record/traces.ts. */

@@ -35,7 +35,6 @@ export interface HookJob {
   journals: string;
   /** The folder in which processes note what their tests ran, if they are to. */
   traces?: string;
-  recordsAtAnyCost: boolean;
   systemTools: string[];
   additions: Addition[];
   /** The variables that a runner sets, to tell hooks that stay in place that a test started them. */
@@ -72,8 +71,7 @@ export function installHooks(job: RunnerJob): HookJob {
     first: job.first?.map(real) ?? [],
     carryOn: job.carryOn,
     journals: join(folder, "journals"),
-    traces: job.recording?.folder,
-    recordsAtAnyCost: job.recording?.atAnyCost ?? false,
+    traces: job.traces,
     systemTools: SYSTEM_TOOLS,
     additions,
     insideRunner: original ? { GRAPHYLOOP_INSIDE_RUNNER: "1" } : {},

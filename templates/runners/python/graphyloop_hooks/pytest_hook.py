@@ -1,9 +1,12 @@
 """Hands pytest the plugin directly: one named in PYTEST_PLUGINS must be importable, or pytest fails."""
 
+from .job import JOB
 from .journal import Session, around, message_of
 
 
 def _recording():
+    if "traces" not in JOB:
+        return []
     from .pytest_recording import Recording
     from .recorder import start
 

@@ -34,12 +34,12 @@ class Trace:
 
 
 def start():
-    """A recorder, if this run is to have one."""
-    if "traces" not in job.JOB or not hasattr(sys, "addaudithook"):
+    """A recorder, if this Python can have one."""
+    if not hasattr(sys, "addaudithook"):
         return None
     if Monitor.is_free():
         return Recorder(Monitor)
-    return Recorder(Profiler) if job.JOB["recordsAtAnyCost"] and sys.getprofile() is None else None
+    return Recorder(Profiler) if sys.getprofile() is None else None
 
 
 class Recorder(Watcher):

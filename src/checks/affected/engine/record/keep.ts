@@ -5,7 +5,7 @@ import { statIfPresent } from "../../../../lib/files.ts";
 import { DAY_MS } from "../../../../lib/time.ts";
 import { ProjectTexts } from "../project_texts.ts";
 import { divide } from "../units/divide.ts";
-import type { ParsedUnit, Unit } from "../units/unit.ts";
+import type { Unit } from "../units/unit.ts";
 import { isInside } from "../workspace.ts";
 import { failuresOf, recordOf, type TestRecord } from "./record.ts";
 import { footprintsOf, tracesIn, withChildren } from "./traces.ts";
@@ -64,7 +64,7 @@ async function addRun(
   { root, host }: EngineContext,
   texts: ProjectTexts,
   record: TestRecord,
-  { traces, startedAt, isCutShort }: EndedRun,
+  { traces, startedAt, isCutShort, failedAt }: EndedRun,
 ): Promise<void> {
   const processes = withChildren(traces.map(tracesIn));
   const all = processes.flat();
@@ -75,14 +75,15 @@ async function addRun(
   const loaded = new Set(all.flatMap(({ ran, suite }) => [...Object.keys(ran), suite ?? ""]));
   const touched = loaded.union(new Set(all.flatMap(({ read = [] }) => read)));
   const listed = await isStorable(texts.paths.filter((path) => touched.has(path)));
-  const units = new Map<string, ParsedUnit[]>();
+  const units = new Map<string, Unit[]>();
   const files: Record<string, string> = {};
   for (const path of listed) {
     const isSteady = Number(statIfPresent(join(root, path))?.mtime) < startedAt;
     files[path] = isSteady ? texts.hashOf(path) : "";
     if (!loaded.has(path)) continue;
-    units.set(path, await divide(path, texts.of(path)));
-    if (isSteady && texts.of(path)) record.units[files[path]] = units.get(path)!.map(stored);
+    const known = record.units[files[path]];
+    units.set(path, known ?? (await divide(path, texts.of(path))).map(stored));
+    if (isSteady && texts.of(path)) record.units[files[path]] = units.get(path)!;
   }
 
   const { run, tests } = footprintsOf(processes, listed, units);
@@ -105,11 +106,14 @@ async function addRun(
       });
   }
   const present = new Set(texts.paths);
-  for (const suite in record.suites) if (!present.has(suite)) delete record.suites[suite];
+  for (const suite in record.suites) {
+    // A test that failed never got to the rest of what it runs.
+    if (!present.has(suite) || failedAt.includes(suite)) delete record.suites[suite];
+  }
 }
 
-function stored({ key, kind, names, scope, owner, hash, head }: Unit): Unit {
-  return { key, kind, names, scope, owner, hash, head };
+function stored({ key, kind, names, scope, owner, hash, head, lines, runsAs }: Unit): Unit {
+  return { key, kind, names, scope, owner, hash, head, lines, runsAs };
 }
 
 /** Leaves out the runs that no test points to, and the versions of files that no run names. */

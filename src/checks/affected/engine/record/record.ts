@@ -7,7 +7,7 @@ import { sha256 } from "../../../../lib/hash.ts";
 import type { Unit } from "../units/unit.ts";
 
 /** Rises whenever the same run would be recorded otherwise, so that older records are not found. */
-const VERSION = 1;
+const VERSION = 2;
 const MAX_FILES = 200;
 /** A suite that would need more is chosen from by the graph alone. */
 const MAX_BYTES = 64_000_000;

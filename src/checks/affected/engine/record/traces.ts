@@ -1,7 +1,7 @@
 import { tryJson } from "../../../../lib/json.ts";
 import { decodeLossily } from "../../../../lib/text/decode.ts";
 import { partOf } from "../units/ripples.ts";
-import type { ParsedUnit } from "../units/unit.ts";
+import type { Unit } from "../units/unit.ts";
 import type { Footprint, RecordedRun } from "./record.ts";
 
 /** The key of the part that stands for reading a file as data. */
@@ -61,7 +61,7 @@ export function withChildren(processes: Trace[][]): Trace[][] {
 export function footprintsOf(
   processes: Trace[][],
   listed: Set<string>,
-  units: Map<string, ParsedUnit[]>,
+  units: Map<string, Unit[]>,
 ) {
   const parts = new Map<string, number>();
   const numberOf = (part: string) => parts.getOrInsert(part, parts.size);
@@ -76,7 +76,7 @@ export function footprintsOf(
     );
     const partsIn = (file: string, ran: Trace["ran"][string]): number[] => {
       const functions = (units.get(file) ?? []).filter(({ kind }) => kind === "function");
-      const numbers = (some: ParsedUnit[]) => some.map(({ key }) => numberOf(partOf(file, key)));
+      const numbers = (some: Unit[]) => some.map(({ key }) => numberOf(partOf(file, key)));
       if (file.endsWith(".py")) {
         return ran.flatMap((line) =>
           keyAt.getOrInsertComputed(

@@ -19,15 +19,15 @@ export interface Unit {
   hash: string;
   /** Of a function: the hash of what its callers must agree with. */
   head?: string;
+  /** The first and the last, counted from 1. */
+  lines: [number, number];
+  /** What V8 calls a function. */
+  runsAs?: string;
 }
 
 /** A unit of a file that is at hand. */
 export interface ParsedUnit extends Unit {
   words: Set<string>;
-  /** The first and the last, counted from 1. */
-  lines: [number, number];
-  /** What V8 calls a function. */
-  runsAs?: string;
   /** Whether a function's result outlives the test that called it first. */
   isCached?: boolean;
   /** Whether a class has a base, which may find its members by their names. */
@@ -95,7 +95,7 @@ export class Units {
 /** The one unit of a file that is not divided, so that any change to it counts for all of it. */
 export function undivided(text: string): ParsedUnit[] {
   const unit = { key: "e", names: [], hash: shortHash(text), words: wordsIn(text) };
-  return [{ ...unit, kind: "effect", scope: "file", lines: [1, Infinity] }];
+  return [{ ...unit, kind: "effect", scope: "file", lines: [1, 1] }];
 }
 
 /** Enough of a hash to tell two versions apart. */
