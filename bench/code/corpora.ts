@@ -37,6 +37,19 @@ export async function loadCorpora(cases: string, sources: string, scratch: strin
   return corpora;
 }
 
+/** Reads a file of issues, each of which has its checkout under its id in a folder. */
+export async function loadIssues(file: string, trees: string): Promise<Corpus[]> {
+  const issues: (Case & { id: string; repo: string })[] = Deno.readTextFileSync(file).trim()
+    .split("\n").map((line) => JSON.parse(line));
+  const corpora: Corpus[] = [];
+  for (const [root, own] of Map.groupBy(issues, ({ id }) => Deno.realPathSync(join(trees, id)))) {
+    const paths = nulSeparated(await git(root, ["ls-files", "-zco", "--exclude-standard"]));
+    const cases = own.filter(({ gold }) => gold.some((path) => paths.includes(path)));
+    corpora.push({ name: own[0]!.repo, root, paths, cases });
+  }
+  return corpora;
+}
+
 /**
  * Takes a repository as it was some way back, and as tasks the subjects of later commits that
  * changed one to three of its source files. No task's own change is in what is searched.
