@@ -15,11 +15,19 @@ export async function projectChecks(
   const manifests = packages.flatMap(({ folder }) => manifestsIn(root, folder));
   const named = Object.entries(config.checks ?? await detectChecks(root, packages));
   return Object.fromEntries(named.map(([name, check]) => {
-    const { command, junit, timeoutSeconds = config.runs.checkTimeoutSeconds, ...rest } =
-      typeof check === "string" ? { command: check, junit: undefined } : check;
+    const { command, junit, timeoutSeconds = config.runs.checkTimeoutSeconds, sideBySide } =
+      typeof check === "string"
+        ? { command: check, junit: undefined, sideBySide: undefined }
+        : check;
     const scripts = scriptsBehind(command, manifests);
     const reports = junit && { junit: [junit].flat() };
-    return [name, { command, timeoutSeconds, scripts, ...reports, ...rest }];
+    return [name, {
+      command,
+      timeoutSeconds,
+      scripts,
+      ...reports,
+      ...sideBySide !== undefined && { sideBySide },
+    }];
   }));
 }
 

@@ -32,7 +32,7 @@ Deno.test("audit verify finds an edited, removed or reordered entry, a cut tail 
   );
   assertMatch(await faultAfter("DELETE FROM audit WHERE seq = 3"), /tail was cut/);
 
-  await project.cli(["verify", "a"]);
+  await project.cli(["verify", "a", "--fresh"]);
   assertMatch((await project.json(["audit", "verify"])).fault, /tail was cut before entry 3/);
 
   assertEquals((await project.json(["audit", "accept"])).code, "needs-approval");

@@ -29,7 +29,8 @@ export async function checkConditions(
     : await projectChecks(judged);
   if (Object.keys(checks).length === 0) return { conditions: [NO_CHECKS] };
   const runs = options.verify || branch !== undefined;
-  const how = { ...following, base: branch?.base, carryOn: options.acceptFailing };
+  // The state is the agent's to write, so a gate that is told to run the checks takes no word for them.
+  const how = { ...following, base: branch?.base, carryOn: options.acceptFailing, fresh: true };
   let ran: CheckStatus[] | undefined;
   if (branch) await runChecks(judged, { checks }, how);
   else if (runs) ran = (await verify(judged, { despitePins: true }, how)).results;

@@ -1,4 +1,4 @@
-import { familyOf, grammarOf, isTestPath, languageOf } from "../../../../code/engine/mod.ts";
+import { familyOf, isTestPath, languageOf, parserOf } from "../../../../code/engine/mod.ts";
 import { dividePython } from "./python.ts";
 import { divideScript } from "./script.ts";
 import { type ParsedUnit, undivided, Units } from "./unit.ts";
@@ -12,7 +12,7 @@ export async function divide(path: string, text: string): Promise<ParsedUnit[]> 
   // JavaScript's tests are chosen by the file, and are nearly all callbacks.
   const isScript = /\.[cm]?[jt]sx?$/.test(path) && !isTestPath(path);
   if (!language || !(isPython || isScript) || text.length > MAX_CHARACTERS) return undivided(text);
-  const { parser } = await grammarOf(language);
+  const parser = await parserOf(language);
   const deadline = Date.now() + PARSE_MILLISECONDS;
   const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
   if (!tree) {
