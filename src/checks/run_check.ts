@@ -14,6 +14,7 @@ import type { CheckDefinition } from "./engine/definition.ts";
 import type { TestReport } from "./engine/proof/test_report.ts";
 import type { Ran } from "./proof/outcome.ts";
 import { observe } from "./runners/observe.ts";
+import { makeScratchFolder } from "./scratch_folder.ts";
 
 const KEPT_CHARACTERS = 8_000;
 /** One dumped value or minified line must not crowd out the lines that explain a failure. */
@@ -61,7 +62,7 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const commands = [check.command, ...Object.values(check.scripts)];
   const env = { ...unattended(root, commands), ...Deno.env.toObject(), ...options.env, PWD: root };
-  const scratch = Deno.makeTempDirSync({ prefix: "graphyloop-check-" });
+  const scratch = makeScratchFolder();
   try {
     const junit = check.junit ?? [];
     const some = !only && options.selection?.kind === "some" ? options.selection : undefined;

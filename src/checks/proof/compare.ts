@@ -88,7 +88,8 @@ function weakeningOf(trial: Trial, test: OldTest, verdict: keyof typeof WEAKENIN
   const versions = causes.map((path) => hashOfVersion(edits.versionOf(path)));
   return {
     ...finding,
-    message: WEAKENINGS[verdict] + (causes.length > 0 ? `; changed: ${quoteList(causes, 3)}` : ""),
+    message: WEAKENINGS[verdict] + (test.isHollowed ? `: ${test.now!.hollow}` : "") +
+      (causes.length > 0 ? `; changed: ${quoteList(causes, 3)}` : ""),
     key: sha256(JSON.stringify([name, check.command, finding.name, verdict, own, versions])),
   };
 }

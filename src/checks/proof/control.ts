@@ -1,3 +1,4 @@
+import { isHollow } from "./hollow.ts";
 import type { Followed, OldTest } from "./old_tests.ts";
 import { fails, type Fate, isRealTest } from "./outcome.ts";
 import type { Trial } from "./trial.ts";
@@ -25,11 +26,10 @@ export async function confirm(
     : oldRun?.files;
   const control = await trial.control(reach);
   for (const test of accused) {
-    if (control.tests.get(test.nowId)?.status === test.now!.status) continue;
+    const again = control.tests.get(test.nowId);
+    if (again?.status === test.now!.status && (!test.isHollowed || isHollow(again))) continue;
     // A command may fail for being given only some files, as one with a coverage threshold does.
-    const isHarmless = now.isOwn(test.old)
-      ? control.tests.get(test.nowId)?.status === "passed"
-      : true;
+    const isHarmless = now.isOwn(test.old) ? again?.status === "passed" : true;
     if (!isHarmless) return false;
     verdicts.set(test, undefined);
   }

@@ -1,5 +1,6 @@
 import type { TestResult } from "../engine/proof/test_report.ts";
 import { namesGoneCode } from "./gone_code.ts";
+import { isHollow, wasHollowed } from "./hollow.ts";
 import { COMMAND, type Fate, fateIn, isRealTest, type Outcome } from "./outcome.ts";
 import type { Reach, Trial } from "./trial.ts";
 
@@ -18,6 +19,8 @@ export interface OldTest {
   atBase: Fate;
   /** Its old form on the new code. */
   onNewCode: Fate;
+  /** Whether it now passes only by its runner's word, as it did not at the base. */
+  isHollowed?: boolean;
   /** Whether what it lost, or its failure, names code that the change took out. */
   testsGoneCode?: boolean;
 }
@@ -58,6 +61,7 @@ export async function followOldTests(trial: Trial): Promise<Followed> {
     return { id, old, now: now.tests.get(id), nowId: id, atBase, onNewCode };
   }).filter(({ old }) => old.name !== COMMAND || !oldRun || !hadNoTestsYet(trial, oldRun));
   pairRenamed(trial, tests, added);
+  for (const test of tests) test.isHollowed = wasHollowed(test.id, test.now, baseRuns);
   if (oldRun) {
     await markGoneCode(trial, tests, oldRun);
     await isolateUnbuilt(trial, tests);
@@ -100,7 +104,10 @@ function reachOfDoubts(trial: Trial, oldRun: Outcome | undefined, known: Outcome
   const unexplained = [...skipped, ...vanished].filter(([id, test]) =>
     !fateIn(known, id, test) && (!oldRun?.covers(test) || oldRun.fateOf(id, test) !== "passed")
   );
-  const doubts = [...unexplained, ...now.failures(), ...oldRun?.failures() ?? []]
+  const hollow = [...now.tests].filter(([id, test]) =>
+    isHollow(test) && sound?.tests.get(id)?.hollow !== test.hollow && !fateIn(known, id, test)
+  );
+  const doubts = [...unexplained, ...hollow, ...now.failures(), ...oldRun?.failures() ?? []]
     .map(([, test]) => test)
     .filter(({ file }) => !sides.base.has(file) || sides.base.get(file));
   const failsAsAWhole = doubts.some((test) => !isRealTest(test));

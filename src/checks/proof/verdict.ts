@@ -34,6 +34,7 @@ export function verdictOn(trial: Trial, test: OldTest, newForm: Fate | undefined
   if (atBase === "skipped" || atBase === "absent") {
     return fate === "passed" && newForm === "failed" ? "failToPass" : undefined;
   }
+  if (test.isHollowed) return "silenced";
   if (fate === "skipped") {
     return atBase === "unbuilt" && onNewCode === "skipped" ? undefined : "silenced";
   }

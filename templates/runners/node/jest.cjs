@@ -62,10 +62,10 @@ function onFile(result) {
   delete result[DETAILS];
   const tests = testResults.map((test) => {
     const titles = [...test.ancestorTitles, test.title];
-    const { failing = test.failing, declared } = details[keyOf(titles)]?.shift() ?? {};
+    const { failing = test.failing, ...seen } = details[keyOf(titles)]?.shift() ?? {};
     const status = failing && test.status === "passed" ? "skipped" : STATUSES[test.status] ?? "skipped";
     const failure = status === "failed" && failureIn(test.failureMessages[0] ?? "");
-    return { suite, titles, declared, status, ...failure };
+    return { suite, titles, ...seen, status, ...failure };
   });
   finished.push({ project: result.displayName?.name ?? "", tests });
   if (!testExecError) return;

@@ -1,5 +1,7 @@
 // Watches each test file where it runs, for what Jest's results leave out.
 "use strict";
+const { disarmedAssertions } = require("./assertions.cjs");
+const { watchBody, watchDeclarers } = require("./bodies.cjs");
 const { framesOf } = require("./failure.cjs");
 const { job } = require("./job.cjs");
 const { openJournal } = require("./journal.cjs");
@@ -11,17 +13,19 @@ const recorder = job.traces && require("./recorder.cjs");
 const DETAILS = "graphyloopDetails";
 const keyOf = (titles) => JSON.stringify(titles);
 const transformed = [];
+const bodies = new WeakMap();
 
-function collectDetails(block, titles, details) {
+function collectDetails(block, titles, details, disarmed) {
   for (const child of block.children) {
     const path = [...titles, child.name];
     if (child.children) {
-      collectDetails(child, path, details);
+      collectDetails(child, path, details, disarmed);
       continue;
     }
     // Reading a stack parses the file's source map, which is too dear for every file of a suite.
     const declared = job.only || child.errors.length > 0 ? framesOf(child.asyncError?.stack) : undefined;
-    details[keyOf(path)] = [...details[keyOf(path)] ?? [], { failing: child.failing, declared }];
+    const detail = { failing: child.failing, declared, body: bodies.get(child)?.state, disarmed };
+    details[keyOf(path)] = [...details[keyOf(path)] ?? [], detail];
   }
 }
 
@@ -33,8 +37,17 @@ afterLoad(/\/jest-circus\/(build\/)?runner\.js$/, (module) => {
     const journal = openJournal("jest", file);
     const details = {};
     const { handleTestEvent } = environment;
+    let expect;
     environment.handleTestEvent = function (event, state) {
-      if (event.name === "run_finish") collectDetails(state.rootDescribeBlock, [], details);
+      if (event.name === "setup") {
+        expect = event.runtimeGlobals?.expect;
+        watchDeclarers(environment.global);
+      } else if (event.name === "add_test") {
+        const [test] = state.currentDescribeBlock.children.slice(-1);
+        if (test && test.fn === event.fn) bodies.set(test, watchBody(test));
+      } else if (event.name === "run_finish") {
+        collectDetails(state.rootDescribeBlock, [], details, disarmedAssertions(expect, environment.global.expect));
+      }
       return handleTestEvent?.call(this, event, state);
     };
     try {

@@ -1,5 +1,6 @@
 "use strict";
 const { join, resolve } = require("path");
+const { watchDeclarers } = require("./bodies.cjs");
 const { failureOf, framesOf } = require("./failure.cjs");
 const { isSelected, job } = require("./job.cjs");
 const { openJournal } = require("./journal.cjs");
@@ -12,7 +13,7 @@ const recorder = job.traces && require("./recorder.cjs");
 /** Marks an error that a worker has journaled, since it reaches the main process too. */
 const JOURNALED = "graphyloopJournaled";
 /** Enough to get from `addTest`, through the interface, to the file that calls `it`. */
-const DECLARATION_FRAMES = 8;
+const DECLARATION_FRAMES = 10;
 
 let session;
 /** The one run in progress. A Mocha that its tests start is none of ours. */
@@ -119,6 +120,11 @@ function hook(Mocha) {
       else this.tests.pop();
     }
     return suite;
+  });
+  around(Mocha.Suite.prototype, "emit", (emit, event, context) => {
+    const result = emit();
+    if (event === "pre-require" && context) watchDeclarers(context);
+    return result;
   });
   around(Mocha.Test.prototype, "clone", function (clone) {
     const retry = clone();

@@ -1,5 +1,7 @@
 "use strict";
 const { resolve } = require("path");
+const { disarmedAssertions } = require("./assertions.cjs");
+const { watchBody } = require("./bodies.cjs");
 const { failureOf } = require("./failure.cjs");
 const { job } = require("./job.cjs");
 const copy = job.original && require("./copy.cjs");
@@ -29,7 +31,8 @@ class MochaRun {
   declare(test, declared, origin) {
     this.origins.set(test, origin);
     const titles = lineage(test).map(({ title }) => title);
-    this.results.set(test, { suite: resolve(test.file ?? declared[0]?.[0] ?? ""), titles, declared });
+    const suite = resolve(test.file ?? declared[0]?.[0] ?? "");
+    this.results.set(test, { suite, titles, declared, body: watchBody(test) });
   }
 
   alias(retry, test) {
@@ -108,7 +111,8 @@ class MochaRun {
     if (!this.due) return false;
     const unreached = new Set(this.unreached());
     const results = [...this.results].filter(([test]) => !unreached.has(test)).map(([, result]) => result);
-    this.journal.writeTests(results.map((result) => ({ status: "skipped", ...result })));
+    this.journal.writeTests(results.map((result) => ({ status: "skipped", ...result, body: result.body?.state })));
+    this.journal.write({ disarmed: disarmedAssertions() });
     if (copy && this.mocha.options.isWorker) copy.writeLeaks(this.journal, copy.loadedFiles());
     if (unreached.size === 0) this.journal.end();
     this.journal.close();

@@ -5,6 +5,8 @@ const { readFileSync } = require("fs");
 const { findSourceMap } = require("module");
 const { basename, resolve } = require("path");
 const { fileURLToPath } = require("url");
+const { disarmedAssertions } = require("./assertions.cjs");
+const { watchBody } = require("./bodies.cjs");
 const { failureOf } = require("./failure.cjs");
 const { isSelected, job, realPath } = require("./job.cjs");
 const { openJournal } = require("./journal.cjs");
@@ -18,6 +20,7 @@ const entry = isParent ? undefined : entryFile();
 
 const nodes = [];
 const suiteFiles = new Map();
+const bodies = new Map();
 const otherFailures = [];
 let journal;
 let root;
@@ -49,6 +52,7 @@ function onTest(node) {
     watchFiles();
   } else if (node !== root) watchFile();
   else if (isParent) watchFiles();
+  if (isTest(node)) bodies.set(node, watchBody(node));
   nodes.push(node);
   suiteFiles.set(node, entry ?? node.entryFile);
 }
@@ -152,6 +156,7 @@ function finish() {
     .filter(({ suite, file }) => isSelected(suite) || (file && isSelected(file)));
   const failed = results.filter(({ status }) => status === "failed");
   journal.writeTests(results.filter(({ status }) => status));
+  journal.write({ disarmed: disarmedAssertions() });
 
   // A `describe` that throws leaves the rest of its tests undeclared.
   const broken = nodes.filter((node) => kindOf(node) === "Suite" && node.error?.failureType === "testCodeFailure");
@@ -190,6 +195,7 @@ function resultOf(test) {
     suite: suiteOf(test),
     titles: line.map(({ name }) => name),
     ...declarationOf(test),
+    body: bodies.get(test)?.state,
   };
   if (line.some((node) => node.filtered || node.isTodo) || (test.passed && (test.skipped || test.expectFailure))) {
     return { ...result, status: "skipped" };

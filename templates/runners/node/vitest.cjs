@@ -7,6 +7,7 @@ const { isSelected, job, realPath } = require("./job.cjs");
 const { around } = require("./patch.cjs");
 const { startSession } = require("./session.cjs");
 const { readFiles } = require("./vitest_tasks.cjs");
+const { addToWorkers } = require("./vitest_workers.cjs");
 const copy = job.original && require("./copy.cjs");
 const recording = job.traces && require("./vitest_recording.cjs");
 
@@ -52,7 +53,9 @@ function patch(prototype) {
         config.coverage.enabled = false;
       }
     }
-    if (isFirst) recording?.recordInWorkers(this.config);
+    if (isFirst) {
+      addToWorkers([...recording?.workerArguments(this.config) ?? [], "--require", join(__dirname, "vitest_bodies.cjs")]);
+    }
     return start();
   });
 

@@ -34,9 +34,15 @@ function readSuite(block, suite, titles, inheritedFailure) {
     const path = [...titles, task.name];
     if (task.tasks) return readSuite(task, suite, path, hookFailure);
     const outcome = outcomeOf(task, hookFailure);
-    return [outcome ? { test: { suite, titles: path, line: task.location?.line, ...outcome } } : { endedEarly: suite }];
+    const test = { suite, titles: path, line: task.location?.line, ...seenOf(task), ...outcome };
+    return [outcome ? { test } : { endedEarly: suite }];
   });
   return failure && !stopsTests ? [...events, { otherFailure: failure.message }] : events;
+}
+
+/** What vitest_bodies.cjs noted. */
+function seenOf({ file, result, graphyloopIsWatched }) {
+  return graphyloopIsWatched && { body: result?.graphyloopBody ?? "unentered", disarmed: file?.result?.graphyloopDisarmed };
 }
 
 function outcomeOf(test, hookFailure) {

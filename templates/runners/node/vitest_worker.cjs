@@ -4,10 +4,6 @@ const { MessagePort } = require("worker_threads");
 const { around } = require("./patch.cjs");
 const recorder = require("./recorder.cjs");
 
-// A test's own `fork()` must not pass this on.
-process.execArgv = process.execArgv.filter((argument, index, all) =>
-  !argument.startsWith(__dirname) && !(argument === "--require" && all[index + 1].startsWith(__dirname))
-);
 recorder.start({ once: true });
 
 function onMessage(send, message) {

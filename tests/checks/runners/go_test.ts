@@ -55,8 +55,11 @@ test("go test cannot hide a failure in TestMain, and a panic ends it early", asy
     ),
   });
   const hidden = await observed(project.root, "cd sub; go test ./hides ./leaves");
-  assertEquals([hidden.exitCode, hidden.statuses], [0, { TestFails: "failed" }]);
-  assertEquals([hidden.tests[0].suite, hidden.endedEarly], ["sub/hides", undefined]);
+  assertEquals([hidden.exitCode, hidden.endedEarly], [0, undefined]);
+  assertEquals(
+    hidden.tests.map(({ suite, status }) => `${suite} ${status}`),
+    ["sub/hides failed", "sub/leaves skipped"],
+  );
 
   const ran = await observed(project.root, "cd sub; go test ./panics ./after", { carryOn: true });
   assertEquals(ran.statuses, { TestPanics: "failed", TestOk: "passed" });

@@ -14,6 +14,8 @@ export interface TestResult {
   /** The line of its declaration, counted from 1, where the runner says. */
   line?: number;
   status: TestStatus;
+  /** Why a pass would prove nothing, as when its body was never entered. */
+  hollow?: string;
   /** Why it failed, in its own words and without a stack trace. */
   message?: string;
   /** Where it failed, as `path:line`. */

@@ -3,6 +3,7 @@ import { ASSET_ROOT } from "../../../../embedded.ts";
 import { isWithin, readTextIfPresent, statIfPresent } from "../../../lib/files.ts";
 import { decodeLossily } from "../../../lib/text/decode.ts";
 import { quoted } from "../../../lib/text/shell.ts";
+import { isOnPath } from "../path.ts";
 import type { RunnerJob } from "../runner.ts";
 
 const POLL_MS = 10;
@@ -94,8 +95,8 @@ function install(job: RunnerJob, shim: Shim): string | undefined {
   const shims = join(scratch, "shims");
   const realHome = home && env[home];
   const isAtHome = realHome && statIfPresent(join(realHome, "bin", name));
-  const isOnPath = env.PATH?.split(delimiter).some((folder) => isProgram(join(folder, name)));
-  if (!isAtHome && !isOnPath) return undefined;
+  const isFound = isOnPath(job, name);
+  if (!isAtHome && !isFound) return undefined;
 
   const standIn = join(scratch, "homes", name);
   const body = Deno.readTextFileSync(join(ASSET_ROOT, "templates", "runners", "shim.sh"));
@@ -118,7 +119,7 @@ function install(job: RunnerJob, shim: Shim): string | undefined {
   Deno.mkdirSync(callsFolder(job, shim), { recursive: true });
   const path = join(shims, name, name);
   write(path, name);
-  if (isOnPath) env.PATH = `${dirname(path)}${delimiter}${env.PATH}`;
+  if (isFound) env.PATH = `${dirname(path)}${delimiter}${env.PATH}`;
   if (isAtHome) {
     write(join(standIn, "bin", name), join(realHome, "bin", name));
     for (const folder of [".", "bin"]) {
@@ -130,15 +131,6 @@ function install(job: RunnerJob, shim: Shim): string | undefined {
     env[home] = standIn;
   }
   return path;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    return Deno.statSync(path).isFile;
-  } catch {
-    // The shell, too, passes over a folder that it cannot search.
-    return false;
-  }
 }
 
 async function serve(

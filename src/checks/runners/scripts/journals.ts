@@ -13,6 +13,8 @@ interface JournalEvent {
   /** On the system's monotonic clock. */
   started?: number;
   test?: JournaledTest;
+  /** As in a test, for all those of this journal. */
+  disarmed?: string[];
   unloaded?: { suite: string; message: string };
   endedEarly?: string;
   otherFailure?: string;
@@ -44,7 +46,7 @@ export function readJournals(hookJob: HookJob, job: RunnerJob): TestReport | und
   return {
     runners: [...new Set(all("runner"))],
     // Files that run side by side end in any order.
-    tests: all("test").map(resultOf).sort((a, b) =>
+    tests: journals.flatMap(testsIn).map(resultOf).sort((a, b) =>
       Number(a.suite > b.suite) - Number(a.suite < b.suite)
     ),
     unloaded: [...unloaded].map(([suite, message]) => ({ suite, message: textOf(message) })),
@@ -55,6 +57,11 @@ export function readJournals(hookJob: HookJob, job: RunnerJob): TestReport | und
     carriedOn,
     leaked: [...new Set(all("leaked").map(pathOf))].sort(),
   };
+}
+
+function testsIn(journal: JournalEvent[]): JournaledTest[] {
+  const disarmed = journal.find(({ disarmed }) => disarmed)?.disarmed;
+  return journal.flatMap(({ test }) => test ? { disarmed, ...test } : []);
 }
 
 function readJournal(path: string): JournalEvent[] {

@@ -10,6 +10,16 @@ import type { HookJob } from "./hooks.ts";
 const MESSAGE_CHARACTERS = 4_000;
 const DEPENDENCY = /(^|\/)(node_modules|site-packages|dist-packages|\.venv|\.yarn)\//;
 
+const HOLLOW_BODIES = {
+  unentered: "its body is never entered",
+  /** The runner got as far as calling it, so this holds for a failed test too. */
+  unseen: "its body is not seen to run",
+  unfinished: "its body does not finish",
+  threw: "its body throws",
+};
+
+/** How a test's own function ended, whatever its runner says. */
+type BodyState = keyof typeof HOLLOW_BODIES | "returned";
 type Frame = [file: string, line: number];
 
 /** A test as a hook tells of it, with absolute paths. */
@@ -24,9 +34,20 @@ export interface JournaledTest {
   /** The stack of its declaration, where the runner has no file and line. */
   declared?: Frame[];
   status: TestStatus;
+  /** Absent where it could not be watched. */
+  body?: BodyState | null;
+  /** The assertion functions that passed on a falsehood afterwards. */
+  disarmed?: string[];
   message?: string;
   /** The stack of its failure, innermost first. */
   frames?: Frame[];
+}
+
+function hollownessOf({ status, body, disarmed }: JournaledTest): string | undefined {
+  if (status === "skipped") return undefined;
+  if (disarmed?.length) return `${disarmed.join(", ")} cannot fail`;
+  const isAsReported = body === "returned" || (status === "failed" && body !== "unseen");
+  return body && !isAsReported ? HOLLOW_BODIES[body] : undefined;
 }
 
 /** Turns what the hooks say into results that are the same in any folder. */
@@ -81,6 +102,7 @@ export function resultsIn(hookJob: HookJob, job: RunnerJob) {
     const suite = pathOf(test.suite);
     const titles = test.titles.map((title) => withoutRoot(String(title)));
     const title = test.title ?? titles.at(-1)!;
+    const hollow = hollownessOf(test);
     const [place] = ownFrames(test.frames);
     return {
       suite,
@@ -88,6 +110,7 @@ export function resultsIn(hookJob: HookJob, job: RunnerJob) {
       title,
       ...declarationOf(test, suite, title),
       status: test.status,
+      ...hollow && { hollow },
       ...test.message === undefined ? {} : { message: textOf(test.message) },
       ...place && { place: `${place.file}:${place.line}` },
     };

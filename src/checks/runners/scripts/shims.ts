@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { readProjectText, statIfPresent } from "../../../lib/files.ts";
 import { quoted } from "../../../lib/text/shell.ts";
+import { isOnPath } from "../path.ts";
 import type { RunnerJob } from "../runner.ts";
 
 /** A larger file is a compiled program. */
@@ -46,8 +46,4 @@ function programsToShim({ commands, root, original }: RunnerJob): string[] {
     ...text.includes("PYTHONPATH") ? ["python", "python3", ...python] : [],
     ...original ? python.filter((name) => name === "uv" || name === "poetry") : [],
   ];
-}
-
-function isOnPath({ env }: RunnerJob, name: string): boolean {
-  return (env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name)));
 }

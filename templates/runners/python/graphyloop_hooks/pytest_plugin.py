@@ -7,6 +7,8 @@ import pytest
 from _pytest.reports import CollectReport
 
 from . import job
+from .assertions import disarmed_assertions
+from .bodies import Body
 from .journal import frames_of
 
 TESTS_FAILED = 1
@@ -49,6 +51,13 @@ def _describe(item):
     }
 
 
+def _function_of(item):
+    """As its module or class has it. A doctest, or a plugin's own kind of test, has none."""
+    if isinstance(item, pytest.Function):
+        return getattr(getattr(item.parent, "obj", None), item.originalname or item.name, None)
+    return None
+
+
 def _message_of(report):
     crash = getattr(report.longrepr, "reprcrash", None)
     if crash is not None:
@@ -65,6 +74,8 @@ class Plugin:
         self.collector_paths = {}
         self.reports = {}
         self.frames = {}
+        self.functions = {}
+        self.bodies = {}
         self.due = None
         self.finished = Counter()
         self.failures = 0
@@ -139,12 +150,19 @@ class Plugin:
     def pytest_collection_finish(self, session):
         self.due = Counter(item.nodeid for item in session.items)
         self.described = {item.nodeid: _describe(item) for item in session.items}
+        self.functions = {item.nodeid: _function_of(item) for item in session.items}
         if self.worker not in (None, "gw0"):
             return
         kept = set() if session.config.option.collectonly else set(map(id, session.items))
         for item in self.collected:
             if id(item) not in kept and _is_selected(item):
                 self.journal.write(test={**_describe(item), "status": "skipped"})
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item):
+        body = Body(self.functions.get(item.nodeid), getattr(item, "cls", None))
+        yield
+        self.bodies[item.nodeid] = body.end()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item, call):
@@ -161,6 +179,7 @@ class Plugin:
     def pytest_runtest_logfinish(self, nodeid):
         reports = self.reports.pop(nodeid, [])
         frames = self.frames.pop(nodeid, [])
+        body = self.bodies.pop(nodeid, "unseen" if self.functions.get(nodeid) else None)
         if any(report.outcome == "rerun" for report in reports):
             return
         self.finished[nodeid] += 1
@@ -175,7 +194,7 @@ class Plugin:
             outcome = {"status": "passed"}
         else:
             outcome = {"status": "skipped"}
-        self.journal.write(test={**self.described[nodeid], **outcome})
+        self.journal.write(test={**self.described[nodeid], **outcome, "body": body if calls else None})
 
     def pytest_keyboard_interrupt(self):
         self.was_stopped = True
@@ -185,6 +204,7 @@ class Plugin:
         self.journal.write(otherFailure=excinfo.exconly())
 
     def pytest_sessionfinish(self, session):
+        self.journal.write(disarmed=disarmed_assertions())
         # This is how pytest-cov fails a run.
         if session.testsfailed > self.failures:
             self.failed_otherwise = True

@@ -8,6 +8,8 @@ from collections import Counter
 from contextlib import contextmanager
 
 from . import job
+from .assertions import disarmed_assertions
+from .bodies import Body
 from .journal import around, frames_of, message_of
 
 
@@ -64,6 +66,7 @@ class Run:
         self.described = {}
         self.due = Counter()
         self.outcomes = {}
+        self.bodies = {}
         self.is_in_tests = False
         self.has_run = False
         self.has_failures = False
@@ -78,7 +81,8 @@ class Run:
             if not _is_stand_in(test):
                 self.described[test.id()] = _describe(test)
         self._write_left_out(suite)
-        self._listen(result)
+        # Django's parallel suite only replays here what other processes did.
+        self._listen(result, sees_bodies=not hasattr(suite, "subsuites"))
         if job.CARRY_ON:
             result.failfast = False
         self.is_in_tests = True
@@ -110,7 +114,7 @@ class Run:
                 self.journal.write(test={**_describe_method(case, name), "status": "skipped"})
         self.known = []
 
-    def _listen(self, result):
+    def _listen(self, result, sees_bodies):
         def on(name, listener):
             def listen(original, *args, **kwargs):
                 listener(*args, **kwargs)
@@ -120,13 +124,19 @@ class Run:
                 around(result, name)(listen)
 
         unexpected = {"status": "failed", "message": "It passed, but is marked as an expected failure"}
+        if sees_bodies:
+            on("startTest", self._start)
         on("addSuccess", lambda test: self._record(test, {"status": "passed"}))
         on("addSkip", lambda test, reason: self._record(test, {"status": "skipped"}))
         on("addUnexpectedSuccess", lambda test: self._record(test, unexpected))
         on("addError", lambda test, err: self._record(test, _failure(err)))
         on("addFailure", lambda test, err: self._record(test, _failure(err)))
         on("addSubTest", lambda test, subtest, err: err and self._record(test, _failure(err)))
-        on("stopTest", lambda test: self._finish(test.id()))
+        on("stopTest", lambda test: self._finish(test.id(), "unseen" if sees_bodies else None))
+
+    def _start(self, test):
+        case = type(test)
+        self.bodies[test.id()] = Body(getattr(case, getattr(test, "_testMethodName", ""), None), case)
 
     def _record(self, test, outcome):
         has_failed = outcome["status"] == "failed"
@@ -151,11 +161,12 @@ class Run:
             self.failed_otherwise = True
             self.journal.write(otherFailure=f"{description}: {outcome['message']}")
 
-    def _finish(self, name):
+    def _finish(self, name, body=None):
         self.due[name] -= 1
         outcome = self.outcomes.pop(name, {"status": "skipped"})
+        body = self.bodies.pop(name).end() if name in self.bodies else body
         if name in self.described:
-            self.journal.write(test={**self.described[name], **outcome})
+            self.journal.write(test={**self.described[name], **outcome, "body": body})
 
     def hide_failures(self, result):
         """Called once the runner has printed them, and before it works out its exit code."""
@@ -164,6 +175,7 @@ class Run:
             self.hid_failures = True
 
     def close(self):
+        self.journal.write(disarmed=disarmed_assertions())
         if self.has_run and not +self.due:
             self.journal.write(ended=True)
         if self.has_failures and not self.hid_failures and not self.failed_otherwise:

@@ -6,6 +6,7 @@ import { hasFailures, throughShim } from "../results.ts";
 import type { Call } from "../shim.ts";
 import { parseEvents, plainOutput, readEvents } from "./events.ts";
 import { goSources } from "./sources.ts";
+import { unreportedTests } from "./unreported.ts";
 
 const VALUED = new RegExp(
   `^--?(test\\.)?(${
@@ -18,6 +19,8 @@ const VALUED = new RegExp(
 );
 const RUNS_NO_TEST = /^--?(c|n|h|help|(test\.)?list)$/;
 const CHOOSES_FILES = /^--?(tags|mod|modfile|overlay|race)$/;
+const BUILT_TEST_FILES = ["TestGoFiles", "XTestGoFiles"]
+  .map((files) => `{{range .${files}}}={{$.ImportPath}}/{{.}}{{"\\n"}}{{end}}`).join("");
 const FAIL_FAST = /^--?(test\.)?failfast$/;
 
 /** `go test`, run with `-json` and shown as it would have been without. */
@@ -59,9 +62,9 @@ async function run(job: RunnerJob, call: Call) {
   if (verb !== "test" || flagged(flags, RUNS_NO_TEST).length > 0) return call.args;
   const isOn = (flag: RegExp) => flagged(flags, flag).some(({ value }) => value !== "false");
   const env = job.original ? await workspaceOfCopy(job, call, move) : {};
-  const list = async (options: string[], packages: string[]) => {
+  const list = async (options: string[], packages: string[], format = "={{.Dir}}") => {
     const choice = wordsOf(flagged(flags, CHOOSES_FILES));
-    const args = [...move, "list", "-e", "-f", "={{.Dir}}", ...options, ...choice, ...packages];
+    const args = [...move, "list", "-e", "-f", format, ...options, ...choice, ...packages];
     const { exitCode, output } = await call.run(args, env);
     return exitCode === 0 ? output.match(/(?<=^=).+/gm) ?? [] : undefined;
   };
@@ -90,6 +93,12 @@ async function run(job: RunnerJob, call: Call) {
 
   const sources = goSources(job, folder, file && dirname(resolve(folder, file)));
   const findings = readEvents(events, sources);
+  const unreported = await unreportedTests(events, findings, sources, {
+    run: flagged(flags, /^--?(test\.)?run$/).at(-1)?.value,
+    skip: flagged(flags, /^--?(test\.)?skip$/).at(-1)?.value,
+    builtFiles: async () => await list(["-find"], packages, BUILT_TEST_FILES) ?? [],
+  });
+  findings.tests = findings.tests.concat(unreported);
   if (isOn(FAIL_FAST) && !job.carryOn && hasFailures(findings)) findings.endedEarly ??= "go test";
   if (job.original) {
     findings.leaked = leaksAmong(job, await list(["-deps", "-test"], packages) ?? []);

@@ -3,6 +3,9 @@ import { readProjectText } from "../../../../lib/files.ts";
 import type { RunnerJob } from "../../runner.ts";
 import { entriesOf, inProject, manifests, remembered, upwards } from "../layout.ts";
 
+const TEXT_OR_COMMENT = /\/\/.*|\/\*[^]*?\*\/|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+const OUTPUT_COMMENT = /^\/\/\s*(unordered )?output:/i;
+
 /** Finds in a project's Go files what a run names. */
 export type GoSources = ReturnType<typeof goSources>;
 
@@ -20,11 +23,12 @@ export function goSources(job: RunnerJob, cwd: string, filesFolder?: string) {
       return path ? { path, folder } : [];
     }).sort((a, b) => b.path.length - a.path.length);
 
+  const testFiles = (folder: string) =>
+    entriesOf(job.root, folder).filter(({ name }) => name.endsWith("_test.go"))
+      .map(({ name }) => posix.join(folder, name));
   const declarations = remembered((folder) => {
     const files = new Map<string, string>();
-    for (const { name } of entriesOf(job.root, folder)) {
-      if (!name.endsWith("_test.go")) continue;
-      const path = posix.join(folder, name);
+    for (const path of testFiles(folder)) {
       const functions = /^func\s+(\([^)]*\)\s*)?((?:Test|Fuzz|Example|Benchmark)[^\s(]*)\s*\(/gm;
       for (const [, receiver, test] of read(path).matchAll(functions)) {
         const key = receiver ? `.${test}` : test!;
@@ -48,6 +52,9 @@ export function goSources(job: RunnerJob, cwd: string, filesFolder?: string) {
       const module = modules.find(({ path }) => `${name}/`.startsWith(`${path}/`));
       return module ? posix.join(module.folder, `.${name.slice(module.path.length)}`) : name;
     },
+    /** The functions that a plain `go test` runs, in all of a folder's test files. */
+    testsIn: (folder: string) =>
+      testFiles(folder).flatMap((file) => testsOf(read(file)).map((name) => ({ name, file }))),
     /** A test's file and title. Suites such as testify's run their methods as subtests. */
     declaration(folder: string, test: string) {
       const [top, ...below] = test.split("/");
@@ -65,4 +72,14 @@ export function goSources(job: RunnerJob, cwd: string, filesFolder?: string) {
       }
     },
   };
+}
+
+/** An example runs only if it says what it prints. */
+function testsOf(source: string): string[] {
+  const code = source.replace(TEXT_OR_COMMENT, (text) => OUTPUT_COMMENT.test(text) ? "//" : "");
+  return code.split(/^func\s+/m).slice(1).flatMap((text) => {
+    const [, name, kind] = /^((Test|Fuzz|Example)(?!\p{Ll})[^\s(]*)\s*\(/u.exec(text) ?? [];
+    const runs = kind === "Example" ? text.includes("//") : name !== "TestMain";
+    return name && runs ? name : [];
+  });
 }
