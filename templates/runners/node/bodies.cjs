@@ -15,7 +15,10 @@ function watched(fn, onChange, { mayTakeCallback = true } = {}) {
     get: (_, key) => key === "toString" ? () => fn.toString() : fn[key],
     apply(_, self, args) {
       let hasThrown = false;
-      const end = (throws) => onChange((hasThrown = hasThrown || throws) ? "threw" : "returned");
+      const end = (throws) => {
+        hasThrown = hasThrown || throws;
+        onChange(hasThrown ? "threw" : "returned");
+      };
       const last = args.length - 1;
       const takesCallback = mayTakeCallback && fn.length > last && typeof args[last] === "function";
       if (takesCallback) {
