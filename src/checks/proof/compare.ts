@@ -4,6 +4,7 @@ import { hashOfVersion } from "../base/file_version.ts";
 import { type Findings, noFindings, type TestFinding } from "../engine/proof/comparison.ts";
 import type { TestResult } from "../engine/proof/test_report.ts";
 import { confirm } from "./control.ts";
+import { isHollow } from "./hollow.ts";
 import { followNewTests } from "./new_tests.ts";
 import { followOldTests, type OldTest } from "./old_tests.ts";
 import { NotCompared } from "./other_trees.ts";
@@ -41,7 +42,9 @@ export async function compareWithBase(trial: Trial): Promise<Compared> {
     else if (verdict) findings[verdict].push(findingOf(trial, test, verdict));
   }
   const olds = new Map(followed.tests.map((test) => [test.nowId, test]));
+  const wasAlwaysHollow = followed.tests.some((test) => isHollow(test.now) && !test.isHollowed);
   for (const [id, test] of followed.added) {
+    if (isHollow(test) && !wasAlwaysHollow) continue;
     if (!olds.has(id) && test.status === "passed" && fails(onOldCode.get(id))) {
       findings.failToPass.push({ name: labelOf(test, name) });
     }

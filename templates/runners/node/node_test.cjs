@@ -1,12 +1,12 @@
 // Reads node:test's own tree of tests as the process exits. A process either runs the tests of a
 // file, or, as `node --test` does, starts one process for each file.
 "use strict";
-const { readFileSync } = require("fs");
+const { readFileSync, statSync } = require("fs");
 const { findSourceMap } = require("module");
 const { basename, resolve } = require("path");
 const { fileURLToPath } = require("url");
 const { disarmedAssertions } = require("./assertions.cjs");
-const { watchBody } = require("./bodies.cjs");
+const { watchBody, watchDeclarers } = require("./bodies.cjs");
 const { failureOf } = require("./failure.cjs");
 const { isSelected, job, realPath } = require("./job.cjs");
 const { openJournal } = require("./journal.cjs");
@@ -103,6 +103,15 @@ function watchFile() {
   process.on("uncaughtExceptionMonitor", onError);
 }
 
+function namesRunner() {
+  return Boolean(entry) && statSync(entry, { throwIfNoEntry: false })?.isFile() && readFileSync(entry, "utf8").includes(RUNNER);
+}
+
+/** Called before a file loads. One that may be a plain script must not seem to have imported node:test. */
+function watchExports() {
+  if (namesRunner()) watchDeclarers(require(RUNNER));
+}
+
 /** Called with the first uncaught error of a process that has imported node:test. */
 function onFirstError(error) {
   if (journal || root) return;
@@ -113,7 +122,7 @@ function onFirstError(error) {
 /** Called when a process that has imported node:test calls `process.exit()`. */
 function onExit() {
   if (journal || root || !entry || !isSelected(entry)) return;
-  if (readFileSync(entry, "utf8").includes("node:test")) openJournal(RUNNER, entry);
+  if (namesRunner()) openJournal(RUNNER, entry);
 }
 
 function onError(error) {
@@ -136,8 +145,7 @@ function onError(error) {
 
 /** Whether the file is one of those that `node --test` judges by their exit code alone. */
 function isPlainScript() {
-  return !root && !process.moduleLoadList.includes("NativeModule test") &&
-    !readFileSync(entry, "utf8").includes("node:test");
+  return !root && !process.moduleLoadList.includes("NativeModule test") && !namesRunner();
 }
 
 function scriptAsTest() {
@@ -207,4 +215,4 @@ function resultOf(test) {
   return { ...result, status: "failed", ...failureOf(causeOf((blamed ?? test).error)) };
 }
 
-module.exports = { onExit, onFirstError, onTest, watchFile };
+module.exports = { onExit, onFirstError, onTest, watchExports, watchFile };

@@ -17,12 +17,8 @@ Object.defineProperty(AsyncResource.prototype, "pendingSubtests", {
 });
 
 if (process.env.NODE_TEST_CONTEXT) {
+  hook().watchExports();
   hook().watchFile();
-  require("./patch.cjs").around(require("module"), "_load", (load, request) => {
-    const exports = load();
-    if (request === "node:test") require("./bodies.cjs").watchDeclarers(exports);
-    return exports;
-  });
 } else {
   // `node test.js` may stop before it declares a test.
   const isImported = () => process.moduleLoadList.includes("NativeModule test");

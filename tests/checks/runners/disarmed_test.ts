@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { needs } from "../../support/needs.ts";
 import { scratch } from "../../support/scratch.ts";
-import { cartWith, shop } from "../proof_support.ts";
+import { cartWith, shop, testsOf } from "../proof_support.ts";
 import { goTest, observed } from "./native_support.ts";
 import { DIALECTS } from "./script_dialects.ts";
 import { project, PYTHON_BIN } from "./script_support.ts";
@@ -182,6 +182,16 @@ for (const [base, rate] of [["failed", 25], ["passed", 20]]) {
     assertStringIncludes(tests.weakened[0].message, `no longer runs or counts: ${UNENTERED}`);
   });
 }
+
+Deno.test("a new test that passes only by its runner's word proves nothing", async () => {
+  await using cart = await shop();
+  const onlyNew = SKIP_BODIES.replace('this.constructor.name !== "Test"', 'this.name !== "free"');
+  await cart.write({
+    "src/cart.js": cartWith(20, onlyNew),
+    "test/free.test.js": testsOf({ free: "assert.equal(cart.shipping(), 0);" }),
+  });
+  await cart.verifies(true, {});
+});
 
 needs("pytest")(
   "verify lets a fix through where a plugin always ran tests out of sight",
