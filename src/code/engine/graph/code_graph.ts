@@ -173,13 +173,6 @@ export class CodeGraph {
       : verdict;
   }
 
-  /** The bare names that a file uses and that lead to nothing in the project. */
-  readonly unresolvedIn = memoized((path) =>
-    this.definitions.facts(path).references.filter((reference) =>
-      !reference.receiver && this.#meaningsOf(path, reference).length === 0
-    )
-  );
-
   /** The methods that override or implement a method. */
   overridersOf(path: string, index: number): Definition[] {
     return this.#overrides.overridersOf(this.definitions.of(path)[index]!);
