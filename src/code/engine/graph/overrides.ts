@@ -134,7 +134,9 @@ export class Overrides {
           return one.kind === other.kind && (one.kind !== "symbol" || isSameSymbol(one, other));
         }
         // A library's type may be an alias of another.
-        return !!one.of && !!other.of || one.name === other.name && areSame(one.args, other.args);
+        return !!one.of && !!other.of ||
+          one.name === other.name &&
+            (this.resolver.step(() => areSame(one.args, other.args)) ?? true);
       });
     const isSeen = /^\p{Lu}/u.test(method.symbol.name) ||
       folderOf(method.path) === folderOf(declared.path);

@@ -82,3 +82,13 @@ Deno.test("impact of a Go interface's method lists the types that implement it",
   const { files } = await project.json(["impact", "Store.Load"]);
   assertEquals(files.map(({ path }) => path), ["disk/disk.go"]);
 });
+
+Deno.test("signatures with a type that holds itself are compared to an end", () =>
+  assertMarks({
+    "a.go": `package a
+type Tree []Tree
+type Walker interface { Walk(tree Tree) }
+type Own struct{}
+func (Own) Walk(tree Tree) {}
+func use(w Walker) { w.Walk(nil) } // Walk: Walker.Walk Own.Walk`,
+  }));
