@@ -24,6 +24,8 @@ import { TestGraph } from "./test_graph.ts";
 import { isInside, Workspace } from "./workspace.ts";
 
 const MAX_MILLISECONDS = 60_000;
+/** The nearest tests wait for this, and a change that takes longer to follow reaches most of them. */
+const SYMBOLS_MILLISECONDS = 1_000;
 const ABSTRACT_CLASS = /^(?:public )?(?:abstract class|interface) /m;
 /** Tests may talk to what these start, and neither imports nor traces show that. */
 const STARTS_A_SERVER =
@@ -41,7 +43,9 @@ interface Question {
 }
 
 /** The checks of one change share what was read for the first of them. */
-let latest: { change: string; workspace: WeakRef<Workspace> } | undefined;
+let latest: { change: string; workspace: Workspace } | undefined;
+
+const traces = new WeakMap<Workspace, Map<string, Promise<ReachedTests>>>();
 
 /** Decides what must run of a check after some edits. `change` is the same for the same edits. */
 export async function chooseTests(
@@ -50,9 +54,10 @@ export async function chooseTests(
   check: CheckFacts,
   { change, edits }: { change: string; edits: Edit[] },
 ): Promise<Selection> {
-  const workspace = (latest?.change === change && latest.workspace.deref()) ||
-    new Workspace(ProjectTexts.listedBy(context.root, request), check.packages);
-  latest = { change, workspace: new WeakRef(workspace) };
+  const workspace = latest?.change === change
+    ? latest.workspace
+    : new Workspace(ProjectTexts.listedBy(context.root, request), check.packages);
+  latest = { change, workspace };
   workspace.texts.deadline = performance.now() + MAX_MILLISECONDS;
   try {
     return await choose(context, request, workspace, check, edits);
@@ -145,8 +150,17 @@ async function divide(question: Question): Promise<Division | string> {
   const deleted = inputs.code.filter(({ after }) => !after).map(({ path }) => path);
   return await withIndex(context, request, async (refreshed) => {
     const { index } = refreshed;
-    const time = new TimeLimit(request.timeLimitMs);
-    const trace = () => traceTests(context.root, refreshed, inputs.code.map(asFileChange), time);
+    const trace = () =>
+      traces.getOrInsert(workspace, new Map()).getOrInsertComputed(
+        changed.join("\n"),
+        () =>
+          traceTests(
+            context.root,
+            refreshed,
+            inputs.code.map(asFileChange),
+            new TimeLimit(SYMBOLS_MILLISECONDS),
+          ),
+      );
     if (index.partial) return "the code index is not complete yet";
     const graph = new TestGraph(new CodeGraph(context.root, index, deleted), workspace, check);
     const tests = [...graph.tests.union(runs?.suites ?? new Set<string>())];
