@@ -1,3 +1,4 @@
+export { isProse, moduleName } from "./affected/engine/file_roles.ts";
 export { baseAt, commitOf, versionsAt } from "./base/base.ts";
 export { diffOfRun, linesChanged } from "./base/diff.ts";
 export { type FileVersion, hashOfVersion, readVersion } from "./base/file_version.ts";

@@ -4,7 +4,7 @@ import { dim } from "../lib/terminal/colours.ts";
 import type { VerifyPlan } from "../runs/engine/mod.ts";
 import { askForApproval, finishTask, hiddenSourceOf, name, shortList, text } from "../runs/mod.ts";
 import { usersEditsOf } from "./users_edits.ts";
-import { awaitVerification } from "./verify_job.ts";
+import { awaitVerification, type VerifyCall } from "./verify_job.ts";
 import { overlookUnread } from "./sparing/unread.ts";
 import {
   describeCheck,
@@ -27,6 +27,41 @@ async function judge({ project, confirm }: Call, plan: VerifyPlan) {
     judged.passed || fails || !await askForApproval(project, await runs.testsToAccept(), confirm)
   ) return judged;
   return await runs.judgeVerification(plan, await checks.snapshotTree());
+}
+
+type Waited = Awaited<ReturnType<typeof awaitVerification>>;
+type Settled =
+  | Extract<Waited, { handle: string }>
+  | Exclude<Waited, { handle: string }> & {
+    judged: Awaited<ReturnType<typeof judge>>;
+    finished?: Awaited<ReturnType<typeof finishTask>>;
+  };
+
+/** Waits for checks, judges them and completes their task. Where that calls for more, it goes on. */
+async function settle(
+  request: VerifyCall,
+  call: Call,
+  waiting: { until: number; isSequel: boolean },
+): Promise<Settled> {
+  const waited = await awaitVerification(request, call, waiting);
+  if ("handle" in waited) return waited;
+  const { plan, result, begunBy, isSequel } = waited;
+  const sequel = (request: VerifyCall) => settle(request, call, { ...waiting, isSequel: true });
+  const judged = await judge(call, plan);
+  if (!judged.passed) {
+    // This call joined checks that began before the caller's last edit.
+    const isOutdated = judged.results
+      .every(({ passed, evidence }) => passed || !evidence || evidence.tree !== evidence.treeAfter);
+    const startsOver = isOutdated && begunBy !== call && !isSequel && !request.handle;
+    return startsOver ? await sequel(request) : { ...waited, judged };
+  }
+  if (result === undefined) return { ...waited, judged };
+  const task = { run: plan.run, taskId: plan.taskId!, result };
+  const finished = await finishTask(call, task);
+  // The other tasks ended while this one's tests ran, so it is the last after all.
+  const owesWholeSuite = finished.outcome === "unverified" && !plan.isWhole;
+  if (!owesWholeSuite) return { ...waited, judged, finished };
+  return await sequel({ ...request, ...task, handle: undefined });
 }
 
 const verify = operation({
@@ -55,27 +90,25 @@ const verify = operation({
   effect: "destroy",
   interruptible: true,
   async run(request, call) {
-    const waited = await awaitVerification(request, call);
-    if ("handle" in waited) {
+    const until = Date.now() + call.project.config.runs.verifyWaitSeconds * 1000;
+    const settled = await settle(request, call, { until, isSequel: false });
+    if ("handle" in settled) {
       const next = "The checks are still running. Make the same call again to wait for them";
-      const { handle, soFar, now } = waited;
+      const { handle, soFar, now } = settled;
       return { passed: false, running: true, handle, soFar, now, next, checks: [] };
     }
-    const { plan, result, reused } = waited;
-    const judged = await judge(call, plan);
+    const { plan, reused, judged, finished } = settled;
     const hasChecks = judged.results.length > 0;
     const tests = hasChecks ? summariseTests(judged.results, judged.ofProject) : undefined;
-    const usersEdits = tests?.broken.length ? await usersEditsOf(call.project, plan) : [];
-    const finished = judged.passed && result !== undefined
-      ? await finishTask(call, { run: plan.run, taskId: plan.taskId!, result })
-      : undefined;
+    const failed = judged.results.filter(({ passed }) => !passed).map(({ name }) => name);
+    const usersEdits = tests?.broken.length ? await usersEditsOf(call.project, plan, failed) : [];
     return {
       passed: hasChecks ? judged.passed : undefined,
       checks: judged.results.map((status) => describeCheck(status, reused.includes(status.name))),
       tests,
       taskId: plan.taskId,
       run: judged.run,
-      outcome: finished ? finished.outcome : judged.outcome,
+      outcome: finished?.outcome ?? judged.outcome,
       outsideScope: shortList(judged.outsideScope),
       hiddenSource: await hiddenSourceOf(call.project, judged.run),
       usersEdits: shortList(usersEdits, 5),

@@ -36,6 +36,8 @@ export interface VerifyOptions {
   carryOn?: boolean;
   /** Whether to run checks although their earlier results still hold. */
   fresh?: boolean;
+  /** Whether the user's edits count like any others. */
+  exact?: boolean;
 }
 
 type Ran = Awaited<ReturnType<typeof watchedRun<Tried>>>;
@@ -130,8 +132,13 @@ export class Round implements AsyncDisposable {
   }
 
   async #workFor(name: string): Promise<Work> {
-    const { project, plan: { checks, affected, deferring }, options: { fresh }, tree, change } =
-      this;
+    const {
+      project,
+      plan: { checks, affected, deferring },
+      options: { fresh, exact },
+      tree,
+      change,
+    } = this;
     const [definition, environment] = [checks[name]!, this.#environment];
     const base = await this.#baseDigest(name);
     return workFor(project, {
@@ -143,6 +150,7 @@ export class Round implements AsyncDisposable {
       affected,
       deferring,
       fresh,
+      exact,
       change,
     });
   }

@@ -23,6 +23,10 @@ interface Ended {
   plan: VerifyPlan;
   result?: string;
   reused: string[];
+  /** The call that began them. */
+  begunBy: Call;
+  /** Whether they were begun for the sake of others that had just ended. */
+  isSequel: boolean;
 }
 
 /** How far a job has come. */
@@ -38,20 +42,23 @@ const jobs = new Jobs<Ended, Standing>();
 async function jobFor(
   { result, fresh, ...request }: VerifyCall,
   call: Call,
+  isSequel: boolean,
 ): Promise<Job<Ended, Standing>> {
   const { project, signal } = call;
   const completes = result !== undefined || undefined;
   const plan = await askingIfNeeded(call, async () => {
-    if (completes) await refuseEarly(request, result!, call);
-    return await planChecks(project, { ...request, completes });
+    const run = completes ? await refuseEarly(request, result!, call) : request.run;
+    return await planChecks(project, { ...request, run, completes });
   });
   const standing: Standing = { verdicts: [] };
-  return jobs.join(JSON.stringify([project.root, plan, result]), standing, async () => {
-    const ended: Ended = { plan, result, reused: [] };
+  return jobs.join(JSON.stringify([project.root, plan, result, fresh]), standing, async () => {
+    const ended: Ended = { plan, result, reused: [], begunBy: call, isSequel };
     if (Object.keys(plan.checks).length === 0) return ended;
     const start = performance.now();
     await runChecks(project, plan, {
       ...{ signal, fresh },
+      // At a terminal, with no run, it is the files that are asked about and not an agent's work.
+      exact: call.surface !== "mcp" && !plan.run && !plan.affected,
       progress: (message) => {
         standing.doing = message;
         standing.waiter?.progress([...standing.verdicts, message].join("; "));
@@ -76,12 +83,17 @@ async function refuseEarly({ run, taskId }: VerifyRequest, result: string, call:
     throw new Refusal("usage", 'Cannot verify: a "result" needs the "taskId" that it is of');
   }
   const holder = holderOf(call);
-  await call.project.engine.runs.refuseEarly({ run, taskId, result, status: "completed", holder });
+  const { runs } = call.project.engine;
+  return await runs.refuseEarly({ run, taskId, result, status: "completed", holder });
 }
 
-/** Starts checks, or joins those under way, and waits as long as the caller's surface can. */
-export async function awaitVerification({ handle, ...request }: VerifyCall, call: Call) {
-  const job = handle ? jobs.withHandle(handle) : await jobFor(request, call);
+/** Starts checks, or joins those under way. Over MCP it waits for them only `until` some time. */
+export async function awaitVerification(
+  { handle, ...request }: VerifyCall,
+  call: Call,
+  { until, isSequel }: { until: number; isSequel: boolean },
+) {
+  const job = handle ? jobs.withHandle(handle) : await jobFor(request, call, isSequel);
   if (!job) {
     throw new Refusal(
       "not-found",
@@ -94,7 +106,7 @@ export async function awaitVerification({ handle, ...request }: VerifyCall, call
   if (call.surface === "mcp") {
     const settled = Promise.allSettled([job.done]);
     const told = firstVerdict.promise.then(() => within(FIRST_VERDICT_MS, settled));
-    await within(call.project.config.runs.verifyWaitSeconds * 1000, Promise.race([settled, told]));
+    await within(Math.max(0, until - Date.now()), Promise.race([settled, told]));
   }
   try {
     return await jobs.collect(job, call.surface === "mcp" ? 0 : undefined) ?? {

@@ -57,8 +57,10 @@ export async function recordAndTell(request: Request, call: Call) {
 
 /** Completes a task whose checks have just passed, and gives the briefs of those that it unblocks. */
 export async function finishTask(call: Call, request: Pick<Request, "run" | "taskId" | "result">) {
-  const { run, proof, unblocked, cut, cached, needsApproval, outcome, reason } =
-    await recordAndTell({ ...request, status: "completed" }, call);
+  const recorded = await recordAndTell({ ...request, status: "completed" }, call);
+  const { run, proof, cut, cached, needsApproval, outcome, reason, repeated } = recorded;
+  // The first reply may never have arrived, as when its call was cancelled.
+  const unblocked = repeated ? await waitingTasks(call, run) : recorded.unblocked;
   const briefed = await Promise.all(unblocked.map(async ({ id, assignedTo }, at) => ({
     ...{ id, assignedTo },
     brief: at < MAX_BRIEFS ? await briefWithDiff(call.project, run, id) : undefined,
@@ -67,4 +69,9 @@ export async function finishTask(call: Call, request: Pick<Request, "run" | "tas
     ...{ proof, cut, cached, needsApproval, outcome, reason },
     unblocked: briefed.length > 0 ? briefed : undefined,
   };
+}
+
+async function waitingTasks({ project: { engine: { runs } } }: Call, run: string) {
+  return (await runs.assignmentsOf(run)).filter(({ ready }) => ready)
+    .map(({ taskId, agentId }) => ({ id: taskId, assignedTo: agentId }));
 }

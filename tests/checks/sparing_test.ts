@@ -133,9 +133,10 @@ Deno.test("a note that is saved meanwhile repeats a check that rests on it, and 
     "format.md": "",
     "examples.md": "",
   });
-  assert((await project.json(["verify", "test", "format"])).passed);
+  await using mcp = await connect(project);
+  assert((await mcp.call("verify", { checks: ["test", "format"] })).passed);
   assertEquals(await project.ran(), ["format", "tax", "total"]);
-  assert((await project.json(["verify", "test", "examples"])).passed);
+  assert((await mcp.call("verify", { checks: ["test", "examples"] })).passed);
   assertEquals(await project.ran(), ["examples", "examples"]);
 });
 

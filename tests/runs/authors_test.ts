@@ -157,3 +157,36 @@ Deno.test("what another server's tool writes is the agent's", async () => {
   await finish(agent);
   assertEquals((await project.json(["run", "commit"])).files, ["src/fixed"]);
 });
+
+Deno.test("what the agent wrote is committed though no task owns it, and asked about outside a scope", async () => {
+  for (const scope of [undefined, SCOPE]) {
+    await using project = await hooked({ files: FILES });
+    const agent = project.window();
+    await agent.call("task_distribute", { tasks: [TASK] });
+    if (scope) await agent.call("scope_set", scope);
+    await agent.write("src/fixed", "yes\n");
+    await agent.shell("mkdir lib && echo 1 > lib/unplanned.js");
+    await finish(agent);
+    const { files, error } = await agent.call("run_control", { action: "commit" });
+    if (scope) assertStringIncludes(error, "lib/unplanned.js: outside the scope");
+    else assertEquals(files, ["lib/unplanned.js", "src/fixed"]);
+  }
+});
+
+Deno.test("without hooks, a new file that the commit needs is asked about, and any other is named", async () => {
+  await using project = await hooked({ files: FILES });
+  await project.server.call("task_distribute", { tasks: [TASK] });
+  await project.write({
+    "src/fixed": 'import "../lib/rates.js"\n',
+    "lib/rates.js": 'import "./table.json"\n',
+    "lib/table.json": "{}",
+    "lib/other.js": "",
+  });
+  await finish(project.server);
+  await project.write({ "src/afterwards.js": "" });
+  const { files, leftOut } = await project.json(["run", "commit", "--yes"]);
+  assertEquals(files, ["lib/rates.js", "lib/table.json", "src/fixed"]);
+  assertEquals(leftOut, ["lib/other.js", "src/afterwards.js"]);
+  const more = await project.json(["run", "commit", "--files", "src/afterwards.js"]);
+  assertEquals(more.files, ["src/afterwards.js"]);
+});

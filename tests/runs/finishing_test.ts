@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { twoParts } from "../checks/sparing_support.ts";
+import { config, twoParts } from "../checks/sparing_support.ts";
 import { connect } from "../support/mcp.ts";
+import { scratch } from "../support/scratch.ts";
 
 const task = (id: string, more = {}) => ({ id, owns: [`src/${id}.js`], checks: ["test"], ...more });
 
@@ -66,4 +67,30 @@ Deno.test("verify with a result finishes a task, hands out the next, and ends th
   const last = await finish("review", "pass");
   assert(last.passed);
   assertEquals([last.outcome, await project.ran()], ["verified", ["tax", "total"]]);
+});
+
+Deno.test("tasks that are finished at the same time still end their run on the whole suite", async () => {
+  await using project = await twoParts();
+  await using mcp = await connect(project);
+  await mcp.call("task_distribute", { tasks: [task("tax"), task("total")] });
+  await project.edit("tax");
+  const replies = await Promise.all(
+    ["tax", "total"].map((taskId) => mcp.call("verify", { taskId, result: "done" })),
+  );
+  assertEquals(replies.flatMap(({ outcome }) => outcome ?? []).at(-1), "verified");
+  assertEquals(await project.ran(), ["tax", "tax", "total"]);
+});
+
+Deno.test("a verify that is sent again answers as before, and leaves an older run alone", async () => {
+  await using project = await scratch(config({ checks: { test: "true" } }));
+  await using mcp = await connect(project);
+  const older = await mcp.call("task_distribute", { goal: "Left", tasks: [task("b")] });
+  await mcp.call("task_distribute", { tasks: [task("a"), task("b", { dependsOn: ["a"] })] });
+  const twice = async (taskId) => {
+    await mcp.call("verify", { taskId, result: "done" });
+    return await mcp.call("verify", { taskId, result: "done" });
+  };
+  assertStringIncludes((await twice("a")).unblocked[0].brief, 'Task "b"');
+  assertEquals((await twice("b")).outcome, "verified");
+  assertEquals((await mcp.call("swarm_state", { run: older.run })).tasksCompleted, 0);
 });

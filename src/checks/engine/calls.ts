@@ -12,9 +12,10 @@ export { namesDefinedIn } from "./proof/definitions.ts";
 export {
   adoptEvidence,
   habitsOfChecks,
-  markUnread,
+  inputsChangedSince,
   outdatedPasses,
   passBeforeUsersEdits,
   reusableEvidence,
   usersEditsAmong,
 } from "./reuse.ts";
+export { excuse, markUnread } from "./unread.ts";

@@ -10,6 +10,7 @@ import { setWaiting, shortcomingOf, withAcceptances } from "./proof/acceptance.t
 import type { Comparison } from "./proof/comparison.ts";
 import { RECENT_RESULTS, tidy } from "./retention.ts";
 import { changedPaths, requireStored } from "./trees.ts";
+import { overlookedBy } from "./unread.ts";
 
 /** What a check left out, when it ran only the tests that some edits can reach. */
 export interface Part {
@@ -43,16 +44,18 @@ export interface Evidence {
   environment?: string;
   base?: string;
   part?: Part;
-  /** Files that it does not read, so that their changes leave it standing. */
+  /** Files that it does not read, and versions that it is excused from: they leave it standing. */
   unread?: string[];
 }
 
-/** How a task's evidence is judged more mildly than a run's. */
+/** How a task's evidence is judged more mildly than a run's, and the gate's less so. */
 export interface Leniency {
   /** Files whose changes do not count. */
   ignored?: (path: string) => boolean;
   /** Whether the affected tests are enough. */
   affected?: boolean;
+  /** Whether the user's edits count like any others, since the files are judged and not an agent. */
+  exact?: boolean;
 }
 
 type Json = "definition" | "tests" | "part" | "unread";
@@ -130,8 +133,8 @@ export function checkStatusOf(
       reason ??= "has not run as this run pinned it";
       continue;
     }
-    const ignored = (path: string) =>
-      evidence.unread!.includes(path) || leniency.ignored?.(path) === true;
+    const overlooked = overlookedBy(context.store, evidence, tree, leniency.exact);
+    const ignored = (path: string) => overlooked.has(path) || leniency.ignored?.(path) === true;
     const relevant = (from: string, to: string) =>
       changedPaths(context.store, from, to).filter((path) => !ignored(path));
     const during = relevant(evidence.tree, evidence.treeAfter);
@@ -139,7 +142,7 @@ export function checkStatusOf(
     const failure = failureIn(evidence);
     if (since.length === 0 && failure) return { name, passed: false, reason: failure, evidence };
     if (since.length === 0 && during.length === 0) {
-      const fault = leniency.affected || isWhole(evidence)
+      const fault = leniency.affected || (leniency.exact ? !evidence.part : isWhole(evidence))
         ? voidReason(context, evidence.id, ignored)
         : "ran only the affected tests";
       if (!fault) return { name, passed: true, evidence };
@@ -200,12 +203,7 @@ export function recordEvidence(
 }
 
 /** How each of the checks stands for exactly this tree, in this worktree. */
-export function checkStatuses(
-  context: EngineContext,
-  checks: Checks,
-  tree: string,
-  { affected }: Pick<Leniency, "affected"> = {},
-): CheckStatus[] {
+export function checkStatuses(context: EngineContext, checks: Checks, tree: string): CheckStatus[] {
   return Object.entries(checks)
-    .map(([name, check]) => checkStatusOf(context, name, check, tree, { affected }));
+    .map(([name, check]) => checkStatusOf(context, name, check, tree, { exact: true }));
 }

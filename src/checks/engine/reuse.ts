@@ -10,8 +10,9 @@ import {
   recentEvidence,
   succeeded,
 } from "./evidence.ts";
-import { voidReason } from "./freshness/void_reason.ts";
+import { inputsChangedAfter, voidReason } from "./freshness/void_reason.ts";
 import { type Change, changedPaths, changesBetween } from "./trees.ts";
+import { overlookedBy } from "./unread.ts";
 
 /** A check as it would run now. */
 export interface Occasion {
@@ -21,14 +22,16 @@ export interface Occasion {
   environment: string;
   affected?: boolean;
   deferring?: boolean;
+  exact?: boolean;
 }
 
 /** A check's latest result, which passed, and the files that keep it from counting. */
 export interface Outdated {
   evidence: Evidence;
   paths: string[];
-  /** Those of them that changed while it ran, and those that hooks show the user to have edited since. */
+  /** Those of them that changed while it ran, unless hooks show the agent to have written them. */
   meanwhile: string[];
+  /** Those that hooks show the user alone to have edited since. */
   theUsers: string[];
 }
 
@@ -43,8 +46,8 @@ function suits({ environment, endedAt, part }: Evidence, occasion: Occasion): bo
  * person. A failure may have come from a service that was down, so it is never reused.
  */
 export function reusableEvidence(context: EngineContext, occasion: Occasion): Evidence | undefined {
-  const { name, definition, tree, affected } = occasion;
-  const { passed, evidence } = checkStatusOf(context, name, definition, tree, { affected });
+  const { name, definition, tree, affected, exact } = occasion;
+  const { passed, evidence } = checkStatusOf(context, name, definition, tree, { affected, exact });
   if (!evidence || !suits(evidence, occasion)) return undefined;
   if (passed) return evidence;
   const { tests, exitCode, part } = evidence;
@@ -71,21 +74,31 @@ export function outdatedPasses(context: EngineContext, tree: string): Outdated[]
     .all<{ name: string }>("SELECT DISTINCT name FROM evidence WHERE worktree = ?", root);
   return names.flatMap(({ name }) => recentEvidence(context, name, 1)).filter(succeeded)
     .flatMap((evidence) => {
-      const meanwhile = changedPaths(store, evidence.tree, evidence.treeAfter);
+      const during = changedPaths(store, evidence.tree, evidence.treeAfter);
       const since = changesBetween(store, evidence.treeAfter, tree);
-      const edited = new Set([...meanwhile, ...since.map(({ path }) => path)]);
-      const unread = new Set(evidence.unread);
+      const edited = new Set([...during, ...since.map(({ path }) => path)]);
+      const unread = overlookedBy(store, evidence, tree);
       const paths = [...edited.difference(unread)];
       const isKnown = (path: string) => edited.has(path) || unread.has(path);
       if (paths.length === 0 || voidReason(context, evidence.id, isKnown)) return [];
-      const theUsers = usersEditsAmong(context, since, evidence.endedAt);
+      const { endedAt, durationMs, run } = evidence;
+      const theUsers = usersEditsAmong(context, since, endedAt, run);
+      const { authors } = authorsOfChanges(context, changesBetween(store, evidence.tree, tree), {
+        since: endedAt - durationMs,
+      });
+      const meanwhile = during.filter((path) => !["agent", "both"].includes(authors[path] ?? ""));
       return [{ evidence, paths, meanwhile, theUsers }];
     });
 }
 
-/** Those of some changes that hooks show to be the user's alone. */
-export function usersEditsAmong(context: EngineContext, changes: Change[], since: number) {
-  const { authors } = authorsOfChanges(context, changes, { since });
+/** Those of some changes that hooks show to be the user's alone. In a run, its agent's hooks must. */
+export function usersEditsAmong(
+  context: EngineContext,
+  changes: Change[],
+  since: number,
+  run?: string,
+) {
+  const { authors } = authorsOfChanges(context, changes, { since, run });
   return changes.map(({ path }) => path).filter((path) => authors[path] === "user");
 }
 
@@ -99,14 +112,10 @@ export function passBeforeUsersEdits(context: EngineContext, occasion: Occasion)
   );
 }
 
-/** Notes that a result's check does not read these files. */
-export function markUnread({ store }: EngineContext, id: number, paths: string[]): void {
-  store.run(
-    `UPDATE evidence SET unread = (SELECT json_group_array(value) FROM (
-       SELECT value FROM json_each(unread) UNION SELECT value FROM json_each(?))) WHERE id = ?`,
-    JSON.stringify(paths),
-    id,
-  );
+/** The inputs, such as ignored files, that have changed since a check last ran in this worktree. */
+export function inputsChangedSince(context: EngineContext, name: string): string[] {
+  const [last] = recentEvidence(context, name, 1);
+  return last ? inputsChangedAfter(context, last.id) : [];
 }
 
 /** For each check that has run here: how long it last took whole, and whether it wrote files. */

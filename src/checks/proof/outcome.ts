@@ -87,6 +87,17 @@ export class Outcome {
     return this.ran.report.tests.filter((test) => test.status === status).length;
   }
 
+  /** How its tests ended, if a runner told. */
+  get counts() {
+    if (!this.hasRunner) return undefined;
+    const [passed, failed, skipped] = [
+      this.count("passed"),
+      this.count("failed"),
+      this.count("skipped"),
+    ];
+    return { passed, failed, skipped };
+  }
+
   /** Whether this run was meant to include a test. */
   covers({ file, suite, name }: TestResult): boolean {
     return !this.files || name === COMMAND || this.#suites.has(suite) || this.files.includes(file);

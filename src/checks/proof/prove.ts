@@ -47,9 +47,7 @@ export async function prove(project: Project, request: ProofRequest): Promise<Co
   return {
     ...findings,
     flaky,
-    counts: now.hasRunner
-      ? { passed: now.count("passed"), failed: now.count("failed"), skipped: now.count("skipped") }
-      : undefined,
+    counts: now.counts,
     fault,
     unchanged: change?.files.length === 0 || undefined,
     cutShort: now.isCutShort || undefined,

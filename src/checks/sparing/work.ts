@@ -38,7 +38,15 @@ export async function workFor(project: Project, wanted: Wanted): Promise<Work> {
   const files = occasion.affected ? (await change)?.files : undefined;
   if (!files) return {};
   const { name, definition: check, deferring } = occasion;
+  if (await haveInputsChanged(project, occasion)) return {};
   return { selection: await selectTests(project, { name, check, files, deferring }) };
+}
+
+/** Ignored files and installed packages are no part of a change, and any test may rest on them. */
+async function haveInputsChanged(project: Project, { name, definition: check }: Occasion) {
+  const paths = await project.engine.checks.inputsChangedSince(name);
+  const files = paths.map((path) => ({ path, lost: true as const }));
+  return paths.length > 0 && (await selectTests(project, { name, check, files })).kind !== "none";
 }
 
 async function earlierResult(
@@ -59,6 +67,7 @@ async function afterUsersEdits(
   occasion: Occasion,
   base: string,
 ): Promise<Work | undefined> {
+  if (occasion.exact) return undefined;
   const restsOn = await project.engine.checks.passBeforeUsersEdits(occasion);
   if (restsOn?.evidence.base !== base) return undefined;
   if (!occasion.affected && !isWhole(restsOn.evidence)) return undefined;
@@ -101,5 +110,6 @@ export async function carriedOver(
   { tests }: Evidence,
   now: Outcome,
 ): Promise<Comparison> {
-  return { ...tests!, broken: await unknownFailures(project, name, now) };
+  const broken = await unknownFailures(project, name, now);
+  return { ...tests!, broken, counts: broken.length > 0 ? now.counts : tests!.counts };
 }

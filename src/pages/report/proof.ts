@@ -71,6 +71,7 @@ export function checksPanel({ view: { checks, tests, evidence, run } }: ReportDa
       ${
       facts({
         Command: chips([ran.definition.command]),
+        ...ran.part && { "Left out": ran.part.leftOut },
         Ended: moment(ran.endedAt),
         Files: markup`tree <code>${ran.tree.slice(0, 12)}</code>`,
       })

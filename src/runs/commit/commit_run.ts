@@ -8,6 +8,7 @@ import { describeSecrets, secretsAdded } from "../../secrets/mod.ts";
 import { WORKER_VARIABLE } from "../approval.ts";
 import { DOUBTS, type PlannedFile } from "../engine/commit_plan.ts";
 import { hiddenSourceOf } from "../hidden_source.ts";
+import { withNeededFiles } from "./needed_files.ts";
 import { verifiedVersions } from "./verified_versions.ts";
 import { writeCommit } from "./write_commit.ts";
 
@@ -37,10 +38,10 @@ export async function commitRun({ project, confirm }: Call, request: CommitReque
   const named = request.files?.map((file) => projectPath(project.root, file) ?? file);
   const strangers = named?.filter((file) => !planned.some(({ path }) => path === file)) ?? [];
   if (strangers.length > 0) {
-    throw refuse(`${quoteList(strangers)} did not change during it, or is already committed`);
+    throw refuse(`${quoteList(strangers)} did not change since it began, or is already committed`);
   }
   const { chosen = [], user = [], unowned = [] } = Object.groupBy(
-    planned,
+    named ? planned : withNeededFiles(project.root, planned),
     ({ path, leftOut }) =>
       named ? named.includes(path) ? "chosen" : leftOut ?? "unowned" : leftOut ?? "chosen",
   );

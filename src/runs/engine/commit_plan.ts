@@ -4,8 +4,8 @@ import type { EngineContext } from "../../core/engine/context.ts";
 import { Refusal } from "../../core/errors.ts";
 import { type Author, authorsOfChanges } from "../../journal/engine/mod.ts";
 import { statIfPresent } from "../../lib/files.ts";
-import { claimedBy } from "./approval/scope.ts";
-import { authorsAfter, authorsOf, dirtyBefore } from "./authors.ts";
+import { claimedBy, currentScope, outsideScope } from "./approval/scope.ts";
+import { authorsAfter, authorsOf, dirtyBefore, isByAgent } from "./authors.ts";
 import type { Run } from "./model.ts";
 import { findRun, selectRuns, tasksOf } from "./rows.ts";
 
@@ -14,6 +14,8 @@ export interface PlannedFile {
   path: string;
   /** Why a commit leaves it out. */
   leftOut?: "user" | "unowned";
+  /** Whether the run began without it. */
+  isNew?: boolean;
   /** Why a person must agree first. */
   doubt?: keyof typeof DOUBTS;
   /** If only the user has changed it since, the hash of the agent's version, which was verified. */
@@ -26,6 +28,8 @@ export const DOUBTS = {
   both: "also edited by the user",
   later: "also changed after the run",
   unknown: "no hook saw who changed it",
+  stray: "outside the scope",
+  needed: "not known to be the run's, but its files name it",
 };
 
 /** When a run began. */
@@ -54,9 +58,24 @@ export function planCommit(context: EngineContext, id: string | undefined, tree:
   const { authors } = authorsOf(context, run, run.endTree);
   const later = new Map(changesBetween(store, run.endTree, tree).map((one) => [one.path, one]));
   const laterAuthors = later.size > 0 ? authorsAfter(context, run, tree) : {};
+  const scope = currentScope(store, run.id);
+  const added = new Set(
+    changesBetween(store, run.startTree ?? tree, tree).filter(({ before }) => !before).map((
+      { path },
+    ) => path),
+  );
+  const unowned = (path: string): PlannedFile => ({
+    path,
+    leftOut: "unowned",
+    isNew: added.has(path),
+  });
   const planFor = (path: string, author: Author, since?: { before?: string }): PlannedFile => {
     if (author === "user") return { path, leftOut: "user" };
-    if (!isClaimed(path)) return { path, leftOut: "unowned" };
+    if (!isClaimed(path)) {
+      // A plan only guesses at files, and what was verified holds all that the agent wrote.
+      if (!isByAgent(authors, path)) return unowned(path);
+      if (outsideScope(scope, [path]).length > 0) return { path, doubt: "stray" };
+    }
     if (dirty.has(path)) return { path, doubt: "earlier" };
     if (author === "both") return { path, doubt: "both" };
     if (!since) return { path, doubt: author === "unknown" ? author : undefined };
@@ -69,6 +88,8 @@ export function planCommit(context: EngineContext, id: string | undefined, tree:
   );
   const period = { since: run.createdAt, run: run.id };
   const files = [
+    // Of two entries for a file, the later one counts.
+    ...[...later.keys()].filter((path) => laterAuthors[path] !== "user").map(unowned),
     ...Object.entries(authors).map(([path, author]) => planFor(path, author, later.get(path))),
     // Git ignored these then, so a command that wrote one was not seen to.
     ...Object.entries(authorsOfChanges(context, revealed, period).authors)

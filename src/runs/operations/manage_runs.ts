@@ -201,7 +201,7 @@ export const commitCommand = operation({
     [
       `Committed ${count(files.length, "file")} of ${outcome} run ${run} as ${commit}`,
       ...labelled({
-        "Left out, though the checks ran with them": leftOut,
+        "Left out (--files commits them)": leftOut,
         "Your own edits stay uncommitted in": usersEdits,
       }),
       ...hiddenSource ? [hiddenSource] : [],

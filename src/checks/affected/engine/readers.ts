@@ -4,7 +4,7 @@ import type { ProjectTexts } from "./project_texts.ts";
 import type { CheckFacts } from "./selection.ts";
 
 const READS_PROSE =
-  /\b(?:prettier|dprint|deno fmt|oxfmt|markdownlint|mdformat|remark|codespell|cspell|typos|vale|sphinx|mkdocs|mdbook|vitepress|vuepress|docusaurus|astro|eleventy|hugo|jekyll|gatsby|typedoc|next build|pre-commit|editorconfig|spotless|lychee|actionlint|yamllint)|--doc\b|--doctest-glob/;
+  /\b(?:prettier|dprint|deno fmt|oxfmt|markdownlint|mdformat|remark|codespell|cspell|typos|vale|sphinx|mkdocs|mdbook|vitepress|vuepress|docusaurus|astro|eleventy|hexo|hugo|jekyll|zola|quarto|pandoc|gatsby|typedoc|next build|pre-commit|editorconfig|spotless|lychee|actionlint|yamllint)|--doc\b|--doctest-glob/;
 /** A tool that is given globs with endings reads only those. */
 const GIVEN_GLOBS = /\*\.(?:\w|\{)/;
 /** These list files to pack, ignore or show, and no check reads the files for that. */

@@ -14,18 +14,12 @@ export type Viewpoint = EngineContext & { inRetrospect?: boolean };
  * check, or one of its inputs was different at the worktree's last snapshot.
  */
 export function voidReason(
-  { store, root, inRetrospect }: Viewpoint,
+  context: Viewpoint,
   id: number,
   ignored: (path: string) => boolean = () => false,
 ): string | undefined {
-  const [evidence] = records<Partial<Watched> & { now?: string }>(
-    store,
-    `SELECT inputs, restored, (SELECT inputs FROM worktree_inputs WHERE worktree = ?) AS now
-     FROM evidence WHERE id = ?`,
-    root,
-    id,
-  );
-  const { inputs, restored, now } = evidence ?? {};
+  const { store, inRetrospect } = context;
+  const { inputs, restored } = watchedFor(context, id);
   if ([inputs, restored].some((tree) => tree && !isStored(store, tree))) return "ran too long ago";
   const touched = [...entriesOfTree(store, restored).keys()].filter((path) => !ignored(path));
   if (touched.length > 0) {
@@ -33,10 +27,26 @@ export function voidReason(
       quoteList(touched.sort(), 3)
     } changed while it ran, even if only for a moment`;
   }
-  const changed =
-    (inputs && now && !inRetrospect ? inputsChanged(store, root, id, [inputs, now]) : [])
-      .filter((path) => !ignored(path));
+  const changed = inRetrospect ? [] : inputsChangedAfter(context, id).filter((p) => !ignored(p));
   return changed.length > 0 ? `ran before ${quoteList(changed.sort(), 3)} changed` : undefined;
+}
+
+/** The inputs of a result that were different at the worktree's last snapshot. */
+export function inputsChangedAfter(context: EngineContext, id: number): string[] {
+  const { store, root } = context;
+  const { inputs, now } = watchedFor(context, id);
+  const isKnown = inputs && now && isStored(store, inputs);
+  return isKnown ? inputsChanged(store, root, id, [inputs, now]) : [];
+}
+
+function watchedFor({ store, root }: EngineContext, id: number) {
+  return records<Partial<Watched> & { now?: string }>(
+    store,
+    `SELECT inputs, restored, (SELECT inputs FROM worktree_inputs WHERE worktree = ?) AS now
+     FROM evidence WHERE id = ?`,
+    root,
+    id,
+  )[0] ?? {};
 }
 
 /** The inputs that differ between those of result `id` and later ones, but for checks' own doings. */

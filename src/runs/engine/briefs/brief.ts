@@ -123,7 +123,8 @@ function upstreamResults(store: Store, { run, dependsOn, wave }: Task): string[]
 function testLines(store: Store, run: string): string[] {
   const latest = "WHERE id IN (SELECT max(id) FROM evidence WHERE run = ? GROUP BY name)";
   const lines = selectEvidence(store, latest, run).flatMap((evidence) => [
-    `Check "${evidence.name}" ${succeeded(evidence) ? "passed" : "did not pass"} when it last ran`,
+    `Check "${evidence.name}" ${succeeded(evidence) ? "passed" : "did not pass"} when it last ran` +
+    (evidence.part ? `, leaving out ${evidence.part.leftOut}` : ""),
     ...FINDING_KINDS.flatMap((kind) => {
       const names = evidence.tests?.[kind].map(({ name }) => quoted(name, 160)) ?? [];
       return names.length > 0 ? `${kind}: ${listed(names, MAX_TESTS)}` : [];

@@ -74,12 +74,13 @@ export async function recordTask(
   return await writeOnTree(context, looksAtFiles, (tree) => recordTaskOn(context, request, tree));
 }
 
-/** Refuses now what completing a task would refuse once its checks had run. */
-export async function refuseEarly(context: EngineContext, request: RecordRequest): Promise<void> {
+/** Refuses now what completing a task would refuse once its checks had run. Returns the task's run. */
+export async function refuseEarly(context: EngineContext, request: RecordRequest): Promise<string> {
   await holdToItsWord(context, request);
   const { run, task } = taskOf(context, request);
   if (run.cancelled) reopen(context.store, run);
   if (!isRepeat(task, request)) refuseOutOfTurn(context.store, run, task, request);
+  return run.id;
 }
 
 /** Records a task as of a tree that the caller already has. */
