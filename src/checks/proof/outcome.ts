@@ -1,3 +1,4 @@
+import type { Spared } from "../affected/engine/selection.ts";
 import type { TestReport, TestResult, TestStatus } from "../engine/proof/test_report.ts";
 
 /** How a command ended on one tree. */
@@ -36,8 +37,8 @@ export class Outcome {
   readonly #suites = new Set<string>();
   readonly #namesakes = new Map<string, number>();
 
-  /** `files` are those that it was asked to run, if not all. */
-  constructor(readonly ran: Ran, readonly files?: string[]) {
+  /** `files` are those that it was asked to run, if not all, and `spared` their tests that it was not. */
+  constructor(readonly ran: Ran, readonly files?: string[], private readonly spared: Spared = {}) {
     const { report, exitCode, timedOut, output } = ran;
     const stand = (suite: string, name: string, status: TestStatus, message?: string) =>
       this.#add({ suite, name, title: "", file: name === LOADING ? suite : "", status, message });
@@ -101,6 +102,16 @@ export class Outcome {
   /** Whether this run was meant to include a test. */
   covers({ file, suite, name }: TestResult): boolean {
     return !this.files || name === COMMAND || this.#suites.has(suite) || this.files.includes(file);
+  }
+
+  /** Whether a run of the affected tests chose this one. A manifest stands for its crate. */
+  chose({ file, suite, name }: TestResult): boolean {
+    // Python's file may be that of a base class.
+    const place = suite.endsWith(".py") ? suite : file;
+    const crate = `${suite.replace(/#.*/, "")}/Cargo.toml`.replace(/^\.?\//, "");
+    const spared = this.spared[place] ?? [];
+    return spared !== true && !spared.includes(name) &&
+      (this.files ?? []).some((one) => one === place || one === crate);
   }
 
   /** What became of a test that is known from another run. */

@@ -34,8 +34,8 @@ export async function runWithSecondChance(
       carryOn: options.carryOn || known.length > 0,
       logs: true,
     });
-    const only = options.selection?.kind === "some" ? options.selection.only : undefined;
-    return { ...result, now: new Outcome(result, only), tries };
+    const some = options.selection?.kind === "some" ? options.selection : undefined;
+    return { ...result, now: new Outcome(result, some?.only, some?.spared), tries };
   };
 
   let tried = await runWhole([]);

@@ -42,11 +42,12 @@ export class Trial {
 
   /**
    * Whether a test's absence from this run means anything. Where only the affected tests ran, it
-   * does in the files that were changed, which run whole.
+   * does for those that were chosen, and in the files that were changed.
    */
-  judges(id: string, { file }: TestResult): boolean {
+  judges(id: string, test: TestResult): boolean {
     const { now, sides } = this.setup;
-    return !now.files || now.tests.has(id) || sides.testFiles.includes(file) || file === "";
+    return !now.files || now.tests.has(id) || now.chose(test) ||
+      sides.testFiles.includes(test.file) || test.file === "";
   }
 
   /** The files that hold these tests, or all if one has none. */

@@ -1,4 +1,5 @@
 import { cpSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { observe } from "../../../src/checks/runners/observe.ts";
 import { runProcessTree, shellCommand } from "../../../src/lib/process.ts";
@@ -206,3 +207,9 @@ test { useJUnitPlatform() }`,
     },
   },
 ];
+
+/** Where Rust and Go keep what a scratch home lacks. */
+export const TOOL_HOMES = {
+  RUSTUP_HOME: Deno.env.get("RUSTUP_HOME") ?? join(homedir(), ".rustup"),
+  GOCACHE: Deno.env.get("GOCACHE") ?? join(homedir(), ".cache", "go-build"),
+};

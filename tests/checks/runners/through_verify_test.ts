@@ -1,15 +1,8 @@
 // The adapters' own tests run in this process. These go through the executable.
 import { assertEquals } from "@std/assert";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { needs } from "../../support/needs.ts";
 import { scratch } from "../../support/scratch.ts";
-import { crate } from "./native_support.ts";
-
-const env = {
-  RUSTUP_HOME: Deno.env.get("RUSTUP_HOME") ?? join(homedir(), ".rustup"),
-  GOCACHE: Deno.env.get("GOCACHE") ?? join(homedir(), ".cache", "go-build"),
-};
+import { crate, TOOL_HOMES as env } from "./native_support.ts";
 
 const PROJECTS = {
   Go: {
