@@ -94,3 +94,16 @@ Deno.test("a verify after an edit does not answer with checks that began before 
   do result = await mcp.call("verify"); while (result.running);
   assert(result.passed, JSON.stringify(result));
 });
+
+Deno.test("code that the user saves during the suite costs only the tests that it reaches", async () => {
+  const test = "node --test && if [ -e ~/saved ]; then mv ~/saved src/total.js; fi";
+  await using project = await hooked({ checks: { test }, files: PARTS });
+  const [agent, parts] = [project.window(), partsOf(project)];
+  await agent.call("task_distribute", { tasks: [TASK] });
+  await agent.write("src/tax.js", partWith("tax", "2 - 1"));
+  await project.write({ "../home/saved": partWith("total", "3 - 2") });
+  const finish = () => agent.call("verify", { taskId: "fix", result: "done" });
+  assertEquals((await finish()).passed, false);
+  await parts.ran();
+  assertEquals([(await finish()).outcome, await parts.ran()], ["verified", ["total"]]);
+});

@@ -31,7 +31,7 @@ export interface Outdated {
   paths: string[];
   /** Those of them that changed while it ran, unless hooks show the agent to have written them. */
   meanwhile: string[];
-  /** Those that hooks show the user alone to have edited since. */
+  /** Those that hooks show the user alone to have edited, then or since. */
   theUsers: string[];
 }
 
@@ -75,17 +75,17 @@ export function outdatedPasses(context: EngineContext, tree: string): Outdated[]
   return names.flatMap(({ name }) => recentEvidence(context, name, 1)).filter(succeeded)
     .flatMap((evidence) => {
       const during = changedPaths(store, evidence.tree, evidence.treeAfter);
-      const since = changesBetween(store, evidence.treeAfter, tree);
-      const edited = new Set([...during, ...since.map(({ path }) => path)]);
+      const edited = new Set([...during, ...changedPaths(store, evidence.treeAfter, tree)]);
       const unread = overlookedBy(store, evidence, tree);
       const paths = [...edited.difference(unread)];
       const isKnown = (path: string) => edited.has(path) || unread.has(path);
       if (paths.length === 0 || voidReason(context, evidence.id, isKnown)) return [];
       const { endedAt, durationMs, run } = evidence;
-      const theUsers = usersEditsAmong(context, since, endedAt, run);
       const { authors } = authorsOfChanges(context, changesBetween(store, evidence.tree, tree), {
         since: endedAt - durationMs,
+        run,
       });
+      const theUsers = paths.filter((path) => authors[path] === "user");
       const meanwhile = during.filter((path) => !["agent", "both"].includes(authors[path] ?? ""));
       return [{ evidence, paths, meanwhile, theUsers }];
     });
@@ -102,7 +102,7 @@ export function usersEditsAmong(
   return changes.map(({ path }) => path).filter((path) => authors[path] === "user");
 }
 
-/** A check's last pass, if nobody but the user has edited since it ended. */
+/** A check's last pass, if nobody but the user has edited since it began. */
 export function passBeforeUsersEdits(context: EngineContext, occasion: Occasion) {
   const { name, tree, definition } = occasion;
   return outdatedPasses(context, tree).find(({ evidence, paths, theUsers }) =>

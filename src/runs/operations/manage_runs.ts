@@ -177,8 +177,8 @@ export const commitCommand = operation({
   command: "run commit",
   summary: "Commit a finished run's files, and no others",
   details:
-    "Its files are those that its agent changed and that its tasks own or its scope names. " +
-    "It asks before committing one that may also hold your edits.",
+    "Its files are those that its agent changed or, without hooks, that its tasks own or its scope names. " +
+    "It asks before committing one that may also hold your edits, or is outside the scope.",
   input: z.object({
     run: name.optional(),
     message: text.optional(),
@@ -191,7 +191,7 @@ export const commitCommand = operation({
     run: "By default the newest run",
     message: "By default the run's goal",
     files:
-      "Commit exactly these of the files that changed during it, by path from the project's root",
+      "Commit exactly these of the files that changed since it began, by path from the project's root",
     yes: "Commit the files that it would ask about",
     force: "Commit its files whole without asking, even though git ignores new source",
   },

@@ -142,7 +142,8 @@ function protocol(task: Task): string {
       '"result". Only "pass" completes it.';
   }
   return 'Do only this task. To finish it, call verify with this taskId and a short "result". ' +
-    'If you cannot, task_record it "failed" with the error.';
+    'If you cannot, task_record it "failed" with the error. A subagent only reports, and leaves ' +
+    "both calls to whoever dispatched it.";
 }
 
 const CANDIDATES = 15;
