@@ -12,8 +12,10 @@ export const RUNTIME_FLAGS = [
   ...["read", "write", "env", "run", "sys", "net"].map((kind) => `--allow-${kind}`),
   ...["--no-prompt", "--no-config", "--no-lock", "--no-npm", "--no-remote"],
   "--unstable-worker-options",
-  // A cold index then needs less memory and less CPU.
-  "--v8-flags=--no-turbofan,--max-semi-space-size=2,--heap-growing-percent=20,--no-wasm-inlining," +
+  // A cold index then needs less memory and less CPU. The young heap holds one file's or one
+  // query's objects, so few are copied, and too few to be worth sharing among threads.
+  "--v8-flags=--no-turbofan,--max-semi-space-size=8,--no-parallel-scavenge," +
+  "--heap-growing-percent=20,--no-wasm-inlining," +
   `--wasm-debug-mask-for-testing=${UNOPTIMISED_MASK}`,
 ];
 
