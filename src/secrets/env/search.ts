@@ -12,6 +12,8 @@ const NEAR_FOLDERS = 48;
 const CROWDED = 2000;
 /** Some twenty times what a look at a folder takes, so a busy server spends 5% of its time on it. */
 const REST_MS_A_FOLDER = 0.1;
+/** A rest that is shorter than this is over before another process has started. */
+const SHORTEST_SHARED_REST_MS = 50;
 /** Where the last search is kept in the state folder, so that the next process can go on from it. */
 const [SUMMARY_FILE, FOLDERS_FILE] = ["secret-files.json", "secret-folders.json"];
 
@@ -55,10 +57,13 @@ export function findSecretFiles(location: Location, time: SearchTime = "now"): s
   if (!search.last || time === "now" || age < 0 || age > search.last.restMs) {
     const earlier = search.all ?? foldersOf(readKept(stateDir, FOLDERS_FILE));
     const all = walk(tops, earlier, Infinity);
+    const isNews = !search.last || all.hasChanged;
     search.all = all.folders;
     search.last = { files: all.files, at: Date.now(), restMs: all.folders.size * REST_MS_A_FOLDER };
     if (all.hasChanged) keep(stateDir, FOLDERS_FILE, [...all.folders]);
-    keep(stateDir, SUMMARY_FILE, { near: [...search.near], last: search.last });
+    if (isNews || search.last.restMs >= SHORTEST_SHARED_REST_MS) {
+      keep(stateDir, SUMMARY_FILE, { near: [...search.near], last: search.last });
+    }
   }
   return [...new Set([...near.files, ...search.last.files])];
 }
