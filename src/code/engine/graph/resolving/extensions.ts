@@ -94,7 +94,9 @@ export class Extensions {
   }
 
   /** Whether an `impl`, for the type itself or for all types within some bounds, gives it a trait. */
-  #implements(type: Value, trait: Definition, from?: string): boolean {
+  #implements(type: Value, trait: Definition, from?: string, asked: Definition[] = []): boolean {
+    // `impl<T: Read> Read for &mut T` gives the trait only to what has it in another way.
+    if (asked.some((other) => isSameSymbol(other, trait))) return false;
     const { routes, members } = this.resolver;
     const { owners, blankets } = this.#implementersOf(trait);
     const isOwner = (owner: Value) =>
@@ -106,7 +108,7 @@ export class Extensions {
     }
     const isWithin = (of: Route) =>
       symbolsIn(routes.evaluate(trait.path, of)).every((bound) =>
-        this.resolver.step(() => this.#implements(type, bound))
+        this.resolver.step(() => this.#implements(type, bound, undefined, [...asked, trait]))
       );
     return blankets.some(isWithin) && (!from || this.#isInScope(trait, from));
   }
