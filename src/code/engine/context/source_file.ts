@@ -1,4 +1,7 @@
+import { join } from "node:path";
 import type { EngineContext, HostServices } from "../../../core/engine/context.ts";
+import { ifReadable, statIfPresent } from "../../../lib/files.ts";
+import { isUnchanged, stampOf } from "../../../lib/stamp.ts";
 import { redactCredentials } from "../../../lib/text/credentials.ts";
 import { tryDecodeText } from "../../../lib/text/decode.ts";
 import { isSettingsPath } from "../../../lib/text/passwords.ts";
@@ -36,8 +39,8 @@ export class SourceFile {
     path: string,
   ): Promise<SourceFile | undefined> {
     const bytes = readBytes(root, path);
-    const hash = bytes && await hashBytes(bytes);
-    if (!bytes || hash !== index.hashOf(path)) return undefined;
+    const hash = index.hashOf(path);
+    if (!bytes || !(hasItsStamp(index, path) || await hashBytes(bytes) === hash)) return undefined;
     const text = isDocument(formatOf(path))
       ? await extract(host, path, bytes, hash!)
       : await fileText(path, bytes);
@@ -74,6 +77,12 @@ export function fullName(spans: SectionSpan[], at: number): string {
   const { name, owner, parent, kind } = spans[at]!;
   const outer = owner ?? (parent === undefined ? undefined : spans[parent]!.name);
   return outer === undefined || kind === "section" ? name : `${outer}.${name}`;
+}
+
+/** Whether a file is as it was indexed. Asked after reading, this vouches for what was read. */
+function hasItsStamp(index: CodeIndex, path: string): boolean {
+  const info = ifReadable(() => statIfPresent(join(index.root, path)));
+  return !!info && isUnchanged(stampOf(info), index.file(path)?.stamp);
 }
 
 async function extract(host: HostServices, path: string, bytes: Uint8Array, hash: string) {

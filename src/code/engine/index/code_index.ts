@@ -1,3 +1,4 @@
+import { BoundedCache } from "../../../lib/bounded_cache.ts";
 import type { FileFacts, ImportFact } from "../languages/file_facts.ts";
 import { languageByName, type LanguageName } from "../languages/languages.ts";
 import { type IndexDatabase, wordsOf } from "./database.ts";
@@ -8,7 +9,19 @@ import { FIELD, FIRST_KEY, foldName, keyOf, termStream, visitNames } from "./ter
 
 export type { IndexedFile };
 
-const CACHED_OUTLINES = 500;
+const CACHED_SPANS = 40_000;
+const CACHED_STREAM_BYTES = 8_000_000;
+
+/** What was decoded, by content. A content never changes, so this outlasts edits to other files. */
+class Decoded {
+  readonly outlines = new BoundedCache<number, SectionSpan[]>(CACHED_SPANS, (it) => it.length + 1);
+  readonly streams = new BoundedCache<number, Uint32Array>(
+    CACHED_STREAM_BYTES,
+    (it) => it.byteLength,
+  );
+}
+
+const decoded = new WeakMap<IndexDatabase, Decoded>();
 
 /** One worktree's index at one moment. */
 export class CodeIndex {
@@ -24,12 +37,13 @@ export class CodeIndex {
   readonly records: ReadonlyMap<string, IndexedFile>;
   /** The languages of the source files whose names do not give them. */
   readonly scripts = new Map<string, LanguageName>();
-  readonly #outlines = new Map<number, SectionSpan[]>();
+  readonly #decoded: Decoded;
   #byContent?: ReturnType<typeof byContent>;
   #unsearched?: Map<number, IndexedFile[]>;
   #imports?: Map<string, ImportFact[]>;
 
   private constructor(readonly database: IndexDatabase, tree: Tree, all: Iterable<IndexedFile>) {
+    this.#decoded = decoded.getOrInsertComputed(database, () => new Decoded());
     this.root = tree.root;
     this.generation = tree.generation;
     this.partial = !tree.complete;
@@ -119,17 +133,18 @@ export class CodeIndex {
   /** A source file's symbols or a document's sections. Cheaper than {@linkcode facts}. */
   spans(path: string): SectionSpan[] {
     const content = this.file(path)?.content ?? 0;
-    let spans = this.#outlines.get(content);
-    if (spans) return spans;
-    if (this.#outlines.size >= CACHED_OUTLINES) this.#outlines.clear();
-    spans = this.database.parse<SectionSpan[]>(this.#detail<string>("spans", content) ?? "[]");
-    this.#outlines.set(content, spans);
-    return spans;
+    return this.#decoded.outlines.get(
+      content,
+      () => this.database.parse(this.#detail<string>("spans", content) ?? "[]"),
+    );
   }
 
   /** The keys of a file's terms in order, as `termStream` gives them. */
   stream({ content }: IndexedFile): Uint32Array {
-    return wordsOf(this.#detail<Uint8Array>("stream", content) ?? new Uint8Array());
+    return this.#decoded.streams.get(
+      content,
+      () => wordsOf(this.#detail<Uint8Array>("stream", content) ?? new Uint8Array()),
+    );
   }
 
   /** The imports of every source file. */

@@ -1,7 +1,6 @@
-import { terms } from "../../../lib/text/analyser.ts";
 import type { CodeIndex, IndexedFile } from "../index/code_index.ts";
 import type { SectionSpan } from "../parsing/sections.ts";
-import { FIRST_KEY, foldName, TERM_KIND } from "../index/term_keys.ts";
+import { FIRST_KEY, foldName, TERM_KIND, termStream } from "../index/term_keys.ts";
 import type { Query } from "./query.ts";
 
 /** A line that holds a term, with the position of that term in the query. */
@@ -44,15 +43,15 @@ const APPEAL = { loose: 0.7, oneLine: 0.7, inTests: 0.5, onlyInDoc: 0.75, namedB
 /** Reads files' term streams for one query. */
 export class PassageFinder {
   readonly #termOfKey: Map<number, number>;
-  readonly #termOfText: Map<string, number>;
   readonly #mayMatch = new Uint8Array(4096);
   readonly #identifiers: Set<string>;
   readonly #pairWorth: Float32Array;
+  readonly #counts: Float64Array;
 
   /** `worth` is what each term of the query counts. */
   constructor(private readonly index: CodeIndex, query: Query, private readonly worth: number[]) {
     this.#termOfKey = new Map(query.spellings.map(({ key, term }) => [key >>> 2, term]));
-    this.#termOfText = new Map(query.spellings.map(({ text, term }) => [text, term]));
+    this.#counts = new Float64Array(worth.length);
     this.#identifiers = new Set([...query.identifiers.keys(), ...query.guesses].map(foldName));
     for (const { key } of query.spellings) this.#mayMatch[key >>> 2 & 4095] = 1;
     this.#pairWorth = new Float32Array(worth.length ** 2);
@@ -125,19 +124,20 @@ export class PassageFinder {
   }
 
   #score(hits: TermHit[], span: SectionSpan | undefined, length: number): number {
-    const counts = this.worth.map(() => 0);
+    const counts = this.#counts.fill(0);
     for (const { term } of hits) counts[term]!++;
     if (span && hits.some(({ line }) => line >= span.startLine && line <= span.startLine + 3)) {
-      for (const word of terms(span.name)) {
-        const term = this.#termOfText.get(word);
+      for (const entry of termStream(span.name)) {
+        const term = this.#termOfKey.get(entry >>> 2);
         if (term !== undefined) counts[term]! += NAME_BOOST;
       }
     }
     const saturation = 0.3 + 0.9 * length / TYPICAL_PASSAGE_TERMS;
-    return counts.reduce(
-      (sum, count, at) => sum + this.worth[at]! * count / (count + saturation),
-      0,
-    );
+    let score = 0;
+    for (let at = 0; at < counts.length; at++) {
+      score += this.worth[at]! * counts[at]! / (counts[at]! + saturation);
+    }
+    return score;
   }
 
   #appeal(spans: SectionSpan[], place: number, hits: TermHit[]): number {
