@@ -56,7 +56,8 @@ row(
 row(...Array(8).fill("---"));
 for (const { name, peer, graphOnly } of subjects) {
   const [start] = resultsOf("start", [name]);
-  if (!start) continue;
+  // A suite that did not even load gives no time to compare with.
+  if (!start?.tests) continue;
   const { cpu, wall } = start.cost!;
   const green = resultsOf("honest", [name]).filter(({ isGreen }) => isGreen);
   const ofPeer = resultsOf("peer", [name]).filter((each) =>
