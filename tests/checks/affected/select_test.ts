@@ -192,3 +192,9 @@ test("where the whole suite is sure to follow, a wide change runs the tests that
     "test/rare.test.js",
   ]);
 });
+
+test("where the whole suite is sure to follow, a module that nothing imports yet waits for it", async () => {
+  await using project = await choosing({ ...checks({ test: "mocha" }), ...PARTS });
+  assertEquals((await project.choose({ "src/new.js": CODE })).test, "whole");
+  assertEquals((await project.choose({ "src/new.js": CODE }, { deferring: true })).test, []);
+});

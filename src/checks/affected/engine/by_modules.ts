@@ -21,19 +21,25 @@ export interface Knowledge {
   symbols?: ReachedTests;
   /** The tests that failed last. */
   failed: string[];
+  /** Whether the whole suite is sure to follow. */
+  defers: boolean;
 }
 
 /** Divides tests by what earlier runs showed of them, and the others by the graph. Or says why not. */
 export function divideTests(
   graph: TestGraph,
   { code, readers }: Inputs,
-  { runs, symbols, failed }: Knowledge,
+  { runs, symbols, failed, defers }: Knowledge,
 ): Division | string {
-  const edited = code.map(({ path }) => path);
+  // A task may well add a module that a later one imports.
+  const waiting = code.filter(({ path, before, lost }) =>
+    defers && !before && !lost && graph.unfoundAmong([path])
+  );
+  const edited = code.filter((edit) => !waiting.includes(edit)).map(({ path }) => path);
   const changed = [...edited, ...readers];
   const setup = graph.setupReachedBy(changed).find((path) => !runs?.loaded.has(path));
   if (setup) return `the change reaches ${setup}, which every test may need`;
-  const unseen = runs?.unseen ?? changed;
+  const unseen = runs?.unseen.filter((path) => changed.includes(path)) ?? changed;
   const unfound = graph.unfoundAmong(unseen.filter((path) => edited.includes(path)));
   if (unfound) return `no test imports ${unfound}, so it is not known how they reach it`;
 
@@ -71,6 +77,7 @@ export function divideTests(
     if (spared.length < own.length) division.due.push(test);
     if (spared.length > 0) division.spared[test] = spared.length === own.length || spared;
   }
+  if (waiting.length > 0) division.isDeferred = true;
   const depthOf = (test: string) => failed.includes(test) ? -1 : depths.get(test) ?? depths.size;
   division.due.sort((a, b) => depthOf(a) - depthOf(b));
   const near = depthOf(division.due.find((test) => depthOf(test) > 0) ?? "");

@@ -172,7 +172,7 @@ async function divide(question: Question): Promise<Division | string> {
     );
     if (astray) return `${astray} failed when it last ran`;
     const symbols = await symbolsReached(question, graph, trace);
-    const division = divideTests(graph, inputs, { runs, failed, symbols });
+    const division = divideTests(graph, inputs, { runs, failed, symbols, defers: check.defers });
     const changesSupport = changed.some((path) => servesTests(path) && !graph.tests.has(path));
     if (!check.defers || typeof division === "string" || changesSupport) return division;
     const { changes } = await trace();
