@@ -107,3 +107,23 @@ Deno.test("code that the user saves during the suite costs only the tests that i
   await parts.ran();
   assertEquals([(await finish()).outcome, await parts.ran()], ["verified", ["total"]]);
 });
+
+Deno.test("another conversation's hooks do not make the edits of an agent without hooks the user's", async () => {
+  await using project = await hooked({ checks: { test: "node --test" }, files: PARTS });
+  const [agent, parts] = [project.server, partsOf(project)];
+  await project.window().write("earlier.txt", "1\n");
+  await agent.call("task_distribute", { tasks: [TASK] });
+  await agent.call("verify");
+  await parts.edit("tax", "2");
+  const { passed, checks, usersEdits } = await agent.call("verify");
+  assertEquals([passed, checks[0].leftOut, usersEdits], [false, undefined, undefined]);
+});
+
+Deno.test("a formatter's failure is put down to the user's document", async () => {
+  await using project = await hooked({ checks: FORMAT, files: { "NOTES.md": "tidy\n" } });
+  const agent = project.window();
+  await agent.call("task_distribute", { tasks: [{ ...TASK, checks: ["format"] }] });
+  await agent.write("src/fixed", "yes\n");
+  await project.write({ "NOTES.md": "untidy\n" });
+  assertEquals((await agent.call("verify")).usersEdits, ["NOTES.md"]);
+});

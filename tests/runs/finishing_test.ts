@@ -62,6 +62,7 @@ Deno.test("verify with a result finishes a task, hands out the next, and ends th
   const second = await finish("docs");
   assertEquals([second.completed, second.passed], ["reported", undefined]);
   assertStringIncludes(second.unblocked[0].brief, "+  return 1 + 0");
+  assertStringIncludes(second.unblocked[0].brief, "leaving out 1 test file");
   assertEquals((await finish("review", "fix: it is wrong")).code, "needs-evidence");
   assertEquals(await project.ran(), []);
   const last = await finish("review", "pass");
