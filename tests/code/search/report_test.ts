@@ -22,7 +22,7 @@ postgres 15.2
 \`\`\``;
 
 Deno.test("readReport() keeps what is about the fault, however its lines end", () => {
-  for (const text of [REPORT, REPORT.replaceAll("\n", "\r\n")]) {
+  for (const text of [REPORT, ...["\r\n", "\r"].map((end) => REPORT.replaceAll("\n", end))]) {
     assertEquals(readReport(text).lines, [
       { zone: "title", text: "Totals lose a cent" },
       { zone: "prose", text: "The total of a basket is wrong when it has a discount." },
@@ -30,6 +30,22 @@ Deno.test("readReport() keeps what is about the fault, however its lines end", (
       { zone: "error", text: "RangeError: amount is not whole" },
     ]);
   }
+});
+
+Deno.test("readReport() loses nothing to a report's shape, and takes no template for a title", () => {
+  const sample = { zone: "code", text: "basket.applyDiscount(15);" };
+  const lastLines = {
+    [`Crash\n### Environment\nnode 20.1\n### Minimal example\n~~~\n${sample.text}\n~~~`]: sample,
+    [`Crash\nIt fails on install:\n~~~\n${sample.text}\n~~~`]: sample,
+    "结算错误\n\n使用折扣时总价少了一分钱": { zone: "prose", text: "使用折扣时总价少了一分钱" },
+    "### Describe the bug\n\n### Expected behavior\n_No response_": undefined,
+    "# Logs are lost on install\n\n### Steps": { zone: "title", text: "Logs are lost on install" },
+    [`Crash\n\n${" ".repeat(1900)}x`]: { zone: "code", text: "        x" },
+  };
+  for (const [text, last] of Object.entries(lastLines)) {
+    assertEquals(readReport(text).lines.at(-1), last, text);
+  }
+  assert(parseQuery(`${"it is so ".repeat(500)}applyDiscount`).identifiers.has("applyDiscount"));
 });
 
 Deno.test("readReport() finds where the error arose in each language's trace", () => {
@@ -62,6 +78,12 @@ Deno.test("a long report keeps its title's words and those that it repeats", () 
   const { terms } = parseQuery(`Rounding\n${filler}\nthe ledger and the ledger is in a ledger`);
   const kept = terms.map(({ text }) => text);
   assert(kept.length <= 64 && kept.includes("round") && kept.includes("ledger"));
+});
+
+Deno.test("what follows a long log is still read", () => {
+  const log = "INFO worker polled queue\n".repeat(1000);
+  const { terms } = parseQuery(`Crash\n~~~\n${log}~~~\nIt is the ledger that is wrong`);
+  assert(terms.some(({ text }) => text === "ledger"));
 });
 
 Deno.test("context follows a report's frames and quotes, and not its sample or its versions", async () => {

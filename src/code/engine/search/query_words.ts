@@ -67,8 +67,13 @@ export class Words {
   #count = 0;
 
   constructor(lines: ReportLine[]) {
-    const meaningful = new Set(queryTerms(lines.map(({ text }) => text).join("\n")));
-    for (const line of lines) this.#read(line, meaningful);
+    const whole = lines.map(({ text }) => text).join("\n");
+    const meaningful = new Set(queryTerms(whole));
+    // A long log must not use up the words before the sentence that follows it is read.
+    const ordered = (whole.match(WORD)?.length ?? 0) > MAX_WORDS
+      ? lines.toSorted((a, b) => ZONE_WEIGHTS[b.zone] - ZONE_WEIGHTS[a.zone])
+      : lines;
+    for (const line of ordered) this.#read(line, meaningful);
   }
 
   #read({ text, zone }: ReportLine, meaningful: Set<string>): void {

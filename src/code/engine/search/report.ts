@@ -26,18 +26,29 @@ export interface Report {
 /** One line of this length is a request, however it is worded. */
 const LONGEST_REQUEST = 300;
 const LONGEST_TITLE = 200;
-const LONGEST_LINE = 2_000;
+
+const LINE_END = /\r\n?|\n/;
+const LINE_PIECE = /[^]{1,2000}(?:\s|$)|[^]{2000}/g;
 
 const HEADING = /^\s*(?:#{1,6} +(.*)|\*\*([^*]*)\*\*:?|<summary>(.*)|([\w /]{1,32}):?)\s*$/;
 const TEMPLATE_WORDS =
   /\b(?:descri|reproduc|expected|actual|current|observed|summary|steps|context|screenshots?|additional|what happened|output|logs?|solution|alternatives)/i;
 const SURROUNDINGS =
   /\b(?:versions?|environment|system|platform|os|install\w*|checklist|dependencies|backend|browser)\b/i;
+/** "It fails on install:" comes before the fault, and not before a list of versions. */
+const SYMPTOM = /\b(?:fail|crash|break|throw|error)/i;
+const ONLY_TEMPLATE = new RegExp(
+  `^(?:(?:${TEMPLATE_WORDS.source}|${SURROUNDINGS.source}|the|to|bug|issue|behaviou?r)\\w*[ ?:]*){1,4}$`,
+  "i",
+);
+/** One `#` may as well begin a comment in a pasted list of versions. */
+const SECTION = /^#{2,3} /;
 const BOILERPLATE =
   /^\s*(?:[-*] \[[ xX]\]|_No response_|\(last modified by|<\/?details>\s*$|Traceback \(|-{3,}|={3,})/;
 const VERSION = /^[\s*|-]*[\w@ ./()+-]{1,40}?[\s:=|@]+[v^~]?\d+\.\d+[^()]{0,40}(?:\(.*)?$/;
 const ERROR =
   /^(?:E +|Uncaught |Caused by: |Exception in thread \S+ |\S+:\d+: )?(?:[\w.$]*(?:Error|Exception|Warning)\b[\w []*\]?:|panic:|error(?:\[\w+\])?:|fatal:|Exception Value:)/;
+const UNSPACED_SENTENCE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{6}/u;
 const TITLE_TAG = /^(?:#+ *)?(?:\[[\w /]+\]:? *|(?:bug|feature(?: request)?|enh|issue|title): *)*/i;
 /** A link to a file of the project is kept as its path and line. */
 const LINK = /https?:\/\/(?:\S*?\/blob\/[^/\s]+\/([^\s#)]+)(?:#L(\d+))?)?[^\s)]*/g;
@@ -52,7 +63,7 @@ const FRAMES = [
 
 /** Whether a query is a whole text, and not one request. */
 export function isReport(text: string): boolean {
-  return text.length > LONGEST_REQUEST || text.trim().split("\n").length > 2;
+  return text.length > LONGEST_REQUEST || text.trim().split(LINE_END).length > 2;
 }
 
 /** Sorts a report's lines by what they can tell. */
@@ -60,9 +71,10 @@ export function readReport(text: string): Report {
   const lines: ReportLine[] = [];
   const traces: Omit<Frame, "depth">[][] = [];
   let [isFenced, isInTrace, isInSurroundings] = [false, false, false];
-  const written = text.replace(/<!--(?:(?!<!--)[^])*?-->/g, "").trim().split(/\r?\n/);
-  for (const [at, whole] of written.entries()) {
-    const line = whole.slice(0, LONGEST_LINE);
+  const written = text.replace(/<!--(?:(?!<!--)[^])*?-->/g, "").trim().split(LINE_END)
+    // Patterns take quadratic time over a long line, and longer still over a long blank.
+    .flatMap((line) => line.replace(/(\s{8})\s+/g, "$1").match(LINE_PIECE) ?? [""]);
+  for (const [at, line] of written.entries()) {
     const frame = frameIn(line);
     if (frame) {
       if (!isInTrace) traces.push([]);
@@ -72,10 +84,13 @@ export function readReport(text: string): Report {
     }
     if (/^\s*(?:```|~~~)(?!.*```)/.test(line)) [isFenced, isInTrace] = [!isFenced, false];
     if (/^\s*(?:(?:```|~~~)\w*)?\s*$/.test(line) || BOILERPLATE.test(line)) continue;
-    const heading = isFenced || at === 0 ? undefined : HEADING.exec(line)?.slice(1).join("");
-    if (heading && (SURROUNDINGS.test(heading) || TEMPLATE_WORDS.test(heading))) {
-      isInSurroundings = SURROUNDINGS.test(heading);
-      continue;
+    const heading = isFenced ? undefined : HEADING.exec(line)?.slice(1).join("");
+    // A title may use a template's words, as "Logs are lost on install" does, but has others too.
+    if (heading && (at > 0 || ONLY_TEMPLATE.test(heading.trim()))) {
+      const isSurroundings = SURROUNDINGS.test(heading) && !SYMPTOM.test(heading);
+      const isTemplate = isSurroundings || TEMPLATE_WORDS.test(heading);
+      if (isTemplate || SECTION.test(line)) isInSurroundings = isSurroundings;
+      if (isTemplate) continue;
     }
     const zone = zoneOf(line, { isFirst: at === 0, isFenced, isInTrace });
     isInTrace = zone === "trace";
@@ -95,6 +110,7 @@ function zoneOf(
   if (isInTrace && /^(?:\s|-*> |[\w./*()]+\(.*\)$)/.test(line)) return "trace";
   if (isFenced || /^(?:\t| {4}|>>>)/.test(line)) return "code";
   // Trackers without Markdown show code as they show sentences, but it has few of their small words.
+  if (UNSPACED_SENTENCE.test(line)) return "prose";
   const words = line.match(/[\p{L}\p{N}_]+/gu) ?? [];
   const small =
     words.filter((word) => isStopWord(word.toLowerCase()) || /[^ -~]/.test(word)).length;
