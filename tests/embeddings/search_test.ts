@@ -101,6 +101,19 @@ Deno.test("an endpoint gets the vault's key and each redacted text once, and not
   assert(!endpoint.texts().join().includes("Larkspur"));
 });
 
+Deno.test("context asks the model once, and only if there is a note that it could find", async () => {
+  await using project = await projectWith([], { "a.ts": "export const truck = 1;\n" });
+  await using endpoint = await mockEndpoint(project);
+  await project.json(["memory", "import", "-"], { stdin: '{"content":"A stranger has a car"}' });
+  await project.json(["memory", "store", "It is one", "--files", "a.ts"]);
+  assertStringIncludes((await project.json(["context", "truck"])).text, "It is one");
+  await project.json(["memory", "store", "Each vehicle is serviced yearly"]);
+  await project.json(["context", "fix the bug"]);
+  assertEquals(endpoint.requests, []);
+  assertStringIncludes((await project.json(["context", "truck"])).text, "is serviced");
+  assertEquals(endpoint.texts().filter((text) => text === "truck").length, 1);
+});
+
 Deno.test("the vector of a forgotten or scrubbed text is deleted, even with no model in use", async () => {
   await using project = await projectWith([...NOTES, "Gas is at Larkspur-Quill-82"]);
   await using _endpoint = await mockEndpoint(project);

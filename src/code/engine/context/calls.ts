@@ -20,7 +20,8 @@ export function codeContext(
   { query, budget, compare }: ContextQuestion,
 ) {
   return withIndex(context, request, async (refreshed) => {
-    const memoriesOf = (places: Place[]) => notesOn(context, places, query);
+    const subject = { text: query };
+    const memoriesOf = (places: Place[]) => notesOn(context, places, subject);
     const page = await answer(context, refreshed, { query, budget, memoriesOf });
     const shown = [...new Set(page.excerpts.map(({ file }) => file))];
     const text = page.text.trimEnd();

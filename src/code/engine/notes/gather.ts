@@ -13,8 +13,15 @@ const MAX_REQUIREMENTS = 2;
 /** A memory that only shares a subject must not crowd the answer. */
 const MAX_WITH_UNCITED = 3;
 
-/** The notes on some places and a question, once it is known that there may be any. */
-export async function gather(context: EngineContext, places: Place[], text: string) {
+/** A question, and the memories on its subject once they have been looked for. */
+export interface Subject {
+  text: string;
+  recalled?: Recalled[];
+}
+
+/** The notes on some places and a subject, once it is known that there may be any. */
+export async function gather(context: EngineContext, places: Place[], subject: Subject) {
+  const { text } = subject;
   const cited = await memoriesCovering(context, places, { limit: MAX_NOTES });
   const paths = [...new Set(places.map(({ path }) => path))];
   const requirements = requirementsOn(context, paths, MAX_REQUIREMENTS)
@@ -25,11 +32,12 @@ export async function gather(context: EngineContext, places: Place[], text: stri
   );
   const covering = [...rules, ...requirements, ...rest].slice(0, MAX_NOTES);
   const room = MAX_WITH_UNCITED - covering.length;
+  const known = cited.map(({ id }) => id);
   // With no question and no code, as for a map, these are the project's top memories.
   const related = room > 0 && (text || paths.length === 0)
-    ? (await recallFor(context, { text, paths: [] }, MAX_NOTES)).filter(({ id, type, stale }) =>
-      !cited.some((one) => one.id === id) && !(stale && type === "episode")
-    ).slice(0, room)
+    ? (subject.recalled ??= await recallFor(context, { text, paths: [], known }, MAX_NOTES))
+      .filter(({ id, type, stale }) => !known.includes(id) && !(stale && type === "episode"))
+      .slice(0, room)
     : [];
   return [...covering, ...related].map(lineOf);
 }

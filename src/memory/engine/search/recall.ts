@@ -8,8 +8,10 @@ import { citedPathMatcher, relatedMemories } from "./related.ts";
 import { renamedCitations } from "../citations/renamed.ts";
 import { isSkill, trackRecordOf } from "../learning/track_record.ts";
 import { totals } from "./term_index.ts";
+import { topicTerms } from "./topic_terms.ts";
 
 const MAX_PATHS = 100;
+const USABLE = "retired IS NULL AND trust != 'untrusted'";
 
 /** A memory as a brief or a hook shows it. */
 export interface Recalled {
@@ -25,12 +27,14 @@ export interface Recalled {
 export interface Topic {
   text: string;
   paths: string[];
+  /** The ids of memories that the caller has already. They may still be returned. */
+  known?: string[];
 }
 
 /** Trusted memories, lessons and episodes that bear on a topic. With no topic, the top ones. */
 export async function recallFor(
   context: EngineContext,
-  { text, paths }: Topic,
+  { text, paths, known = [] }: Topic,
   limit: number,
 ): Promise<Recalled[]> {
   const { root, store } = context;
@@ -39,7 +43,9 @@ export async function recallFor(
   const matchers = paths.slice(0, MAX_PATHS).map(citedPathMatcher);
   const judge = new Judge(root);
   const moved = await renamedCitations(store, judge, matchers);
-  const { meaning } = await meaningIfAny(context, text);
+  // Loading a model takes a second, and an endpoint is paid for each question.
+  const mayFind = context.embedder && topicTerms(text).length > 0 && hasOthers(store, known);
+  const { meaning } = await meaningIfAny(context, mayFind ? text : "");
   const candidates = store.read(() => {
     const relevance = text.trim() === "" && paths.length === 0
       ? topMemories(store, limit)
@@ -67,18 +73,24 @@ export async function recallFor(
   return [...fresh, ...doubtful].slice(0, limit);
 }
 
+function hasOthers(store: Store, known: string[]): boolean {
+  return store.get(
+    `SELECT 1 FROM memories WHERE ${USABLE} AND id NOT IN (SELECT value FROM json_each(?)) LIMIT 1`,
+    JSON.stringify(known),
+  ) !== undefined;
+}
+
 /** Invariants, then what tasks were verified with, then the newest decisions and advice. */
 function topMemories(store: Store, limit: number): Map<number, number> {
-  const usable = "retired IS NULL AND trust != 'untrusted'";
   const newest = (type: MemoryType) =>
     store.all<{ seq: number }>(
-      `SELECT seq FROM memories WHERE type = ? AND ${usable} ORDER BY seq DESC LIMIT ?`,
+      `SELECT seq FROM memories WHERE type = ? AND ${USABLE} ORDER BY seq DESC LIMIT ?`,
       type,
       limit * 2,
     );
   const verified = store.all<{ seq: number }>(
     `SELECT seq FROM memory_uses CROSS JOIN memories ON seq = memory
-     WHERE ${usable} AND outcome = 'verified' AND type IN ('lesson', 'pattern')
+     WHERE ${USABLE} AND outcome = 'verified' AND type IN ('lesson', 'pattern')
      GROUP BY seq HAVING count(DISTINCT run) > 1 ORDER BY max(at) DESC LIMIT ?`,
     limit * 2,
   );
