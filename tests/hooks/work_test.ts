@@ -139,6 +139,50 @@ Deno.test("the user's switch keeps every prompt off the disk, whatever the proje
   assertEquals(await episodesOf(project), []);
 });
 
+Deno.test("the switch holds from the next command, in the middle of a turn", async () => {
+  await using project = await hooked({ files: FILES });
+  const agent = project.window();
+  await agent.say(ASK);
+  await project.write({ "../home/.graphyloop/config.json": '{"memory":{"recordWork":false}}' });
+  await agent.shell("node repro.js");
+  assertEquals(filesHolding(join(project.root, ".git/graphyloop"), "a cent"), []);
+});
+
+Deno.test("a secret that is only typed or printed reaches no file, and output stays quoted", async () => {
+  const printed = "Error: “no” for Larkspur-\x1b[31mQuill\x1b[0m-lane";
+  await using project = await hooked({
+    files: { ...FILES, "a.test.js": `console.log(${JSON.stringify(printed)}); process.exit(1)` },
+  });
+  await project.write({ ".env": "PUMP_TOKEN=Larkspur-Quill-lane\n" });
+  const agent = project.window();
+  await agent.say(`${ASK}. The password for staging is Heron7wax`);
+  await agent.shell("PGPASSWORD=swordfish node --test a.test.js");
+  await agent.write("price.js", price("round"));
+  const leaks = () =>
+    ["Heron7wax", "swordfish", "Quill"]
+      .flatMap((secret) => filesHolding(join(project.root, ".git/graphyloop"), secret));
+  assertEquals(leaks(), []);
+  await agent.stop();
+  assertEquals(leaks(), []);
+  assertMatch((await episodesOf(project))[0], /failed: “[^“”]*"no" for \[redacted:PUMP_TOKEN\]/);
+});
+
+Deno.test("prose is not credited with a flaky test's pass, and a requirement is no trivium", async () => {
+  const flaky = `const fs = require("fs"); fs.existsSync("../ran") || fs.mkdirSync("../ran") || x;`;
+  await using project = await hooked({ files: { ...FILES, "a.test.js": flaky } });
+  const agent = project.window();
+  await agent.say("Correct the readme's typo");
+  await agent.shell("node --test a.test.js");
+  await agent.write("README.md", "A shop\n");
+  await agent.shell("node --test a.test.js");
+  await agent.stop();
+  assertEquals(await episodesOf(project), []);
+  await agent.say("Pin the parser's release");
+  await agent.write("requirements.txt", "lxml==5.1\n");
+  await agent.stop();
+  assertStringIncludes((await episodesOf(project))[0], "Changed requirements.txt");
+});
+
 Deno.test("verdictOf() believes an exit code only if it is the test runner's own", () => {
   const verdict = (exitCode, output: string, endsWithCore = false) =>
     verdictOf({ exitCode, output }, { endsWithCore, runsTests: true });

@@ -1,5 +1,6 @@
 import { gistOf, recoveryFrom, selectEvidence, succeeded } from "../../checks/engine/mod.ts";
 import type { EngineContext } from "../../core/engine/context.ts";
+import { hideLikelySecrets } from "../../lib/text/likely_secrets.ts";
 import { tellingLines } from "../../lib/text/telling_lines.ts";
 import { recordWork, type Work } from "../../memory/engine/mod.ts";
 import { conversationOf, runIfPresent } from "./conversation.ts";
@@ -24,7 +25,7 @@ export async function recordOutsideRuns(context: EngineContext, turn: Turn): Pro
   const isOwn = (path: string) => turn.files.some((file) => file.path === path);
   const verified = [...new Map(failures.map((last) => [last.name, last])).values()].map((last) => {
     const { passed, fixedBy } = recoveryFrom(context, last);
-    const gist = tellingLines(gistOf(last));
+    const gist = hideLikelySecrets(tellingLines(gistOf(last)));
     return { command: last.name, gist, passed, fixedBy: fixedBy.every(isOwn) ? fixedBy : [] };
   });
   await recordWork(context, { ...turn, setbacks: [...verified, ...turn.setbacks] });

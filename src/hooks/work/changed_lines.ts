@@ -8,7 +8,8 @@ import type { Work } from "../../memory/engine/mod.ts";
 
 const MAX_BYTES = 1 << 20;
 const MAX_EDITS = 500;
-const PROSE = /\.(?:md|mdx|rst|txt|adoc)$/i;
+/** Not `.txt`, which as often lists requirements or describes a build. */
+const PROSE = /\.(?:md|mdx|rst|adoc)$/i;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*[\s/]|#\s|--\s|<!--|$)/;
 /** A change of more prose or comments than this says something. */
 const FEW_LINES = 6;
@@ -36,13 +37,13 @@ export async function changedLines(
     if (!patch) return [{ path, isTrivial: false }];
     if (patch.hunks.length === 0) return [];
     const lines = patch.hunks.flatMap(({ lines }) => lines).filter((line) => /^[+-]/.test(line));
+    const isProse = PROSE.test(path) || lines.every((line) => COMMENT.test(line.slice(1)));
     const isTrivial = withoutSpace(path, old ?? "") === withoutSpace(path, now) ||
-      lines.length <= FEW_LINES &&
-        (PROSE.test(path) || lines.every((line) => COMMENT.test(line.slice(1))));
+      isProse && lines.length <= FEW_LINES;
     const hunks = patch.hunks.map((
       { newStart, newLines },
     ): [number, number] => [newStart, newStart + newLines - 1]);
-    return [{ path, hunks: old === undefined ? undefined : hunks, isTrivial }];
+    return [{ path, hunks: old === undefined ? undefined : hunks, isTrivial, isProse }];
   });
 }
 

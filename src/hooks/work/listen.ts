@@ -4,7 +4,8 @@ import type { Location } from "../../core/project/location.ts";
 import { loadScan } from "../../journal/mod.ts";
 import { readProjectText, readTextIfPresent } from "../../lib/files.ts";
 import { decodeLossily } from "../../lib/text/decode.ts";
-import { excerpt } from "../../lib/text/phrases.ts";
+import { hideLikelySecrets } from "../../lib/text/likely_secrets.ts";
+import { excerpt, unstyled } from "../../lib/text/phrases.ts";
 import { tellingLines } from "../../lib/text/telling_lines.ts";
 import { readCommand } from "../events/commands.ts";
 import type { HookEvent } from "../events/event.ts";
@@ -57,6 +58,7 @@ export async function noteCommand(location: Location, event: HookEvent) {
   const { conversation } = event;
   const command = readCommand(event.command);
   if (!command.core || readTalk(location, conversation).length === 0) return;
+  if (!await recordsWork(location)) return dropTalk(location, conversation);
   const verdict = event.goesOn ? undefined : verdictOf(event, command);
   await addToTalk(location, conversation, {
     kind: "ran",
@@ -83,5 +85,7 @@ async function failureOf(location: Location, { command, output }: HookEvent) {
 }
 
 async function redactorOf(location: Location) {
-  return (await import("../../core/project/bare_project.ts")).openBareProject(location).redact;
+  const { redact } = (await import("../../core/project/bare_project.ts")).openBareProject(location);
+  // A colour may start in the middle of a secret, as where a diff or a search marks part of it.
+  return (text: string) => hideLikelySecrets(redact(unstyled(text)));
 }

@@ -1,3 +1,4 @@
+import { unstyled } from "../../lib/text/phrases.ts";
 import type { HookEvent } from "../events/event.ts";
 
 const FAILED =
@@ -15,7 +16,6 @@ export function verdictOf(
 ): "passed" | "failed" | undefined {
   if (exitCode !== undefined && endsWithCore) return exitCode === 0 ? "passed" : "failed";
   if (!runsTests) return undefined;
-  // deno-lint-ignore no-control-regex
-  const plain = output.replace(/\x1b\[[\d;]*m/g, "");
+  const plain = unstyled(output);
   return FAILED.test(plain) ? "failed" : PASSED.test(plain) ? "passed" : undefined;
 }

@@ -13,11 +13,15 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }
 
+/** Text without a terminal's colours, and without the marks that reverse what follows them. */
+export function unstyled(text: string): string {
+  // deno-lint-ignore no-control-regex
+  return text.replace(/\x1b\[[\d;]*[mK]|[\u202a-\u202e\u2066-\u2069]/g, "");
+}
+
 /** Stored text as one line that can neither colour a terminal nor reverse what follows it. */
 export function oneLine(text: string): string {
-  // deno-lint-ignore no-control-regex
-  return text.replace(/\x1b\[[\d;]*m|[\u202a-\u202e\u2066-\u2069]/g, "")
-    .replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return unstyled(text).replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
 /** Text as one line of up to `limit` characters. No word is cut, since half a secret is not redacted. */

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { skipByName } from "../../../code/engine/mod.ts";
 import type { EngineContext } from "../../../core/engine/context.ts";
 import type { Store } from "../../../core/engine/store.ts";
@@ -24,8 +25,14 @@ export interface Work {
   conversation: string;
   /** The user's latest prompts, oldest first. */
   asks: string[];
-  /** A file without `hunks` is new, or changed throughout. */
-  files: { path: string; hunks?: [start: number, end: number][]; isTrivial: boolean }[];
+  files: {
+    path: string;
+    /** Absent if it is new, or changed throughout. */
+    hunks?: [start: number, end: number][];
+    isTrivial: boolean;
+    /** Whether only prose or comments changed. */
+    isProse?: boolean;
+  }[];
   /** `fixedBy` is empty unless the evidence shows that those edits made the command pass. */
   setbacks: { command: string; gist: string; passed: boolean; fixedBy: string[] }[];
 }
@@ -37,7 +44,10 @@ type Summed = Pick<Work, "asks" | "setbacks"> & { paths: string[] };
  * the same files joins that episode, and so does any once the conversation has its few.
  */
 export async function recordWork({ root, store }: EngineContext, work: Work): Promise<void> {
-  const fixes = work.setbacks.flatMap(({ fixedBy }) => fixedBy);
+  const setbacks = work.setbacks.map((setback) =>
+    couldFix(work.files, setback) ? setback : { ...setback, fixedBy: [] }
+  );
+  const fixes = setbacks.flatMap(({ fixedBy }) => fixedBy);
   const files = work.files.filter(({ path, isTrivial }) =>
     fixes.includes(path) || !isTrivial && !skipByName(path)
   );
@@ -51,7 +61,7 @@ export async function recordWork({ root, store }: EngineContext, work: Work): Pr
   const earlier =
     open.findLast(({ summed }) => summed.paths.some((path) => paths.includes(path))) ??
       (open.length >= RECORDS_A_CONVERSATION ? open.at(-1) : undefined);
-  const summed = joined(earlier?.summed, { ...work, asks: requestIn(work.asks, !earlier), paths });
+  const summed = joined(earlier?.summed, { asks: requestIn(work.asks, !earlier), paths, setbacks });
   const kept = earlier ? await stillCited(root, store, earlier.seq, paths) : [];
   const [content, citations] = [summaryOf(summed), uniqueCitations([...fresh, ...kept])];
   store.write(() => {
@@ -65,6 +75,13 @@ export async function recordWork({ root, store }: EngineContext, work: Work): Pr
     const values = [seq, work.conversation, JSON.stringify(summed)];
     store.run("INSERT OR REPLACE INTO memory_work VALUES (?, ?, ?)", ...values);
   });
+}
+
+/** A test that passes after only prose has changed is flaky, unless it complained of that file. */
+function couldFix(files: Work["files"], { fixedBy, gist }: Work["setbacks"][number]): boolean {
+  return fixedBy.some((path) =>
+    !files.find((file) => file.path === path)?.isProse || gist.includes(basename(path))
+  );
 }
 
 function citationsOfFile(root: string, { path, hunks }: Work["files"][number]): Citation[] {
@@ -107,7 +124,8 @@ function joined(earlier: Summed | undefined, later: Summed): Summed {
 }
 
 function summaryOf({ asks, paths, setbacks }: Summed): string {
-  const quoted = (text: string, limit: number) => `“${excerpt(text, limit)}”`;
+  // What a command printed must not be able to close its quotation and go on in our voice.
+  const quoted = (text: string, limit: number) => `“${excerpt(text, limit).replace(/[“”]/g, '"')}”`;
   const sentenceOf = ({ command, gist, passed, fixedBy }: Summed["setbacks"][number]) => {
     const ending = fixedBy.length > 0
       ? `It passed once ${listed(fixedBy, LISTED_FILES)} had changed`
