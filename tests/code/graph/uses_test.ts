@@ -2,26 +2,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import * as fc from "fast-check";
 import { impact } from "../../../src/code/engine/impact/calls.ts";
 import { filler, indexed } from "../index/support.ts";
-
-/** Asks about each target in one project. */
-async function answers(files: Record<string, string>, targets: string[], request = {}) {
-  await using project = await indexed(files);
-  const found = [];
-  for (const target of targets) {
-    const question = { targets: [target], changed: [], limit: 1000 };
-    found.push(await impact(project.context, { exclude: [], ...request }, question));
-  }
-  return found;
-}
-
-async function assertUsers(files: Record<string, string>, expected: Record<string, string[]>) {
-  const found = await answers(files, Object.keys(expected));
-  const users = found.map(({ files }) => files.map(({ path }) => path).sort());
-  assertEquals(
-    Object.fromEntries(Object.keys(expected).map((it, at) => [it, users[at]])),
-    expected,
-  );
-}
+import { answers, assertUsers } from "./answers.ts";
 
 Deno.test("a symbol is found in templates, settings, strings and languages that are not parsed", async () => {
   await assertUsers({

@@ -1,3 +1,5 @@
+import { stemOf } from "../graph/project_files.ts";
+import { hasOverloads } from "../graph/resolving/overloads.ts";
 import { isNotebook, sourceText } from "../parsing/file_text.ts";
 import { readBytes } from "../index/read_bytes.ts";
 import type { FileFacts } from "../languages/file_facts.ts";
@@ -36,7 +38,7 @@ interface Part {
 const TOP_LEVEL = "";
 /** Comments that a compiler, a loader or a test runner obeys. */
 const DIRECTIVE =
-  /^\/\/(?:go:|export | \+build|\/ <)|@jsx|@\w+-environment|@flow|frozen_string_literal|coding[:=]|#include|#cgo|^\/\/ Output:/;
+  /^\/\/(?:go:|export | \+build|\/ <)|@jsx|@\w+-environment|@flow|frozen_string_literal|coding[:=]|#include|#cgo|^\/\/ Output:|\*\s+@(?:[A-Z][\w\\]*(?:\(|\\)|dataProvider|depends)/;
 
 /** Compares a file's two texts, and gives the subjects from which the change spreads. */
 export async function compare(root: string, index: CodeIndex, { path, before }: FileChange) {
@@ -55,10 +57,16 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
   const now = facts && bytes ? partsOf(sourceText(bytes), family, facts) : new Map<string, Part>();
 
   const rebound = facts ? bindingsChanged(path, oldFacts, facts) : { locals: [], forOthers: true };
-  const usesRebound = (code: string) => {
-    const words = new Set(rebound.locals.length > 0 ? code.split(/[^\p{L}\p{N}_$]+/u) : []);
-    return rebound.locals.some((name) => words.has(name));
-  };
+  const usesRebound = (code: string) =>
+    rebound.locals.length > 0 && !wordsOf(code).isDisjointFrom(new Set(rebound.locals));
+  if (family === "python" && rebound.locals.length > 0) {
+    // An import that the file has no use for is there for its effect, or for other files.
+    const used = wordsOf([...old.values(), ...now.values()].map(({ code }) => code).join());
+    rebound.forOthers ||= rebound.locals.some((name) =>
+      !used.has(name.split(".")[0]!) || isTakenFrom(index, path, name)
+    );
+  }
+  const isMoved = !!facts && oldFacts.namespace !== facts.namespace;
   const differs = (name: string) =>
     old.get(name)?.code !== now.get(name)?.code || usesRebound(now.get(name)?.code ?? "");
   const variables = (parts: Map<string, Part>, { symbols }: FileFacts) =>
@@ -70,13 +78,18 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
   if (change.topLevel) subjects.push({ path });
 
   for (const name of new Set([...now.keys(), ...old.keys()])) {
-    if (name === TOP_LEVEL || !differs(name)) continue;
+    if (name === TOP_LEVEL) continue;
     const [was, is] = [old.get(name), now.get(name)];
+    const lost = was && oldFacts.symbols[was.positions[0]!]!;
+    // The uses that such an edit breaks are the very ones that no longer lead to the symbol.
+    const isOutOfReach = lost && is &&
+      (isMoved && lost.parent === undefined ||
+        formsOf(was, oldFacts, path) !== formsOf(is, facts!, path));
+    if (lost && (!is || isOutOfReach)) subjects.push({ path, name: lost.name, lost });
+    if (!differs(name)) continue;
     change.symbols.push({ name, ...was && { before: was.lines }, ...is && { after: is.lines } });
     if (is) subjects.push(...is.positions.map((symbol) => ({ path, symbol })));
     else {
-      const lost = oldFacts.symbols[was!.positions[0]!]!;
-      subjects.push({ path, name: lost.name, lost });
       // Without the method, the class may inherit another, or cease to fit an interface.
       const holder = now.get(name.slice(0, Math.max(0, name.lastIndexOf("."))));
       subjects.push(
@@ -85,6 +98,27 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
     }
   }
   return { change, subjects };
+}
+
+function wordsOf(code: string): Set<string> {
+  return new Set(code.split(/[^\p{L}\p{N}_$]+/u));
+}
+
+/** What decides whether a use leads to a symbol: who may see it, and which overloads it has. */
+function formsOf({ positions }: Part, { symbols }: FileFacts, path: string): string {
+  return positions.map((at) => symbols[at]!)
+    .map(({ hidden, parameters }) => [hidden, hasOverloads(path) && parameters?.length]).join();
+}
+
+/** Whether a Python file may take a name from a module that only imports it. */
+function isTakenFrom(index: CodeIndex, module: string, name: string): boolean {
+  const stem = stemOf(module);
+  return index.importsOf(index.filesMentioning(name)).values().some((imports) =>
+    imports.some(({ specifier, names }) =>
+      specifier.split(".").at(-1) === stem &&
+      names.some(({ imported, local }) => imported === name || local === "*")
+    )
+  );
 }
 
 /** A file's code by the full name of the symbol that holds it, without comments and imports. */
@@ -149,18 +183,17 @@ function significantLines(written: string, family: Family, hasBindings: boolean)
 /** The local names whose imports differ, and whether a difference reaches past the file's code. */
 function bindingsChanged(path: string, old: FileFacts, now: FileFacts) {
   const bindingsIn = ({ imports, exports = [] }: FileFacts) =>
-    new Map<string, { local: string; isPublic: boolean; isExport: boolean }>([
+    new Map<string, { local: string; isPublic: boolean; exported?: string }>([
       ...imports.flatMap(({ specifier, names, reexport }) =>
         (names.length > 0 ? names : [{ imported: "", local: "*" }]).map(({ imported, local }) =>
           [`${specifier} ${imported} ${local} ${reexport}`, {
             local,
             isPublic: !!reexport || standsForFolder(path),
-            isExport: false,
           }] as const
         )
       ),
       ...exports.map(({ exported, local }) =>
-        [`${exported} ${local}`, { local, isPublic: true, isExport: true }] as const
+        [`${exported} ${local}`, { local, isPublic: true, exported }] as const
       ),
     ]);
   const [was, is] = [bindingsIn(old), bindingsIn(now)];
@@ -168,10 +201,10 @@ function bindingsChanged(path: string, old: FileFacts, now: FileFacts) {
   const added = [...is].filter(([key]) => !was.has(key)).map(([, binding]) => binding);
   const defines = ({ symbols }: FileFacts, local: string) =>
     symbols.some(({ name }) => name === local);
-  const locals = [...gone, ...added].filter(({ isExport }) => !isExport).map(({ local }) => local);
-  // The export of a symbol that was removed goes with it, and its name is then searched for.
-  const isWithdrawn = gone.some(({ local, isPublic }) =>
-    isPublic && (defines(now, local) || !defines(old, local))
+  const locals = [...gone, ...added].filter(({ exported }) => !exported).map(({ local }) => local);
+  // The export of a symbol that was removed goes with it, and its own name is then searched for.
+  const isWithdrawn = gone.some(({ local, isPublic, exported = local }) =>
+    isPublic && (exported !== local || defines(now, local) || !defines(old, local))
   );
   return { locals, forOthers: isWithdrawn || locals.includes("*") || locals.includes("_") };
 }

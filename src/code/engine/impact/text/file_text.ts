@@ -123,8 +123,10 @@ export class FileText {
     };
     const literal = around(this.#literals(), at);
     const binding = around(this.#bindings(), at);
-    if (literal?.kind === "comment" || PROSE_FILE.test(this.path)) occurrence.place = "mention";
-    else if (literal ? !this.#isInterpolated(literal, at) : this.isMarkup && !binding) {
+    if (literal && text.startsWith("//go:embed ", literal.start)) occurrence.place = "text";
+    else if (literal?.kind === "comment" || PROSE_FILE.test(this.path)) {
+      occurrence.place = "mention";
+    } else if (literal ? !this.#isInterpolated(literal, at) : this.isMarkup && !binding) {
       const inside = literal ? text.slice(Math.max(literal.start, at - CONTEXT), at) : before;
       occurrence.isInTemplate = IN_TAGS.test(inside) ||
         !literal && !!this.family && IN_BRACES.test(inside);

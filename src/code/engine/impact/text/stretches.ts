@@ -22,6 +22,7 @@ const REGEX =
   /\/(?<=(?:[(,=:[!&|?{;]|=>|return)\s{0,40}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
 const RUST_STRINGS =
   /\b[bc]?r(?<fence>#*)"[^]*?"\k<fence>|"(?:[^"\\]|\\[^])*"|'(?:\\.[^'\n]*|[^\\])'/;
+const HERE_DOCUMENT = /<<[<~-]? ?["']?(?<end>[A-Z][A-Z_\d]*)\b[^]*?^[ \t]*\k<end>\b/;
 const UNCLOSED = /^(?:\/\*|<!--)(?![^]*(?:\*\/|-->)$)/;
 const TEMPLATE_TEXT = /(?:[^`\\$]|\\[^]|\$(?!\{))*(?:`|\$\{)?/y;
 
@@ -34,7 +35,7 @@ function syntax(comments: RegExp[], strings: RegExp[]): RegExp {
 }
 
 const LIKE_C = syntax([SLASHES], [TRIPLE_QUOTES, QUOTES]);
-const LIKE_SHELL = syntax([HASH], [QUOTES]);
+const LIKE_SHELL = syntax([HASH], [HERE_DOCUMENT, QUOTES]);
 /** In an unknown language, only what is a comment in nearly all of them. */
 const UNKNOWN = syntax([/^[ \t]*(?:#+ |\/\/|-- ).*|<!--[^]*?(?:-->|(?![^]))/], []);
 const SYNTAXES: Partial<Record<Family, RegExp>> = {
@@ -42,7 +43,7 @@ const SYNTAXES: Partial<Record<Family, RegExp>> = {
   python: syntax([HASH], [TRIPLE_QUOTES, QUOTES]),
   go: syntax([SLASHES], [QUOTES, /`[^`]*`/]),
   rust: syntax([SLASHES], [RUST_STRINGS]),
-  php: syntax([SLASHES, HASH], [QUOTES]),
+  php: syntax([SLASHES, HASH], [HERE_DOCUMENT, QUOTES]),
   ruby: LIKE_SHELL,
   bash: LIKE_SHELL,
 };

@@ -15,6 +15,7 @@ const PATH_BEFORE = /[\p{L}\p{N}_@~./\\-]*$/u;
 const PATH_AFTER = /^[\p{L}\p{N}_./\\-]*/u;
 const QUOTED_BEFORE = /["'`]([^"'`\s]*)$/;
 const QUOTED_AFTER = /^([^"'`\s]*)["'`]/;
+const EMBEDDED_BEFORE = /\/\/go:embed (?:.* )?(?:all:)?([^"`\s]*)$/;
 /** Calls and keys that take the name of a module or a template. */
 const LOADS =
   /(?:import|require|\buse|\bfrom|include(?!s)|extend|load|module|plugin|entry|main|handler|worker|render|template|view|layout|partial|script)\w*[\s(:="'`]+$/i;
@@ -61,6 +62,11 @@ export function usesOfFile(sources: Sources, target: string, importers: Set<stri
   };
 
   search(stem, (file, at) => namesFile(sources, target, stem, file, at));
+  if (/^_.+\.s[ac]ss$/.test(nameOf(target))) {
+    // A partial of Sass is loaded without its underscore.
+    const isLoaded = /@(?:use|forward|import)\s[^;]*["'/]$/;
+    search(stem.slice(1), (_, { before, after }) => isLoaded.test(before) && /^["'.]/.test(after));
+  }
   const parts = identifierWords(stem);
   const tags = [parts.join("-"), parts.map((it) => it[0]!.toUpperCase() + it.slice(1)).join("")];
   for (
@@ -138,7 +144,9 @@ function standsAlone(file: FileText, { word, before, after }: Occurrence): boole
 
 /** Whether a word is in a string of code that is a pattern for a file, or its very folder. */
 function coversFile(target: string, word: string, file: FileText, at: Occurrence): boolean {
-  const [head, tail] = [QUOTED_BEFORE.exec(at.before)?.[1], QUOTED_AFTER.exec(at.after)?.[1]];
+  const embedded = EMBEDDED_BEFORE.exec(at.before)?.[1];
+  const head = embedded ?? QUOTED_BEFORE.exec(at.before)?.[1];
+  const tail = (embedded === undefined ? QUOTED_AFTER : /^(\S*)/).exec(at.after)?.[1];
   if (
     !file.family || at.place !== "text" || at.binding || head === undefined || tail === undefined
   ) {

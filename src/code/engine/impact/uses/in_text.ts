@@ -18,9 +18,9 @@ const TEST_TITLE =
   /(?:\b(?:describe|it|test|context|suite|specify|bench|group)(?:\.\w+)*|\.Run|DisplayName)\s*\(?\s*$/;
 /** Calls and keys that take the name of something to run. */
 const LOOKS_UP =
-  /(?:(?:attr|spy|stub|mock|patch|method|invoke|dispatch|handler|hook|action|func|callback)[\w.]*(?:\([^()"']*|["']?\s*[:=])|(?:default|with|_if) =|(?:::class|\$this),|globals\(\)\[)\s*$/i;
+  /(?:(?:attr|spy|stub|mock|patch|method|invoke|dispatch|handler|hook|action|func|callback|relationship|class_name|\bref\b)[\w.]*(?:\([^()"']*|["']?\s*[:=])|(?:default|with|_if) =|(?:::class|\$this),|globals\(\)\[)\s*$/i;
 const QUALIFIER = /(\w+)(?:[.#@:]|::|->)$/;
-const AS_CODE = /(?:\w\.|::|->|[&@$]|= ?["']?|\|>? ?)$/;
+const AS_CODE = /(?:\w\.|::|->|[&@$]|\{\w+ |= ?["']?|\|>? ?)$/;
 
 /** Whether a name is several words, which prose and data do not run together by chance. */
 export function isRare(name: string): boolean {
@@ -55,6 +55,9 @@ export function weighText(
     const isSource = purposeOf({ path: file.path, language: null }) === "source";
     return isSource || AS_CODE.test(head) || /^(?:\(|\.\w)/.test(tail) ? "unknown" : "faint";
   }
+  const isCalledByKey = quoted?.join("") === "" && /[\w)\].]\[$/.test(lead) && /^.\]\(/.test(after);
+  // A manifest names a class relative to its package, as in `android:name=".Main"`.
+  if (isCalledByKey || /=["']\.$/.test(head) && /^[A-Z]/.test(name)) return "unknown";
   if (QUALIFIER.test(head)) return isQualified(named, head) ? "unknown" : "faint";
   if (tail.startsWith("(") || /^[A-Z]/.test(name) && /^\.\w/.test(tail)) return "faint";
   const isWhole = quoted

@@ -6,7 +6,7 @@ import { memoized } from "../../graph/memo.ts";
 import { folderOf, nameOf, stemOf } from "../../graph/project_files.ts";
 import { familyOf } from "../../languages/languages.ts";
 import { findingsIn, type Sought } from "./findings.ts";
-import { isRare } from "./in_text.ts";
+import { isQualified, isRare } from "./in_text.ts";
 import { type Extent, Ledger } from "./ledger.ts";
 import { isAfterDot, isMemberWithoutDot, mayMean } from "./syntax.ts";
 import type { Account, Sources } from "./use.ts";
@@ -38,8 +38,14 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
     definition: wanted,
     isFree: isTopLevel(wanted.symbol) && !CALLS_FUNCTIONS_AS_METHODS.test(wanted.path) &&
       !isRare(name) && (home === "go" || !/^\p{Lu}/u.test(name)),
-    onReference: (path, reference) =>
-      familyOf(path) === home || mayCross ? graph.verdictOn(path, reference, wanted) : "other",
+    onReference(path, reference) {
+      if (familyOf(path) !== home && !mayCross) return "other";
+      const verdict = graph.verdictOn(path, reference, wanted);
+      // To Java, the functions of `Text.kt` are methods of a class that no source declares.
+      const isOfFile = verdict === "other" && reference.receiver !== undefined &&
+        path.endsWith(".java") && wanted.path.endsWith(".kt") && isTopLevel(wanted.symbol);
+      return isOfFile ? "unknown" : verdict;
+    },
     onWord({ path, family }, name, occurrence) {
       if (family !== home) return mayCross ? "unknown" : "other";
       if (isMemberWithoutDot(graph, wanted, path, occurrence)) return "unknown";
@@ -83,8 +89,23 @@ export function usesOfName(
   const fits = (path: string, isMember: boolean) =>
     !lost ||
     (familyOf(path) === familyOf(lost.path)
-      ? isMember || lost.symbol.kind !== "method" || !NAMES_ITS_RECEIVER.has(familyOf(path))
+      ? isMember
+        ? !isOnlyOthersMember(path)
+        : lost.symbol.kind !== "method" || !NAMES_ITS_RECEIVER.has(familyOf(path))
       : isRare(name));
+  // `cache.get()` is no use of a function `get`, unless `cache` may be its module.
+  const isOnlyOthersMember = memoized((path) => {
+    const family = familyOf(path);
+    if (!lost || !isTopLevel(lost.symbol) || isRare(name) || path === lost.path) return false;
+    if (family !== "script" && family !== "python") return false;
+    if (graph.importsOf(path).some((edge) => edge.path === lost.path)) return false;
+    const imported = graph.definitions.importsOf(path).flatMap(({ names }) => names);
+    const qualifiers = [stemOf(lost.path), ...imported.map(({ local }) => local)];
+    return words.textOf(path).occurrencesOf(name).every((it) =>
+      it.place !== "code" ||
+      isAfterDot(it, family) && !isQualified({ name, isMethod: false, qualifiers }, it.before)
+    ) && !words.textOf(path).isMarkup;
+  });
   const sought: Sought = {
     name,
     isMethod: lost?.symbol.kind === "method",

@@ -109,24 +109,6 @@ export function isPrivate(sources: Sources, definition: Definition): boolean {
   return exports.length + imports.length > 0 && !exports.some(({ local }) => local === symbol.name);
 }
 
-/** The strings that start a method's name, as `"visit_" + kind` does, in its class or a base's. */
-export function usesByPrefix(sources: Sources, definition: Definition): Use[] {
-  const { graph, words } = sources;
-  const prefix = /^_*[a-z]+(?:_|(?=[A-Z]))/.exec(definition.symbol.name)?.[0];
-  if (!prefix || definition.symbol.kind !== "method") return [];
-  const holder = graph.holderOf(definition);
-  const paths = new Set(
-    [definition, ...holder ? graph.ancestorsOf(holder) : []].map((it) => it.path),
-  );
-  return [...paths].flatMap((path) =>
-    words.textOf(path).occurrencesOf(prefix)
-      .filter(({ before, after }) =>
-        /["'`]$/.test(before) && /^(?:[$#]?\{|%s|["'`]\s*[+.])/.test(after)
-      )
-      .map(({ line }) => unspelledUse(graph, path, line))
-  );
-}
-
 /** Where importers take a file's module whole, and so may use any of its exports unnamed. */
 export function usesOfWholeModule({ graph, words, time }: Sources, module: string): Use[] {
   const family = familyOf(module);

@@ -8,17 +8,12 @@ import { EFFORT_OF_READING } from "../text/word_search.ts";
 import { usesOfFile } from "../uses/file_uses.ts";
 import { isRare } from "../uses/in_text.ts";
 import { usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
-import {
-  isPrivate,
-  isTestCase,
-  unnamedWayTo,
-  usesByPrefix,
-  usesOfWholeModule,
-} from "../uses/unnamed.ts";
+import { usesByOtherSpelling, usesByPart } from "../uses/spellings.ts";
+import { isPrivate, isTestCase, unnamedWayTo, usesOfWholeModule } from "../uses/unnamed.ts";
 import type { Account, Sources, Unlisted, Use } from "../uses/use.ts";
 import { allImporters, implicitUsers, intoImporter } from "./importers.ts";
 import { type Reached, spread, type Step } from "./spread.ts";
-import { partOf, stepBy, stepsToOverriders, stepToImporter } from "./steps.ts";
+import { partOf, stepBy, stepsToAliases, stepsToOverriders, stepToImporter } from "./steps.ts";
 
 /** How a walk weighs missing something against listing too much. */
 export interface Policy {
@@ -78,7 +73,7 @@ export class Dependants {
     const isSubject = from.reason === "" && !from.isIndirect;
     if (name !== undefined) {
       const account = usesOfName(this.sources, name, from.lost && { path, symbol: from.lost });
-      return this.#steps(this.#direct(account), name);
+      return [...this.#steps(this.#direct(account), name), ...stepsToAliases(this.sources, from)];
     }
     // A folder or a large change may be thousands of subjects, so they have a limit too.
     if (words.effort > this.policy.mostEffort * (isSubject ? 20 : 1)) {
@@ -104,7 +99,8 @@ export class Dependants {
       : this.#plausible(from, definition, account.uses);
     const isShared = isTopLevel(symbol) && !isPrivate(sources, definition);
     const unspelled = [
-      ...usesByPrefix(sources, definition),
+      ...usesByPart(sources, definition),
+      ...isSubject || isThorough ? usesByOtherSpelling(sources, definition) : [],
       ...isShared && (isThorough || !from.guessed) ? this.#wholeTakers(path) : [],
     ];
     const steps = this.#steps([...named, ...unspelled], name, definition);

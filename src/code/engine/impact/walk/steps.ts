@@ -1,6 +1,7 @@
-import type { Definition } from "../../graph/definitions.ts";
+import { type Definition, isTopLevel } from "../../graph/definitions.ts";
 import type { FileEdge } from "../../graph/modules.ts";
 import { familyOf } from "../../languages/languages.ts";
+import { standsForFolder } from "../uses/file_uses.ts";
 import type { Sources, Use } from "../uses/use.ts";
 import type { Reached, Step } from "./spread.ts";
 
@@ -56,6 +57,36 @@ export function onlyImporting(imported: string, edge: FileEdge): Step {
 /** A step to another symbol of the same file, or without one to the whole file. */
 export function partOf({ path, reason }: Reached, symbol?: number): Step {
   return { path, symbol, reason: reason || `is in ${path}`, guessed: false, free: true };
+}
+
+/** From a symbol that is gone to the names that imports give it, which no longer lead anywhere. */
+export function stepsToAliases({ graph, words }: Sources, from: Reached): Step[] {
+  const { name, lost } = from;
+  if (!name || !lost || lost.hidden || !isTopLevel(lost)) return [];
+  const paths = [...words.filesWith(name, false)].filter((it) =>
+    familyOf(it) === familyOf(from.path)
+  );
+  return [...words.index.importsOf(paths)].flatMap(([path, imports]) =>
+    imports.flatMap(({ names, line, reexport }) =>
+      names.filter(({ imported, local }) => imported === name && local !== name && /\w/.test(local))
+        .filter(() =>
+          graph.importsOf(path).some((edge) =>
+            edge.line === line && (edge.path === from.path || standsForFolder(edge.path))
+          )
+        )
+        .map(({ local }) => ({
+          path,
+          name: local,
+          lost: {
+            ...lost,
+            name: local,
+            hidden: reexport || standsForFolder(path) ? undefined : true,
+          },
+          reason: `imports ${name} as ${local} (line ${line})`,
+          guessed: true,
+        }))
+    )
+  );
 }
 
 /** They must keep in step with a target's signature, but its body does not affect their users. */

@@ -1,0 +1,73 @@
+import { assertUsers } from "./answers.ts";
+
+Deno.test("a name that is put together leads to the code that does so", async () => {
+  await assertUsers({
+    "cli.py": "def _cmd_add(): ...\ndef run(name): globals()['_cmd_' + name]()",
+    "rows.py": "def get_id(): ...\ndef column(table): return f'{table}_id'",
+    "table.h": "#define START(name) name##_init()",
+    "disk.c": `#include "table.h"\nstatic void disk_init(void) {}`,
+    "ops.c": "static void op_add(void) {}\n#define OP(name) op_##name",
+    "src/lib.rs": "fn on_add() {}\nmacro_rules! on { ($n:ident) => { paste! { [<on_ $n>]() } } }",
+  }, {
+    "_cmd_add": ["cli.py"],
+    "get_id": [],
+    "disk_init": ["table.h"],
+    "op_add": ["ops.c"],
+    "on_add": ["src/lib.rs"],
+  });
+});
+
+Deno.test("a symbol is found by the name that its language derives", async () => {
+  await assertUsers({
+    "User.java":
+      "class User {\n  String getName() { return null; }\n  void setName(String it) {}\n}",
+    "Reads.kt": "fun read(user: User) = user.name",
+    "Writes.kt": `fun write(user: User) { user.name = "" }`,
+    "page.jsp": "${user.name}",
+    "Text.kt": "fun shout() {}",
+    "Loud.java": "class Loud { void f() { TextKt.shout(); } }",
+    "Audit.cs": "class AuditAttribute : Attribute {}",
+    "Marked.cs": "[Audit]\nclass Marked {}",
+    "Plain.cs": "class Plain { int Audit; }",
+    "post.rb": "class Post\n  def title=(it); end\n  def body; end\n  alias text body\nend",
+    "edit.rb": "def edit(post)\n  post.title = 1\nend",
+    "show.rb": "def show(post)\n  post.title + post.text\nend",
+  }, {
+    "getName": ["Reads.kt", "page.jsp"],
+    "setName": ["Writes.kt"],
+    "shout": ["Loud.java"],
+    "AuditAttribute": ["Marked.cs"],
+    "post.rb:2": ["edit.rb"],
+    "Post.body": ["post.rb", "show.rb"],
+  });
+});
+
+Deno.test("a plain name that code uses is still found where a string looks it up", async () => {
+  await assertUsers({
+    "box.ts": "export class Box {\n  open() {}\n}\nnew Box().open();",
+    "keyed.ts": `export const f = (box) => box["open"]();`,
+    "labels.ts": `export const labels = ["open"];`,
+    "models.py": "class Owner: ...\nOwner()",
+    "pets.py": `owner = relationship("Owner")`,
+    "Main.java": "class Main { Object it = new Main(); }",
+    "AndroidManifest.xml": `<activity android:name=".Main" />`,
+  }, {
+    "Box.open": ["box.ts", "keyed.ts"],
+    "Owner": ["models.py", "pets.py"],
+    "Main": ["AndroidManifest.xml"],
+  });
+});
+
+Deno.test("a file is found where Go embeds it, and as a partial of Sass", async () => {
+  await assertUsers({
+    "web/files.go": "package web\n//go:embed schema.sql static/*\nvar files embed.FS",
+    "web/schema.sql": "",
+    "web/static/app.css": "",
+    "_colours.scss": "",
+    "site.scss": `@use "colours";`,
+  }, {
+    "web/schema.sql": ["web/files.go"],
+    "web/static/app.css": ["web/files.go"],
+    "_colours.scss": ["site.scss"],
+  });
+});
