@@ -34,7 +34,9 @@ export async function changesTo(project: Project, targets: string[]): Promise<Fi
 
 async function withCommittedText(root: string, paths: string[]): Promise<FileChange[]> {
   const changes: FileChange[] = paths.map((path) => ({ path }));
-  const source = changes.filter(({ path }) => familyOf(path) && !path.includes("\n")).slice(
+  const source = changes.filter(({ path }) =>
+    (familyOf(path) || /(?:^|\/)package\.json$/.test(path)) && !path.includes("\n")
+  ).slice(
     0,
     MOST_COMPARED,
   );

@@ -70,3 +70,44 @@ Deno.test("what only looks like a comment or an unused import is a change", asyn
     ["home.php", routed("/old"), ["web.php"]],
   ]);
 });
+
+Deno.test("an import for its methods or for others is a change, and so is moved code", async () => {
+  const write = "pub fn save(file: File) { file.write_all(); }";
+  await assertAffected({
+    "Cargo.toml": `[package]\nname = "k"`,
+    "src/lib.rs": "mod disk; mod api; mod net; mod one; mod two;",
+    "src/disk.rs": write,
+    "src/one.rs": "fn one() { crate::disk::save(); }",
+    "src/net.rs": "pub fn dial() {}",
+    "src/api.rs": "pub use crate::net::dial as call;",
+    "src/two.rs": "fn two() { crate::api::dial(); }",
+    "job.rb": "class Job\n  private\n  def run; end\nend",
+    "queue.rb": "def work\n  Job.new.run\nend",
+    "tidy.ts": "export function tidy() {}",
+    "main.ts": `import { tidy } from "./tidy";\ntidy();`,
+  }, [
+    ["src/disk.rs", `use std::io::Write;\n${write}`, ["src/lib.rs", "src/one.rs"]],
+    ["src/api.rs", "pub use crate::net::dial;", ["src/lib.rs", "src/two.rs"]],
+    ["src/api.rs", "", []],
+    ["job.rb", "class Job\n  def run; end\n  private\nend", ["queue.rb"]],
+    ["tidy.ts", `import { unused } from "lib";\nexport function tidy() {}`, []],
+  ]);
+});
+
+Deno.test("an edit reaches those who get a type, an override or a package without naming its file", async () => {
+  const load = "export function load(): User { return read(); }";
+  const base = "export class Base { draw() {} }\nexport class Icon extends Base {\n";
+  await assertAffected({
+    "user.ts": `export interface User { label: string }\n${load}`,
+    "greet.ts": `import { load } from "./user";\nload().name;`,
+    "icon.ts": `${base}}`,
+    "bar.ts": `import { Icon } from "./icon";\nexport function bar(icon: Icon) { icon.draw(); }`,
+    "bar.test.ts": `import { bar } from "./bar";\nbar();`,
+    "app/main.js": `import pad from "@shop/left-pad/fast";`,
+    "app/other.js": `import pad from "@shop/left-pads";`,
+  }, [
+    ["user.ts", `export interface User { name: string }\n${load}`, ["greet.ts"]],
+    ["icon.ts", `${base}  draw() {}\n}`, ["bar.test.ts", "bar.ts"]],
+    ["libs/text/package.json", `{ "name": "@shop/left-pad" }`, ["app/main.js"]],
+  ]);
+});

@@ -71,3 +71,40 @@ Deno.test("a file is found where Go embeds it, and as a partial of Sass", async 
     "_colours.scss": ["site.scss"],
   });
 });
+
+Deno.test("what is added to a built-in type is not taken for the library's", async () => {
+  await assertUsers({
+    "lists.js": "Array.prototype.last = function () {};",
+    "use.js": "[1].last();",
+    "core.rb": "class String\n  def slug; end\nend",
+    "use.rb": "'a'.slug",
+    "Text.kt": "package k\nfun String.tidy() = 1",
+    "Use.kt": "package k\nfun f(text: String) = text.tidy()",
+  }, { "last": ["use.js"], "slug": ["use.rb"], "tidy": ["Use.kt"] });
+});
+
+Deno.test("a declaration or a variant has the users of its counterpart", async () => {
+  const flags = "package p;\npublic class Flags { public static void load() {} }";
+  await assertUsers({
+    "lex.js": "export function parse() {}",
+    "lex.d.ts": "export declare function parse(): void;",
+    "read.ts": `import { parse } from "./lex";\nparse();`,
+    "calc.py": "def add(): ...",
+    "calc.pyi": "def add() -> int: ...",
+    "sum.py": "from calc import add\nadd()",
+    "haptics.ios.ts": "export function buzz() {}",
+    "ring.ts": `import { buzz } from "./haptics";\nbuzz();`,
+    "debug/p/Flags.java": flags,
+    "release/p/Flags.java": flags,
+    "main/p/App.java": "package p;\nclass App { void f() { Flags.load(); } }",
+    "widgets/index.js": "export default 1;",
+    "page.js": `import it from "@unmapped/widgets";`,
+  }, {
+    "lex.d.ts:parse": ["read.ts"],
+    "calc.pyi:add": ["sum.py"],
+    "haptics.ios.ts": ["ring.ts"],
+    "debug/p/Flags.java:load": ["main/p/App.java"],
+    "release/p/Flags.java:load": ["main/p/App.java"],
+    "widgets/index.js": ["page.js"],
+  });
+});

@@ -101,3 +101,8 @@ export function objectOf(value: unknown): Record<string, unknown> {
 export function stringsIn(value: unknown): string[] {
   return typeof value === "string" ? [value] : Object.values(objectOf(value)).flatMap(stringsIn);
 }
+
+/** A path without its extension, and without the part that marks declarations or a platform's variant. */
+export function variantBase(path: string): string {
+  return path.replace(/(?:\.(?:d|ios|android|native|web|browser|node))?\.\w+$/, "");
+}

@@ -3,7 +3,7 @@ import { familyOf, languageOf } from "../languages/languages.ts";
 import type { Route } from "../languages/routes.ts";
 import { type Definition, keyOf } from "./definitions.ts";
 import type { Overrides } from "./overrides.ts";
-import { folderOf } from "./project_files.ts";
+import { folderOf, nameOf, variantBase } from "./project_files.ts";
 import { hasOverloads } from "./resolving/overloads.ts";
 import {
   type Declared,
@@ -16,6 +16,10 @@ import type { Resolver } from "./resolving/resolver.ts";
 
 /** Whether a use means a symbol, certainly means something else, or may mean either. */
 export type Verdict = "this" | "other" | "unknown";
+
+/** The classes that Ruby programs reopen. */
+const RUBY_CORE =
+  /^(?:String|Symbol|Array|Hash|Integer|Float|Numeric|Range|Object|Kernel|Enumerable|\w+Class)$/;
 
 /** Judges whether what a reference leads to is, or runs, a given symbol. */
 export class Verdicts {
@@ -39,7 +43,7 @@ export class Verdicts {
   /** The verdict on a reference in the file at `path`, given what it leads to. */
   on(path: string, reference: ReferenceFact, meaning: Value, wanted: Definition): Verdict {
     const verdicts = optionsOf(meaning).map((option) => {
-      if (!option || mayBeExtended(path, option, wanted)) {
+      if (!option || this.#mayExtend(path, option, wanted)) {
         return this.#mayBe(path, reference, wanted) ? "unknown" : "other";
       }
       const verdict = option.kind === "symbol"
@@ -58,6 +62,7 @@ export class Verdicts {
     const { overrides } = this;
     const is = (other: Definition) => this.identityOf(other) === this.identityOf(found);
     if (is(wanted)) return "this";
+    if (this.#areVariants(found, wanted)) return "unknown";
     const built = overrides.classBuiltBy(wanted);
     if (built) {
       return is(built) && !(args && hasOverloads(wanted.path)) &&
@@ -83,6 +88,32 @@ export class Verdicts {
       ? overrides.standsIn(wanted, declarer)
       : holder?.symbol.kind !== "interface";
     return isInterface && mayFit ? "unknown" : "other";
+  }
+
+  /** Whether the project may have added a symbol to the library's type that a use is a member of. */
+  #mayExtend(path: string, { kind }: Referent, wanted: Definition): boolean {
+    if (kind !== "external" && kind !== "namespace") return false;
+    const { symbol } = wanted;
+    const language = languageOf(path);
+    if (language === "scala") return true;
+    if (language === "dart") return !!symbol.owner;
+    if (kind !== "external" || symbol.kind === "function" && language !== "kotlin") return false;
+    if (language === "kotlin") return symbol.kind === "function" && wanted.path.endsWith(".kt");
+    const holder = this.overrides.holderOf(wanted)?.symbol.name;
+    if (language === "ruby") return RUBY_CORE.test(holder ?? "");
+    return familyOf(path) === "script" && !holder && /^[A-Z]/.test(symbol.owner ?? "");
+  }
+
+  /** Whether a build may take one definition for the other, or one declares the other. */
+  #areVariants(one: Definition, other: Definition): boolean {
+    if (one.path === other.path || one.symbol.name !== other.symbol.name) return false;
+    const { definitions } = this.resolver;
+    const placeOf = (path: string) =>
+      familyOf(path) === "jvm" && definitions.facts(path).namespace
+        ? `${definitions.facts(path).namespace} ${nameOf(path)}`
+        : variantBase(path);
+    return placeOf(one.path) === placeOf(other.path) &&
+      definitions.fullName(one) === definitions.fullName(other);
   }
 
   /** Whether calling a library's method, or a property of an interface, may run a method. */
@@ -145,11 +176,4 @@ export class Verdicts {
     if (step?.[0] === "." || step?.[0] === "await") return this.#startsFromName(path, step[1]);
     return step?.[0] === "module" || (step?.[0] === "name" && step[1] !== "this");
   }
-}
-
-/** Scala's implicit conversions and Dart's extensions give a library's types the project's members. */
-function mayBeExtended(path: string, { kind }: Referent, wanted: Definition): boolean {
-  if (kind !== "external" && kind !== "namespace") return false;
-  const language = languageOf(path);
-  return language === "scala" || language === "dart" && !!wanted.symbol.owner;
 }

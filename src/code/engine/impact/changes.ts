@@ -1,4 +1,4 @@
-import { stemOf } from "../graph/project_files.ts";
+import { nameOf, stemOf } from "../graph/project_files.ts";
 import { hasOverloads } from "../graph/resolving/overloads.ts";
 import { isNotebook, sourceText } from "../parsing/file_text.ts";
 import { readBytes } from "../index/read_bytes.ts";
@@ -6,7 +6,7 @@ import type { FileFacts } from "../languages/file_facts.ts";
 import { type Family, familyOf } from "../languages/languages.ts";
 import { parseSource } from "../languages/parse.ts";
 import { bindingsOf, literalsOf } from "./text/stretches.ts";
-import { standsForFolder } from "./uses/file_uses.ts";
+import { bindingsChanged } from "./bindings.ts";
 import type { Subject } from "./targets.ts";
 import type { CodeIndex } from "../index/code_index.ts";
 
@@ -36,6 +36,8 @@ interface Part {
 }
 
 const TOP_LEVEL = "";
+/** The languages in which an import that is not used does nothing. */
+const IMPORTS_ONLY_NAMES = /\.(?:[cm]?tsx?|java|go|php)$/;
 /** Comments that a compiler, a loader or a test runner obeys. */
 const DIRECTIVE =
   /^\/\/(?:go:|export | \+build|\/ <)|@jsx|@\w+-environment|@flow|frozen_string_literal|coding[:=]|#include|#cgo|^\/\/ Output:|\*\s+@(?:[A-Z][\w\\]*(?:\(|\\)|dataProvider|depends)/;
@@ -46,25 +48,26 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
   const facts = index.facts(path);
   const change: ChangedSymbols = { path, topLevel: true, symbols: [] };
   const subjects: Subject[] = [];
-  const oldFacts = before === undefined || isNotebook(path)
+  const oldFacts = before === undefined || !family || isNotebook(path)
     ? undefined
     : await parseSource(path, before);
   if (!family || !oldFacts || oldFacts.reduced || facts?.reduced) {
-    return { change, subjects: [{ path }] };
+    return { change, subjects: [{ path, packageName: packageNameIn(path, before) }] };
   }
   const bytes = facts && readBytes(root, path);
+  const text = bytes ? sourceText(bytes) : "";
   const old = partsOf(before!, family, oldFacts);
-  const now = facts && bytes ? partsOf(sourceText(bytes), family, facts) : new Map<string, Part>();
+  const now = facts && bytes ? partsOf(text, family, facts) : new Map<string, Part>();
 
-  const rebound = facts ? bindingsChanged(path, oldFacts, facts) : { locals: [], forOthers: true };
+  const rebound = bindingsChanged(path, oldFacts, facts);
   const usesRebound = (code: string) =>
     rebound.locals.length > 0 && !wordsOf(code).isDisjointFrom(new Set(rebound.locals));
-  if (family === "python" && rebound.locals.length > 0) {
-    // An import that the file has no use for is there for its effect, or for other files.
+  if (rebound.locals.length > 0 && !IMPORTS_ONLY_NAMES.test(path)) {
+    // An import that the file does not name is there for its effect, its methods, or other files.
     const used = wordsOf([...old.values(), ...now.values()].map(({ code }) => code).join());
-    rebound.forOthers ||= rebound.locals.some((name) =>
-      !used.has(name.split(".")[0]!) || isTakenFrom(index, path, name)
-    );
+    rebound.forOthers ||= rebound.locals.filter((name) => !rebound.offered.includes(name)).some((
+      name,
+    ) => !used.has(name.split(".")[0]!) || family === "python" && isTakenFrom(index, path, name));
   }
   const isMoved = !!facts && oldFacts.namespace !== facts.namespace;
   const differs = (name: string) =>
@@ -76,6 +79,8 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
   change.topLevel = rebound.forOthers || differs(TOP_LEVEL) ||
     variables(old, oldFacts) !== variables(now, facts!);
   if (change.topLevel) subjects.push({ path });
+  // Rust reaches what a module passes on by a path, with no import of that module.
+  if (family === "rust") subjects.push(...rebound.withdrawn.map((name) => ({ path, name })));
 
   for (const name of new Set([...now.keys(), ...old.keys()])) {
     if (name === TOP_LEVEL) continue;
@@ -97,7 +102,27 @@ export async function compare(root: string, index: CodeIndex, { path, before }: 
       );
     }
   }
+  // What was only moved may matter too: above Ruby's `private`, or before another route.
+  if (subjects.length === 0 && codeOf(before!, family, oldFacts) !== codeOf(text, family, facts!)) {
+    change.topLevel = true;
+    subjects.push({ path });
+  }
   return { change, subjects };
+}
+
+function codeOf(text: string, family: Family, facts: FileFacts): string {
+  return significantLines(text, family, facts).filter(Boolean).join("\n");
+}
+
+function packageNameIn(path: string, text = ""): string | undefined {
+  if (nameOf(path) !== "package.json") return undefined;
+  try {
+    const { name } = JSON.parse(text);
+    return typeof name === "string" ? name : undefined;
+  } catch {
+    // It was no manifest, and so named no package.
+    return undefined;
+  }
 }
 
 function wordsOf(code: string): Set<string> {
@@ -122,8 +147,9 @@ function isTakenFrom(index: CodeIndex, module: string, name: string): boolean {
 }
 
 /** A file's code by the full name of the symbol that holds it, without comments and imports. */
-function partsOf(text: string, family: Family, { symbols, imports, exports }: FileFacts) {
-  const lines = significantLines(text, family, imports.length > 0 || !!exports);
+function partsOf(text: string, family: Family, facts: FileFacts) {
+  const { symbols } = facts;
+  const lines = significantLines(text, family, facts);
   const parts = new Map<string, Part>([[TOP_LEVEL, {
     code: "",
     lines: [1, lines.length],
@@ -157,7 +183,12 @@ function partsOf(text: string, family: Family, { symbols, imports, exports }: Fi
   return parts;
 }
 
-function significantLines(written: string, family: Family, hasBindings: boolean): string[] {
+function significantLines(
+  written: string,
+  family: Family,
+  { imports, exports }: FileFacts,
+): string[] {
+  const hasBindings = imports.length > 0 || !!exports;
   const text = written.replaceAll("\r\n", "\n");
   const blank = (part: string) => part.replace(/[^\n]+/g, "");
   const literals = literalsOf(text, family);
@@ -178,33 +209,4 @@ function significantLines(written: string, family: Family, hasBindings: boolean)
     done = end;
   }
   return (code + text.slice(done)).split("\n").map((line) => line.trimEnd());
-}
-
-/** The local names whose imports differ, and whether a difference reaches past the file's code. */
-function bindingsChanged(path: string, old: FileFacts, now: FileFacts) {
-  const bindingsIn = ({ imports, exports = [] }: FileFacts) =>
-    new Map<string, { local: string; isPublic: boolean; exported?: string }>([
-      ...imports.flatMap(({ specifier, names, reexport }) =>
-        (names.length > 0 ? names : [{ imported: "", local: "*" }]).map(({ imported, local }) =>
-          [`${specifier} ${imported} ${local} ${reexport}`, {
-            local,
-            isPublic: !!reexport || standsForFolder(path),
-          }] as const
-        )
-      ),
-      ...exports.map(({ exported, local }) =>
-        [`${exported} ${local}`, { local, isPublic: true, exported }] as const
-      ),
-    ]);
-  const [was, is] = [bindingsIn(old), bindingsIn(now)];
-  const gone = [...was].filter(([key]) => !is.has(key)).map(([, binding]) => binding);
-  const added = [...is].filter(([key]) => !was.has(key)).map(([, binding]) => binding);
-  const defines = ({ symbols }: FileFacts, local: string) =>
-    symbols.some(({ name }) => name === local);
-  const locals = [...gone, ...added].filter(({ exported }) => !exported).map(({ local }) => local);
-  // The export of a symbol that was removed goes with it, and its own name is then searched for.
-  const isWithdrawn = gone.some(({ local, isPublic, exported = local }) =>
-    isPublic && (exported !== local || defines(now, local) || !defines(old, local))
-  );
-  return { locals, forOthers: isWithdrawn || locals.includes("*") || locals.includes("_") };
 }

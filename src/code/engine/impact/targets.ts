@@ -18,6 +18,8 @@ export interface Subject {
   name?: string;
   /** The symbol that bore that name. */
   lost?: SymbolFact;
+  /** For a manifest that changed, the name that it gave its package before. */
+  packageName?: string;
   /** Whether it is only the container of what is asked about. */
   isIndirect?: boolean;
 }

@@ -3,12 +3,19 @@
 
 import { alternatives, pathMatches } from "../../../../lib/globs.ts";
 import { identifierWords } from "../../../../lib/text/analyser.ts";
-import { folderOf, foldersAbove, joinPath, nameOf, stemOf } from "../../graph/project_files.ts";
+import {
+  folderOf,
+  foldersAbove,
+  joinPath,
+  nameOf,
+  stemOf,
+  variantBase,
+} from "../../graph/project_files.ts";
 import { familyOf } from "../../languages/languages.ts";
 import type { FileText, Occurrence } from "../text/file_text.ts";
 import { CROWD } from "../text/word_search.ts";
 import { isRare } from "./in_text.ts";
-import { type Account, emptyAccount, type Sources, symbolAround } from "./use.ts";
+import { type Account, emptyAccount, type Sources, symbolAround, type Use } from "./use.ts";
 
 const STANDS_FOR_FOLDER = new Set(["index", "__init__", "mod", "lib"]);
 const PATH_BEFORE = /[\p{L}\p{N}_@~./\\-]*$/u;
@@ -62,6 +69,14 @@ export function usesOfFile(sources: Sources, target: string, importers: Set<stri
   };
 
   search(stem, (file, at) => namesFile(sources, target, stem, file, at));
+  if (familyOf(target) === "script" && variantBase(target) !== target.replace(/\.\w+$/, "")) {
+    // `./map` is `map.ios.ts` on one platform, and is described by `map.d.ts`.
+    search(nameOf(variantBase(target)), ({ path }, { before, after }) => {
+      const head = QUOTED_BEFORE.exec(before)?.[1] ?? "";
+      return head.startsWith(".") && /^(?:\.[cm]?js)?["'`]/.test(after) &&
+        joinPath(folderOf(path), head) === folder;
+    });
+  }
   if (/^_.+\.s[ac]ss$/.test(nameOf(target))) {
     // A partial of Sass is loaded without its underscore.
     const isLoaded = /@(?:use|forward|import)\s[^;]*["'/]$/;
@@ -87,6 +102,15 @@ export function usesOfFile(sources: Sources, target: string, importers: Set<stri
     new Set(near.filter((path) => folderOf(path) === folder)),
   );
   return account;
+}
+
+/** The imports of a package by a name that no manifest may give it any more. */
+export function usesOfPackage({ words }: Sources, name: string): Use[] {
+  const word = name.split(/[^\p{L}\p{N}]+/u).findLast(Boolean) ?? name;
+  return [...words.index.importsOf([...words.filesWith(word, false)])].flatMap(([path, imports]) =>
+    imports.filter(({ specifier }) => `${specifier}/`.startsWith(`${name}/`))
+      .map(({ line }) => ({ path, line, kind: "use", resolved: false }))
+  );
 }
 
 /** Whether a word, with the path or dotted name around it, may mean a file or a folder. */
@@ -115,12 +139,14 @@ function namesFile(
     ));
   if (isImport) {
     // Only an alias that nothing maps could still lead here. A bare name is a package's.
-    return file.family === "script" && family === "script" && /^[^.].*\/$/.test(head) &&
+    return file.family === "script" && (family === "script" || graph.layout.hasFolder(target)) &&
+      /^[^.].*\/$/.test(head) &&
       !before.includes("node:") &&
       !graph.importsOf(file.path).some((edge) => edge.line === line && !edge.uses);
   }
   const home = folderOf(target);
   const bases = [joinPath(folderOf(file.path), head), joinPath(head)];
+  if (hasEnding && home.includes(" ") && before.endsWith(`${home}/`)) return true;
   if (bases.includes(home) && (hasEnding || head.includes("./"))) return true;
   if (bases.some((base) => graph.layout.first(joinPath(base, word + tail)))) return false;
   const folder = head.split(/[/.]/).findLast((name) => /\w/.test(name));

@@ -93,6 +93,13 @@ export function usesOfName(
         ? !isOnlyOthersMember(path)
         : lost.symbol.kind !== "method" || !NAMES_ITS_RECEIVER.has(familyOf(path))
       : isRare(name));
+  // The callers of an override that is gone now reach what it overrode.
+  const bases = lost?.symbol.kind === "method"
+    ? graph.definitions.of(lost.path).filter(({ symbol }) => symbol.kind === "class")
+      .flatMap((type) => graph.ancestorsOf(type)).map(({ symbol }) => symbol)
+    : [];
+  const isInherited = (other: Definition) =>
+    bases.some((base) => base === graph.holderOf(other)?.symbol);
   // `cache.get()` is no use of a function `get`, unless `cache` may be its module.
   const isOnlyOthersMember = memoized((path) => {
     const family = familyOf(path);
@@ -115,7 +122,7 @@ export function usesOfName(
       const meansAnother = [path, ...defining].flatMap((file) =>
         graph.definitions.inFile(file, name)
       )
-        .some((other) => graph.verdictOn(path, reference, other) === "this");
+        .some((other) => !isInherited(other) && graph.verdictOn(path, reference, other) === "this");
       return !meansAnother && fits(path, reference.receiver !== undefined && hasDot(path))
         ? "unknown"
         : "other";

@@ -5,7 +5,7 @@ import { purposeOf } from "../../search/file_purposes.ts";
 import type { Subject } from "../targets.ts";
 import { isSettings } from "../text/file_text.ts";
 import { EFFORT_OF_READING } from "../text/word_search.ts";
-import { usesOfFile } from "../uses/file_uses.ts";
+import { usesOfFile, usesOfPackage } from "../uses/file_uses.ts";
 import { isRare } from "../uses/in_text.ts";
 import { usesOfName, usesOfSymbol } from "../uses/name_uses.ts";
 import { usesByOtherSpelling, usesByPart } from "../uses/spellings.ts";
@@ -147,6 +147,7 @@ export class Dependants {
           !["example", "benchmark"].includes(purposeOf({ path, language: null })));
     if (!isSubject && !isLoadedUnseen) return steps;
     const account = usesOfFile(sources, path, new Set(edges.map((edge) => edge.path)));
+    if (from.packageName) account.uses.push(...usesOfPackage(sources, from.packageName));
     return steps.concat(
       this.#steps(
         isSubject

@@ -1,5 +1,6 @@
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
 import type { FileEdge } from "../../graph/modules.ts";
+import { isCallable } from "../../languages/file_facts.ts";
 import { familyOf } from "../../languages/languages.ts";
 import { standsForFolder } from "../uses/file_uses.ts";
 import type { Sources, Use } from "../uses/use.ts";
@@ -32,8 +33,12 @@ export function stepBy(
     ? "inherits"
     : VERBS[kind];
   // A compiled language's declarations shape what runs, but TypeScript's are erased.
+  // A function beside a type hands it to callers that need not name it.
+  const around = path === used?.path ? graph.definitions.of(path)[symbol ?? -1] : undefined;
   const isInert = kind === "type" &&
-    (!followsTypes || symbol === undefined || familyOf(path) === "script");
+    (followsTypes
+      ? symbol === undefined || familyOf(path) === "script"
+      : !around || !isCallable(around.symbol));
   const reason = `${user}${verb} ${name} (line ${line})`;
   return { path, symbol, use, reason, guessed: !use.resolved, last: kind === "import" || isInert };
 }
