@@ -99,7 +99,8 @@ Deno.test("an edit reaches those who get a type, an override or a package withou
   const base = "export class Base { draw() {} }\nexport class Icon extends Base {\n";
   await assertAffected({
     "user.ts": `export interface User { label: string }\n${load}`,
-    "greet.ts": `import { load } from "./user";\nload().name;`,
+    "greet.ts": `import { load } from "./user";\nexport const greet = () => load().name;`,
+    "far.ts": `import { greet } from "./greet";\ngreet();`,
     "icon.ts": `${base}}`,
     "bar.ts": `import { Icon } from "./icon";\nexport function bar(icon: Icon) { icon.draw(); }`,
     "bar.test.ts": `import { bar } from "./bar";\nbar();`,

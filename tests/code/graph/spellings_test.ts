@@ -1,4 +1,5 @@
-import { assertUsers } from "./answers.ts";
+import { assertMatch } from "@std/assert";
+import { answers, assertUsers } from "./answers.ts";
 
 Deno.test("a name that is put together leads to the code that does so", async () => {
   await assertUsers({
@@ -107,4 +108,23 @@ Deno.test("a declaration or a variant has the users of its counterpart", async (
     "release/p/Flags.java:load": ["main/p/App.java"],
     "widgets/index.js": ["page.js"],
   });
+});
+
+Deno.test("a class is found by the name that it is registered under for templates", async () => {
+  await assertUsers({
+    "card.ts": `@Component({\n  selector: "app-card",\n})\nexport class CardComponent {}`,
+    "euro.ts": `@Pipe({ name: "euro" })\nexport class EuroPipe {}`,
+    "dial.js": `class Dial extends HTMLElement {}\ncustomElements.define("x-knob", Dial);`,
+    "a.html": `<app-card></app-card>`,
+    "b.html": `<p>{{ price | euro }}</p>`,
+    "c.html": `<x-knob></x-knob><app-card-list>euro</app-card-list>`,
+  }, { "CardComponent": ["a.html"], "euro.ts": ["b.html"], "Dial": ["c.html", "dial.js"] });
+});
+
+Deno.test("a file is not called unused while other code may call its methods", async () => {
+  const [{ coverage }] = await answers({
+    "job.py": "class Job:\n    def perform(self): ...",
+    "queue.py": "def work(task): task.perform()",
+  }, ["job.py"]);
+  assertMatch(coverage.join(". "), /^1 file with no tie .*"queue\.py"\. No use was found/);
 });

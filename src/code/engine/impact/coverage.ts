@@ -29,6 +29,7 @@ export function coverageOf(sources: Sources, walk: Dependants, answer: Answer): 
   const unsearched = words.unsearched();
   const reasons = [...new Set(unsearched.map(({ reason }) => reason))].join(", ");
   const followed = new Set(subjects.map((subject) => labelOf(graph, subject)));
+  const doubted = [...walk.doubted.difference(new Set(walk.reached.map(({ path }) => path)))];
   const gaps = [
     words.index.partial &&
     "Partial answer: the index is still being built, so ask again for the rest",
@@ -37,6 +38,12 @@ export function coverageOf(sources: Sources, walk: Dependants, answer: Answer): 
     unsearched.length > 0 &&
     `${count(unsearched.length, "file was", "files were")} not searched (${reasons}): ${
       quoteList(unsearched.map(({ path }) => path), NAMES_SHOWN)
+    }`,
+    doubted.length > 0 &&
+    `${
+      count(doubted.length, "file")
+    } with no tie to this may use one of its names; give a symbol to list them: ${
+      quoteList(doubted, NAMES_SHOWN)
     }`,
     ...walk.unnamed
       .filter(({ definition: { path, index } }) =>

@@ -15,6 +15,9 @@ interface Spelling {
 
 /** What follows the start of a name in a string, and in a macro of C or Rust. */
 const GOES_ON = { inString: /^(?:[$#]?\{|%s|["'`]\s*[+.])/, inMacro: /^\s*##|^ \$/ };
+/** How a class is given the name that templates know it by. */
+const REGISTERS_TAG =
+  /(?:\b(?:selector|tag): *|@customElement\(|@Pipe\(\{\s*name: *|\.define\((?=[^()]*$))["']\[?([\w-]+)/;
 const REFLECTS =
   /\b(?:getattr|globals|vars|eval|send|public_send|getMethod|call_user_func|window\[|globalThis\[)/;
 
@@ -65,7 +68,8 @@ export function usesByOtherSpelling(sources: Sources, definition: Definition): U
   );
 }
 
-function spellingsOf({ words }: Sources, { path, symbol: { name, kind } }: Definition): Spelling[] {
+function spellingsOf({ words }: Sources, { path, symbol }: Definition): Spelling[] {
+  const { name, kind } = symbol;
   const family = familyOf(path);
   const [, verb, initial, rest] = /^(get|set|is)(\p{Lu})(.*)/u.exec(name) ?? [];
   if (family === "jvm" && kind === "method" && verb) {
@@ -86,6 +90,19 @@ function spellingsOf({ words }: Sources, { path, symbol: { name, kind } }: Defin
         (file.family === family || !file.family) && /\[[^\]]*$/.test(before) &&
         /^\s*[\](,<]/.test(after),
     }];
+  }
+  if (family === "script" && kind === "class") {
+    const file = words.textOf(path);
+    const heads = file.occurrencesOf(name).map(({ line, before }) =>
+      symbol.startLine <= line && line <= symbol.endLine ? file.lines(symbol.docLine, line) : before
+    );
+    const tags = new Set(heads.flatMap((head) => REGISTERS_TAG.exec(head)?.[1] ?? []));
+    return [...tags].map((word) => ({
+      word,
+      fits: (_, { before, after, place }) =>
+        place === "text" && /(?:<|\| ?|<[\w-]+\s(?:[^<>]*[\s[*])?)$/.test(before) &&
+        !after.startsWith("-"),
+    }));
   }
   if (family !== "ruby" || kind !== "method") return [];
   const isRuby = (file: FileText, { place, isInTemplate }: Occurrence) =>

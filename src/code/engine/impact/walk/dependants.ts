@@ -13,7 +13,14 @@ import { isPrivate, isTestCase, unnamedWayTo, usesOfWholeModule } from "../uses/
 import type { Account, Sources, Unlisted, Use } from "../uses/use.ts";
 import { allImporters, implicitUsers, intoImporter } from "./importers.ts";
 import { type Reached, spread, type Step } from "./spread.ts";
-import { partOf, stepBy, stepsToAliases, stepsToOverriders, stepToImporter } from "./steps.ts";
+import {
+  partOf,
+  stepBy,
+  stepsToAliases,
+  stepsToOverriders,
+  stepsToReceivers,
+  stepToImporter,
+} from "./steps.ts";
 
 /** How a walk weighs missing something against listing too much. */
 export interface Policy {
@@ -42,6 +49,8 @@ export class Dependants {
   readonly unnamed: { definition: Definition; why: string }[] = [];
   /** What it went on from by imports, for having searched enough. */
   readonly unsearched: Reached[] = [];
+  /** The files that may use a symbol of a target file, on too weak a sign to be listed. */
+  readonly doubted = new Set<string>();
   /** Whether it left out far files, having found enough. */
   readonly isCut: boolean;
 
@@ -97,10 +106,15 @@ export class Dependants {
     const named = isSubject
       ? this.#direct(account)
       : this.#plausible(from, definition, account.uses);
+    if (from.depth === 0 && named.length < account.uses.length) {
+      for (const use of new Set(account.uses).difference(new Set(named))) {
+        this.doubted.add(use.path);
+      }
+    }
     const isShared = isTopLevel(symbol) && !isPrivate(sources, definition);
     const unspelled = [
       ...usesByPart(sources, definition),
-      ...isSubject || isThorough ? usesByOtherSpelling(sources, definition) : [],
+      ...from.depth === 0 || isThorough ? usesByOtherSpelling(sources, definition) : [],
       ...isShared && (isThorough || !from.guessed) ? this.#wholeTakers(path) : [],
     ];
     const steps = this.#steps([...named, ...unspelled], name, definition);
@@ -124,6 +138,7 @@ export class Dependants {
       ...steps,
       ...members.map((member) => partOf(from, member.index)),
       ...stepsToOverriders(sources, definition),
+      ...isThorough ? [] : stepsToReceivers(sources, definition, named),
     ];
   }
 

@@ -3,9 +3,12 @@ import type { FileEdge } from "../../graph/modules.ts";
 import { isCallable } from "../../languages/file_facts.ts";
 import { familyOf } from "../../languages/languages.ts";
 import { standsForFolder } from "../uses/file_uses.ts";
+import { usesOfSymbol } from "../uses/name_uses.ts";
 import type { Sources, Use } from "../uses/use.ts";
 import type { Reached, Step } from "./spread.ts";
 
+/** What follows a function's parameters. */
+const RESULT = /\)(?::| ->| )[^)]*/;
 const VERBS = {
   call: "calls",
   inherit: "extends",
@@ -33,12 +36,8 @@ export function stepBy(
     ? "inherits"
     : VERBS[kind];
   // A compiled language's declarations shape what runs, but TypeScript's are erased.
-  // A function beside a type hands it to callers that need not name it.
-  const around = path === used?.path ? graph.definitions.of(path)[symbol ?? -1] : undefined;
   const isInert = kind === "type" &&
-    (followsTypes
-      ? symbol === undefined || familyOf(path) === "script"
-      : !around || !isCallable(around.symbol));
+    (!followsTypes || symbol === undefined || familyOf(path) === "script");
   const reason = `${user}${verb} ${name} (line ${line})`;
   return { path, symbol, use, reason, guessed: !use.resolved, last: kind === "import" || isInert };
 }
@@ -62,6 +61,27 @@ export function onlyImporting(imported: string, edge: FileEdge): Step {
 /** A step to another symbol of the same file, or without one to the whole file. */
 export function partOf({ path, reason }: Reached, symbol?: number): Step {
   return { path, symbol, reason: reason || `is in ${path}`, guessed: false, free: true };
+}
+
+/** To the callers of the functions beside a type that return it, since those need not name it. */
+export function stepsToReceivers(sources: Sources, type: Definition, uses: Use[]): Step[] {
+  const { graph, words } = sources;
+  const { path } = type;
+  const returning = uses.filter((use) => use.path === path && use.kind === "type")
+    .filter(({ line }) =>
+      RESULT.exec(words.textOf(path).lines(line))?.[0].includes(type.symbol.name)
+    )
+    .flatMap(({ symbol }) => graph.definitions.of(path)[symbol ?? -1] ?? [])
+    .filter(({ symbol }) => isCallable(symbol));
+  return returning.flatMap((giver) =>
+    usesOfSymbol(sources, giver, "near").uses.filter(({ resolved, kind }) =>
+      resolved && kind === "call"
+    )
+      .map((use) => {
+        const step = stepBy(sources, use, graph.definitions.fullName(giver));
+        return { ...step, reason: `${step.reason}, which returns ${type.symbol.name}`, last: true };
+      })
+  );
 }
 
 /** From a symbol that is gone to the names that imports give it, which no longer lead anywhere. */
