@@ -18,7 +18,7 @@ export class Page {
 
   /** Adds source. */
   show(excerpt: Excerpt | undefined): void {
-    if (!excerpt || !this.#add(excerpt.text)) return;
+    if (!excerpt || !this.#add(excerpt.text, excerpt.cost)) return;
     this.excerpts.push(excerpt);
     this.paths.add(excerpt.file.path);
   }
@@ -68,8 +68,7 @@ export class Page {
     }
   }
 
-  #add(text: string): boolean {
-    const cost = tokenCost(text);
+  #add(text: string, cost = tokenCost(text)): boolean {
     if (cost > this.left) return false;
     this.text += text;
     this.left -= cost;

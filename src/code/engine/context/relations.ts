@@ -35,13 +35,19 @@ export async function listRelations(reader: Reader, page: Page, allowance: numbe
   for (const { file, span } of subjects.slice(0, 3 + allowance / 300)) {
     if (room() < SMALLEST_LIST) return;
     const name = fullName(file.spans, span!);
-    const callees = byUse(reader, reader.graph.calleesOf(file.path, span!))
+    // Resolving looks up hundreds of rows, each of which would otherwise take a lock.
+    const [callers, called] = reader.index.database.transaction("read", () =>
+      [
+        reader.graph.callersOf(file.path, span!),
+        reader.graph.calleesOf(file.path, span!),
+      ] as const);
+    const callees = byUse(reader, called)
       .filter(({ path, symbol }) =>
         !page.shows(path, reader.index.spans(path)[symbol!]!.startLine)
       );
     await page.list(
       `Callers of ${name}`,
-      byUse(reader, reader.graph.callersOf(file.path, span!)),
+      byUse(reader, callers),
       callees.length > 0 ? Math.max(SMALLEST_LIST, room() * 0.55) : room(),
       (edge) => edgeLine(reader, edge, edge.line),
     );

@@ -33,9 +33,13 @@ export function visitPostings(
 ): void {
   database.transaction("read", () => {
     for (const { id, buckets } of segmentsOf(database)) {
+      const read = new Map<number, Uint32Array>();
       keys.forEach((signed, position) => {
         const key = signed >>> 0;
-        const postings = bucket(database, id, bucketOf(key, buckets));
+        const postings = read.getOrInsertComputed(
+          bucketOf(key, buckets),
+          (at) => bucket(database, id, at),
+        );
         for (let at = 0; at < postings.length; at += 2) {
           if (postings[at] === key) {
             visit(position, postings[at + 1]! >>> 8, postings[at + 1]! & 255);
