@@ -5,7 +5,7 @@ export class BoundedCache<Key, Value> {
 
   constructor(
     private readonly limit: number,
-    private readonly sizeOf: (value: Value) => number = () => 1,
+    private readonly sizeOf: (value: Value) => number,
   ) {}
 
   /** The value that is kept under a key, or else the one that `compute` gives. */
