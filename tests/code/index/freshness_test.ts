@@ -1,5 +1,6 @@
 import { assert, assertEquals, assertMatch, assertNotEquals } from "@std/assert";
 import { join } from "node:path";
+import { SourceFile } from "../../../src/code/engine/context/source_file.ts";
 import { existingIndex } from "../../../src/code/engine/index/open.ts";
 import { connect } from "../../support/mcp.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -134,4 +135,17 @@ Deno.test("where no state folder can be made, queries are answered from memory",
   assertEquals((await project.ask("total")).files, ["a.ts"]);
   await project.write({ "b.ts": "export const zebra = 1;" });
   assertEquals((await project.ask("zebra")).files, ["b.ts"]);
+});
+
+Deno.test("a file that changes after it was indexed is not shown, and one that is touched is", async () => {
+  await using project = await indexed({ "a.ts": "export const one = 1;\n" });
+  // A file that was only just written has no stamp to be trusted.
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  const index = await project.index();
+  const read = async () => (await SourceFile.read(project.context, index, "a.ts"))?.text;
+  assertEquals(await read(), "export const one = 1;\n");
+  await project.write({ "a.ts": "export const two = 2;\n" });
+  assertEquals(await read(), undefined);
+  await project.write({ "a.ts": "export const one = 1;\n" });
+  assertEquals(await read(), "export const one = 1;\n");
 });
