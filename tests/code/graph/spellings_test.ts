@@ -128,3 +128,10 @@ Deno.test("a file is not called unused while other code may call its methods", a
   }, ["job.py"]);
   assertMatch(coverage.join(". "), /^1 file with no tie .*"queue\.py"\. No use was found/);
 });
+
+Deno.test("what a file declares in its second namespace keeps its users", async () => {
+  await assertUsers({
+    "both.php": "<?php\nnamespace One { class Ant {} }\nnamespace Two { class Bee {} }",
+    "hive.php": "<?php\nuse Two\\Bee;\nnew Bee();",
+  }, { "Bee": ["hive.php"] });
+});

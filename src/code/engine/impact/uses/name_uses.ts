@@ -2,7 +2,7 @@
 // meant there, so whatever the graph cannot tell is listed as possible and never lost.
 
 import { type Definition, isTopLevel } from "../../graph/definitions.ts";
-import { memoized } from "../../graph/memo.ts";
+import { lazy, memoized } from "../../graph/memo.ts";
 import { folderOf, nameOf, stemOf } from "../../graph/project_files.ts";
 import { familyOf } from "../../languages/languages.ts";
 import { findingsIn, type Sought } from "./findings.ts";
@@ -27,6 +27,12 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
   const { name, visible, kind } = wanted.symbol;
   const home = familyOf(wanted.path);
   const mayCross = isRare(name) || LINKABLE.has(home) && kind === "function";
+  // Only the first of a file's namespaces is recorded.
+  const isNamespaceUnknown = lazy(() =>
+    home === "php" &&
+    (words.textOf(wanted.path).lines(1, wanted.symbol.startLine).match(/^\s*namespace\s/gm)
+        ?.length ?? 0) > 1
+  );
   const sought: Sought = {
     name,
     isMethod: kind === "method",
@@ -44,7 +50,7 @@ export function usesOfSymbol(sources: Sources, wanted: Definition, extent: Exten
       // To Java, the functions of `Text.kt` are methods of a class that no source declares.
       const isOfFile = verdict === "other" && reference.receiver !== undefined &&
         path.endsWith(".java") && wanted.path.endsWith(".kt") && isTopLevel(wanted.symbol);
-      return isOfFile ? "unknown" : verdict;
+      return isOfFile || verdict === "other" && isNamespaceUnknown() ? "unknown" : verdict;
     },
     onWord({ path, family }, name, occurrence) {
       if (family !== home) return mayCross ? "unknown" : "other";
