@@ -16,7 +16,7 @@ import { runWithSecondChance, type Tried } from "./proof/second_chance.ts";
 import { environmentDigest } from "./sparing/environment.ts";
 import { checksToRunAside } from "./sparing/side_by_side.ts";
 import { overlookUnread } from "./sparing/unread.ts";
-import { carriedOver, mustRun, partOf, type Work, workFor } from "./sparing/work.ts";
+import { carriedOver, distanceOf, mustRun, partOf, type Work, workFor } from "./sparing/work.ts";
 import { watchedRun } from "./watched_run.ts";
 
 /** The most checks that run beside the main one. */
@@ -96,11 +96,7 @@ export class Round implements AsyncDisposable {
     this.#toRun = new Map(works.filter(([, work]) => mustRun(work)));
     this.#beginAside();
     const turnOf = ([name, work]: [string, Work]) =>
-      this.#begun.has(name)
-        ? Number.MAX_SAFE_INTEGER
-        : work.selection?.kind === "none"
-        ? 0
-        : work.selection?.distance ?? 0;
+      this.#begun.has(name) ? Number.MAX_SAFE_INTEGER : distanceOf(work);
     let hasFailed = false;
     for (const [name, planned] of works.toSorted((a, b) => turnOf(a) - turnOf(b))) {
       const isSettled = this.#begun.has(name) || this.tree === first;
@@ -211,7 +207,7 @@ export class Round implements AsyncDisposable {
       approved: this.plan.approvedChecks?.includes(name) ?? false,
       ...this.#following(name),
     };
-    const part = partOf(work);
+    const part = partOf(work, now);
     const tests = work.restsOn
       ? await carriedOver(project, name, work.restsOn.evidence, now)
       : work.selection?.kind === "none"

@@ -84,16 +84,27 @@ export function mustRun({ earlier, selection }: Work): boolean {
   return !earlier && selection?.kind !== "none";
 }
 
+/** How many packages lie between the change and a check's tests. */
+export function distanceOf({ selection }: Work): number {
+  return selection && selection.kind !== "none" ? selection.distance : 0;
+}
+
 /** What a result must say of the tests that its work leaves out. */
-export function partOf({ selection, restsOn }: Work): Part | undefined {
+export function partOf({ selection, restsOn }: Work, { hasRunner }: Outcome): Part | undefined {
   if (!selection || selection.kind === "whole") return undefined;
-  const leftOut = selection.kind === "none" ? `all: ${selection.why}` : leftOutBy(selection);
+  const leftOut = selection.kind === "none"
+    ? `all: ${selection.why}`
+    : leftOutBy(selection, hasRunner);
   const isDeferred = restsOn?.evidence.part?.isDeferred ??
     (selection.kind === "some" ? selection.leftOut.deferred : undefined);
   return { leftOut, isDeferred, isWhole: restsOn && isWhole(restsOn.evidence) };
 }
 
-function leftOutBy({ leftOut: { files, tests, packages = [], deferred } }: SomeTests): string {
+function leftOutBy(
+  { leftOut: { files, tests, packages = [], deferred }, only }: SomeTests,
+  hasRunner: boolean,
+): string {
+  if (!hasRunner && only.length > 0) return "nothing known: no runner told of its tests";
   const parts = [
     files > 0 && count(files, "test file"),
     tests && count(tests, "more test"),
