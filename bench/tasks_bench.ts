@@ -67,7 +67,7 @@ for (const size of [200, 2000, 20_000]) {
   const [verifies, ends]: number[][] = [[], []];
   for (const { id: taskId } of tasks) {
     await repository.write({ "src/d0/f0.ts": taskId });
-    verifies.push(await time(() => server.call("verify", { taskId })));
+    verifies.push(await time(() => server.call("verify", { taskId, fresh: true })));
     ends.push(
       await time(async () => {
         const { proof } = await server.call("task_record", { taskId, status: "completed" });
