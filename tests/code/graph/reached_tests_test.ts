@@ -1,14 +1,17 @@
 import { assertEquals } from "@std/assert";
-import { reachedTests } from "../../../src/code/engine/impact/calls.ts";
+import { TimeLimit, traceTests, withIndex } from "../../../src/code/engine/mod.ts";
 import { indexed } from "../index/support.ts";
 
 /** What replacing a piece of one file reaches. */
 async function afterEdit(files: Record<string, string>, path: string, from: string, to: string) {
   await using project = await indexed({ ...files, [path]: files[path].replace(from, to) });
-  const found = await reachedTests(project.context, { exclude: [] }, [{
-    path,
-    before: files[path],
-  }]);
+  const { context } = project;
+  const changes = [{ path, before: files[path] }];
+  const found = await withIndex(
+    context,
+    { exclude: [] },
+    (refreshed) => traceTests(context.root, refreshed, changes, new TimeLimit()),
+  );
   return { ...found, paths: found.tests.map(({ path }) => path).sort() };
 }
 

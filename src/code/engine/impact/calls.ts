@@ -5,8 +5,6 @@ import { type Impact, type ImpactQuestion, traceImpact } from "./impact.ts";
 import { type MapData, mapData } from "../map/data.ts";
 import { TimeLimit } from "../graph/time_limit.ts";
 import { notesOnImpact } from "../notes/notes.ts";
-import type { FileChange } from "./changes.ts";
-import { type ReachedTests, traceTests } from "./reached_tests.ts";
 
 /** The rest of the time is kept for following what was indexed. */
 const INDEXING_SHARE = 0.8;
@@ -24,15 +22,6 @@ export async function impact(
   );
   const memories = await notesOnImpact(context, answer);
   return memories.length > 0 ? { ...answer, memories } : answer;
-}
-
-/** The tests that some changes can reach. Where there is doubt, it gives more. */
-export function reachedTests(
-  context: EngineContext,
-  request: IndexRequest,
-  changes: FileChange[],
-): Promise<ReachedTests> {
-  return inTime(context, request, (index, time) => traceTests(context.root, index, changes, time));
 }
 
 /** The project's architecture, laid out for the map page. */

@@ -1,4 +1,5 @@
 // A report names what its writer called, and the fault often lies a step behind that.
+import { add } from "../../../lib/tally.ts";
 import type { CodeGraph } from "../graph/code_graph.ts";
 import type { CodeIndex } from "../index/code_index.ts";
 import type { Passage } from "./passages.ts";
@@ -40,8 +41,4 @@ export function testedBy(graph: CodeGraph, tests: Start[]): Map<string, number> 
     for (const edge of graph.importsOf(path)) add(leads, edge.path, strength);
   }
   return leads;
-}
-
-function add(leads: Map<string, number>, path: string, strength: number): void {
-  leads.set(path, (leads.get(path) ?? 0) + strength);
 }

@@ -6,7 +6,7 @@ import type { BuilderKind } from "../reading/goal.ts";
 import type { Request } from "../reading/request.ts";
 import type { Survey } from "../survey.ts";
 import { companionsOf, testsOf } from "./companions.ts";
-import { add } from "./history.ts";
+import { add } from "../../../../lib/tally.ts";
 import { MIGRATIONS, packageOf, PIPELINE } from "./layers.ts";
 import { candidatesOf, likeliest, type Likely } from "./likely_files.ts";
 import { namesOf, roomIn, testFolderFor } from "./new_files.ts";

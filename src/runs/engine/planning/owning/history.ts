@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { add } from "../../../../lib/tally.ts";
 import { queryTerms } from "../../../../lib/text/analyser.ts";
 
 /** A commit of more files than this reformats, renames or releases, and ties none to another. */
@@ -70,9 +71,4 @@ export class History {
     }
     return best;
   }
-}
-
-/** Adds to a tally. */
-export function add<Key>(tally: Map<Key, number>, key: Key, amount: number): void {
-  tally.set(key, (tally.get(key) ?? 0) + amount);
 }

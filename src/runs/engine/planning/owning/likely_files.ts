@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type RankedFile, rankFiles } from "../../../../code/engine/mod.ts";
 import type { Survey } from "../survey.ts";
-import { add } from "./history.ts";
+import { add } from "../../../../lib/tally.ts";
 import { packageOf } from "./layers.ts";
 
 /** How much each kind of evidence counts. `deno task bench plans` fits them afresh. */

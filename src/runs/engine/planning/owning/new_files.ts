@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { terms } from "../../../../lib/text/analyser.ts";
 import type { Request } from "../reading/request.ts";
 import type { Survey } from "../survey.ts";
-import { add } from "./history.ts";
+import { add } from "../../../../lib/tally.ts";
 import { homeOf } from "./layers.ts";
 
 const MOST_NAMES = 2;

@@ -1,6 +1,6 @@
 import { FIELD, keyOf } from "../../../../code/engine/mod.ts";
 import { identifierWords, terms } from "../../../../lib/text/analyser.ts";
-import { add } from "../owning/history.ts";
+import { add } from "../../../../lib/tally.ts";
 import type { Survey } from "../survey.ts";
 import { cognateFinder } from "./cognates.ts";
 import type { Vocabulary } from "./english.ts";
